@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.22)
+project(lanepack VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Subgroup operations and stream compaction for every OpenCL device")
+
+option(LANEPACK_CLI "Build the lanepack command" ${PROJECT_IS_TOP_LEVEL})
+option(LANEPACK_TESTS "Build the tests and examples" OFF)
+option(LANEPACK_BENCH "Build the benchmarks against peer libraries" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+
+include(GNUInstallDirs)
+include(cmake/embed.cmake)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+
+add_subdirectory(shim)
+add_subdirectory(cl_kernels)
+add_subdirectory(host)
+
+if(LANEPACK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(LANEPACK_BENCH)
+  add_subdirectory(tests/bench)
+endif()

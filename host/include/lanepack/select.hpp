@@ -1,0 +1,46 @@
+// Stream compaction. Every function keeps the items in order and returns without waiting.
+//
+// An output may be the input itself, or start before it in the same memory. Any other overlap of
+// what a call writes with what it reads or writes is refused.
+#pragma once
+
+#include <vector>
+
+#include "lanepack/engine.hpp"
+#include "lanepack/filter.hpp"
+#include "lanepack/result.hpp"
+
+namespace lanepack {
+
+/// Copies the kept items to `output`.
+selection copy_if(const call& on, const span& input, const span& output, const filter& keep);
+
+struct column {
+  span input;
+  span output;
+};
+
+/// Filters columns of one length and any types by the same flags, stencil or bitmask.
+selection copy_if(const call& on, const std::vector<column>& columns, const filter& keep);
+
+/// Writes `transform`, an expression in `x`, of each kept item. It never sees a dropped item.
+selection transform_if(const call& on, const span& input, const span& output,
+                       const expression& transform, const filter& keep);
+
+/// Moves the items that `drop` does not match to the front of `items`, and counts them.
+selection remove_if(const call& on, const span& items, const filter& drop);
+
+/// Writes the indices of the kept items, as 32- or 64-bit integers.
+selection indices_if(const call& on, const span& input, const span& indices, const filter& keep);
+/// The same for flags, a stencil or a bitmask, which need no input.
+selection indices_if(const call& on, const span& indices, const filter& keep);
+
+selection count_if(const call& on, const span& input, const filter& keep);
+/// The same for flags, a stencil or a bitmask, which need no input.
+selection count_if(const call& on, const filter& keep);
+
+/// Writes one bit an item, in the order that `filter::bitmask` reads, and counts the set ones.
+/// The last byte's spare bits are 0.
+selection bitmask_if(const call& on, const span& input, const span& bytes, const filter& keep);
+
+}  // namespace lanepack

@@ -1,0 +1,79 @@
+#include "lanepack/device.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <tuple>
+
+#include "device/description.hpp"
+#include "environment.hpp"
+
+namespace lanepack {
+namespace {
+
+std::string lower(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
+
+std::string full_name(const detail::description& d) { return d.name + " (" + d.platform + ")"; }
+
+bool matches(const std::string& selector, size_t index, const detail::description& d) {
+  if (selector.empty()) return true;
+  if (selector.size() <= 2 && selector.find_first_not_of("0123456789") == std::string::npos) {
+    return std::stoul(selector) == index;
+  }
+  if (selector == "gpu" || selector == "cpu") return selector == d.kind;
+  return lower(full_name(d) + " " + d.version).find(selector) != std::string::npos;
+}
+
+}  // namespace
+
+std::vector<cl_device_id> devices() {
+  cl_uint count = 0;
+  const cl_int status = clGetPlatformIDs(0, nullptr, &count);
+  if (status != CL_PLATFORM_NOT_FOUND_KHR) detail::check(status, "clGetPlatformIDs");
+  std::vector<cl_platform_id> platforms(count);
+  if (count != 0) {
+    detail::check(clGetPlatformIDs(count, platforms.data(), nullptr), "clGetPlatformIDs");
+  }
+
+  std::vector<cl_device_id> found;
+  for (cl_platform_id platform : platforms) {
+    // A driver installed without its hardware must not hide the others.
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) continue;
+    found.resize(found.size() + count);
+    detail::check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count,
+                                 found.data() + found.size() - count, nullptr),
+                  "clGetDeviceIDs");
+  }
+  if (found.empty()) {
+    throw error(
+        "no OpenCL device found; install your GPU's driver, or PoCL (pocl-opencl-icd) for the CPU");
+  }
+  return found;
+}
+
+cl_device_id find_device(const std::string& selector) {
+  const std::string wanted = selector.empty() ? detail::environment("LANEPACK_DEVICE") : selector;
+  const auto all = devices();
+  cl_device_id best = nullptr;
+  std::tuple<bool, unsigned> best_merit;
+  std::string listing;
+  for (size_t index = 0; index < all.size(); ++index) {
+    const auto d = detail::describe(detail::loader_api(), all[index]);
+    listing += "\n  " + std::to_string(index) + ": " + full_name(d);
+    const std::tuple merit(d.kind == "gpu", d.compute_units);
+    if (matches(lower(wanted), index, d) && (best == nullptr || merit > best_merit)) {
+      best = all[index];
+      best_merit = merit;
+    }
+  }
+  if (best == nullptr) throw error("no device matches '" + wanted + "'; there are:" + listing);
+  return best;
+}
+
+std::string device_name(cl_device_id device) {
+  return full_name(detail::describe(detail::loader_api(), device));
+}
+
+}  // namespace lanepack

@@ -1,0 +1,9 @@
+file(GLOB sources CONFIGURE_DEPENDS device/*.cpp)
+add_library(lanepack_shim OBJECT ${sources})
+target_include_directories(lanepack_shim PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} device/include)
+target_compile_definitions(lanepack_shim PUBLIC CL_TARGET_OPENCL_VERSION=300
+                                                CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+target_link_libraries(lanepack_shim PUBLIC OpenCL::OpenCL)
+lanepack_embed(lanepack_shim shim_headers ${CMAKE_CURRENT_SOURCE_DIR}/include *.h)
+
+install(DIRECTORY include/ device/include/ TYPE INCLUDE)

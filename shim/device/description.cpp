@@ -1,0 +1,44 @@
+#include "device/description.hpp"
+
+#include <iterator>
+#include <sstream>
+
+namespace lanepack::detail {
+
+description describe(const cl_icd_dispatch& api, cl_device_id device) {
+  const auto text = [&](cl_device_info key) {
+    return query_text("clGetDeviceInfo", api.clGetDeviceInfo, device, key);
+  };
+  const auto get = [&](auto zero, cl_device_info key) {
+    return query<decltype(zero)>("clGetDeviceInfo", api.clGetDeviceInfo, device, key);
+  };
+
+  description d;
+  d.name = text(CL_DEVICE_NAME);
+  d.vendor = text(CL_DEVICE_VENDOR);
+  d.platform = query_text("clGetPlatformInfo", api.clGetPlatformInfo,
+                          get(cl_platform_id{}, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME);
+  d.version = text(CL_DEVICE_VERSION);
+  d.driver = text(CL_DRIVER_VERSION);
+
+  // Oclgrind claims every type at once; it runs on a CPU.
+  const auto type = get(cl_device_type{}, CL_DEVICE_TYPE);
+  d.kind = (type & CL_DEVICE_TYPE_CPU) ? "cpu" : (type & CL_DEVICE_TYPE_GPU) ? "gpu" : "other";
+
+  std::istringstream extensions(text(CL_DEVICE_EXTENSIONS));
+  d.extensions = {std::istream_iterator<std::string>(extensions), {}};
+
+  d.compute_units = get(cl_uint{}, CL_DEVICE_MAX_COMPUTE_UNITS);
+  d.max_work_group = get(size_t{}, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  d.local_bytes = get(cl_ulong{}, CL_DEVICE_LOCAL_MEM_SIZE);
+  d.global_bytes = get(cl_ulong{}, CL_DEVICE_GLOBAL_MEM_SIZE);
+  d.max_allocation = get(cl_ulong{}, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+
+  const auto single = get(cl_device_fp_config{}, CL_DEVICE_SINGLE_FP_CONFIG);
+  d.fp64 = d.has("cl_khr_fp64");
+  d.float_subnormals = (single & CL_FP_DENORM) != 0;
+  d.exact_float_division = (single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  return d;
+}
+
+}  // namespace lanepack::detail

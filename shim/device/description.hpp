@@ -1,0 +1,35 @@
+// What a device says about itself. Plain data, so that tests can describe devices we do not have.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "device/api.hpp"
+
+namespace lanepack::detail {
+
+struct description {
+  std::string name;
+  std::string vendor;
+  std::string platform;
+  std::string version;  // CL_DEVICE_VERSION
+  std::string driver;
+  std::string kind;  // "gpu", "cpu" or "other"
+  std::set<std::string> extensions;
+  unsigned compute_units = 1;
+  size_t max_work_group = 1;
+  std::uint64_t local_bytes = 0;
+  std::uint64_t global_bytes = 0;
+  std::uint64_t max_allocation = 0;
+  bool fp64 = false;
+  bool float_subnormals = false;
+  bool exact_float_division = false;
+
+  bool has(const std::string& extension) const { return extensions.count(extension) != 0; }
+};
+
+description describe(const cl_icd_dispatch& api, cl_device_id device);
+
+}  // namespace lanepack::detail

@@ -1,0 +1,88 @@
+#include "device/sources.hpp"
+
+#include <algorithm>
+
+namespace lanepack::detail {
+namespace {
+
+/// Drops blanks and then `word` from the front of `text`, if that is how it starts.
+bool consume(std::string_view& text, std::string_view word) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  if (text.substr(0, word.size()) != word) return false;
+  text.remove_prefix(word.size());
+  return true;
+}
+
+/// The path that `line` includes, or nothing.
+std::string_view included_path(std::string_view line) {
+  if (!consume(line, "#") || !consume(line, "include")) return {};
+  if (!consume(line, "\"") && !consume(line, "<")) return {};
+  return line.substr(0, line.find_first_of("\">"));
+}
+
+const std::string_view* find(std::string_view path, const std::vector<const source_files*>& sets) {
+  for (const source_files* files : sets) {
+    if (const auto file = files->find(path); file != files->end()) return &file->second;
+  }
+  return nullptr;
+}
+
+void expand(std::string_view name, std::string_view source,
+            const std::vector<const source_files*>& sets, std::string& out) {
+  const auto resume_at = [&](size_t line) {
+    out.append("#line ").append(std::to_string(line)).append(" \"").append(name).append("\"\n");
+  };
+  resume_at(1);
+  bool included = false;
+  for (size_t number = 1; !source.empty(); ++number) {
+    std::string_view line = source.substr(0, source.find('\n'));
+    source.remove_prefix(std::min(line.size() + 1, source.size()));
+    const std::string_view path = included_path(line);
+    if (const std::string_view* text = find(path, sets)) {
+      expand(path, *text, sets, out);
+      resume_at(number + 1);
+      included = true;
+      continue;
+    }
+    out.append(line).append("\n");
+    // A skipped branch skips its `#line` too, so numbering is restored where a branch ends.
+    if (included && consume(line, "#") && (consume(line, "el") || consume(line, "endif")) &&
+        line.find_first_of("\\*") == std::string_view::npos) {
+      resume_at(number + 1);
+    }
+  }
+}
+
+}  // namespace
+
+std::string expand_includes(std::string_view name, std::string_view source,
+                            const std::vector<const source_files*>& others) {
+  std::vector<const source_files*> sets = others;
+  sets.push_back(&shim_headers());
+  std::string out;
+  expand(name, source, sets, out);
+  return out;
+}
+
+cl_program build_source(const cl_icd_dispatch& api, cl_context context, cl_device_id device,
+                        const std::string& source, const std::string& options) {
+  const char* text = source.c_str();
+  cl_program program = create("clCreateProgramWithSource", api.clCreateProgramWithSource, context,
+                              1, &text, nullptr);
+  try {
+    const cl_int status =
+        api.clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr);
+    if (status == CL_BUILD_PROGRAM_FAILURE) {
+      const std::string log = query_text("clGetProgramBuildInfo", api.clGetProgramBuildInfo,
+                                         program, device, CL_PROGRAM_BUILD_LOG);
+      throw build_error("clBuildProgram failed:\n" + log, log);
+    }
+    check(status, "clBuildProgram");
+  } catch (...) {
+    api.clReleaseProgram(program);
+    throw;
+  }
+  return program;
+}
+
+}  // namespace lanepack::detail

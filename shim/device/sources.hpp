@@ -1,0 +1,29 @@
+// Building OpenCL C against files that are embedded in the library.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "device/api.hpp"
+
+namespace lanepack::detail {
+
+/// File contents by the path that an `#include` names.
+using source_files = std::map<std::string_view, std::string_view>;
+
+/// Everything under shim/include, such as "lanepack/subgroup.h".
+const source_files& shim_headers();
+
+/// Replaces each `#include` of a shim header, or of a file in `others`, with that file's text.
+/// `#line` directives keep the compiler's messages pointing into `name` and the included files.
+/// Any other `#include` is left for the compiler.
+std::string expand_includes(std::string_view name, std::string_view source,
+                            const std::vector<const source_files*>& others = {});
+
+/// Returns a built program for the caller to release, or throws `build_error`.
+cl_program build_source(const cl_icd_dispatch& api, cl_context context, cl_device_id device,
+                        const std::string& source, const std::string& options);
+
+}  // namespace lanepack::detail
