@@ -5,5 +5,6 @@ target_compile_definitions(lanepack_shim PUBLIC CL_TARGET_OPENCL_VERSION=300
                                                 CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 target_link_libraries(lanepack_shim PUBLIC OpenCL::OpenCL)
 lanepack_embed(lanepack_shim shim_headers ${CMAKE_CURRENT_SOURCE_DIR}/include *.h)
+lanepack_embed(lanepack_shim shim_kernels ${CMAKE_CURRENT_SOURCE_DIR}/device/kernels *.cl)
 
 install(DIRECTORY include/ device/include/ TYPE INCLUDE)

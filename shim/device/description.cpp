@@ -38,6 +38,22 @@ description describe(const cl_icd_dispatch& api, cl_device_id device) {
   d.fp64 = d.has("cl_khr_fp64");
   d.float_subnormals = (single & CL_FP_DENORM) != 0;
   d.exact_float_division = (single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+
+  // A device older than OpenCL 2.1 refuses the query, which leaves 0.
+  api.clGetDeviceInfo(device, CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint), &d.max_subgroups,
+                      nullptr);
+  if (d.has("cl_intel_required_subgroup_size")) {
+    const auto widths = query_list<size_t>("clGetDeviceInfo", api.clGetDeviceInfo, device,
+                                           CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+    d.pinnable_widths = {widths.begin(), widths.end()};
+  }
+  if (d.has("cl_nv_device_attribute_query")) {
+    d.compute_capability = 10 * get(cl_uint{}, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+                           get(cl_uint{}, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+  }
+  if (d.has("cl_amd_device_attribute_query") && d.kind == "gpu") {
+    d.wave_width = get(cl_uint{}, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+  }
   return d;
 }
 

@@ -26,6 +26,10 @@ struct description {
   bool fp64 = false;
   bool float_subnormals = false;
   bool exact_float_division = false;
+  unsigned max_subgroups = 0;        // In a work-group; 0 without core subgroups.
+  std::set<size_t> pinnable_widths;  // From cl_intel_required_subgroup_size.
+  unsigned compute_capability = 0;   // NVIDIA's, such as 90.
+  unsigned wave_width = 0;           // AMD's.
 
   bool has(const std::string& extension) const { return extensions.count(extension) != 0; }
 };

@@ -1,0 +1,76 @@
+// What khr_ballot, khr and intel share: the core subgroup built-ins.
+
+#include "lanepack/backends/hardware.h"
+
+// From version 13 clang needs no pragma, and in PoCL 7.1 it warns of one.
+#if defined(cl_khr_subgroups) && !(defined(__clang_major__) && __clang_major__ >= 13)
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+
+#ifdef cl_intel_required_subgroup_size
+#define LP_DETAIL_PIN_WIDTH __attribute__((intel_reqd_sub_group_size(LP_WIDTH)))
+#endif
+
+// PoCL 7.1 builds its subgroup functions from work-group barriers.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define LP_INDEPENDENT_SUBGROUPS 0
+#else
+#define LP_INDEPENDENT_SUBGROUPS 1
+#endif
+
+LP_DETAIL_INLINE uint lp_local_id(lp_subgroup sg) { return get_sub_group_local_id(); }
+LP_DETAIL_INLINE uint lp_id(lp_subgroup sg) { return get_sub_group_id(); }
+
+LP_DETAIL_INLINE uint lp_size(lp_subgroup sg) {
+  return LP_DETAIL_WHOLE_SUBGROUPS ? LP_WIDTH : get_sub_group_size();
+}
+
+LP_DETAIL_INLINE uint lp_num_subgroups(lp_subgroup sg) {
+  return LP_DETAIL_WHOLE_SUBGROUPS ? lp_detail_work_items() / LP_WIDTH : get_num_sub_groups();
+}
+
+// OpenCL lets only the last subgroup be short. Intel's CPU runtime (2026.22) ends one with every
+// row instead, and keeps the local ids' order.
+LP_DETAIL_INLINE uint lp_linear_id(lp_subgroup sg) {
+#ifdef LP_DETAIL_INTEL_CPU
+  return lp_detail_work_item();
+#else
+  return lp_id(sg) * LP_WIDTH + lp_local_id(sg);
+#endif
+}
+
+LP_DETAIL_INLINE void lp_barrier(lp_subgroup sg, cl_mem_fence_flags flags) {
+  sub_group_barrier(flags);
+}
+
+LP_DETAIL_INLINE uint lp_detail_broadcast_word(lp_subgroup sg, uint word, uint lane) {
+  return sub_group_broadcast(word, lane);
+}
+
+// A ballot and a shuffle from the core built-ins alone.
+LP_DETAIL_INLINE lp_mask lp_detail_ballot_by_sum(lp_subgroup sg, bool p) {
+  return sub_group_reduce_add((lp_mask)p << lp_local_id(sg));
+}
+
+LP_DETAIL_INLINE uint lp_detail_shuffle_by_broadcasts(lp_subgroup sg, uint word, uint lane) {
+  uint taken = 0;
+#pragma nounroll
+  for (uint source = 0; source < (LP_INDEPENDENT_SUBGROUPS ? lp_size(sg) : LP_WIDTH); ++source) {
+    const uint offered = sub_group_broadcast(word, source);
+    taken = source == lane ? offered : taken;
+  }
+  return taken;
+}
+
+// `name` is only ever pasted, since PoCL defines min and max as macros.
+#define LP_DETAIL_TRY_BUILT_IN(OP, name)                                         \
+  if (op == OP && cluster >= LP_WIDTH && !sg.divergent) {                        \
+    if (shape == LP_DETAIL_REDUCE) return sub_group_reduce_##name(v);            \
+    if (shape == LP_DETAIL_INCLUSIVE) return sub_group_scan_inclusive_##name(v); \
+    return sub_group_scan_exclusive_##name(v);                                   \
+  }
+#define LP_DETAIL_FOLD(T)                    \
+  LP_DETAIL_TRY_BUILT_IN(LP_DETAIL_ADD, add) \
+  LP_DETAIL_TRY_BUILT_IN(LP_DETAIL_MIN, min) \
+  LP_DETAIL_TRY_BUILT_IN(LP_DETAIL_MAX, max) \
+  return lp_detail_butterfly(sg, shape, op, cluster, identity, v);

@@ -1,0 +1,13 @@
+// cl_khr_subgroups or OpenCL C 3.0's subgroups, and no extension to them.
+
+#include "lanepack/backends/built_in.h"
+
+#define LP_NON_UNIFORM 0
+
+LP_DETAIL_INLINE lp_mask lp_ballot(lp_subgroup sg, bool p) {
+  return lp_detail_ballot_by_sum(sg, p);
+}
+
+LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lane) {
+  return lp_detail_shuffle_by_broadcasts(sg, word, lane);
+}

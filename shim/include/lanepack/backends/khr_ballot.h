@@ -1,0 +1,29 @@
+// cl_khr_subgroup_ballot. Only sub_group_ballot itself is used: PoCL 7.1 does not link the rest,
+// and Intel's CPU runtime (2026.22) gets some of it wrong.
+
+#include "lanepack/backends/built_in.h"
+
+#if defined(cl_khr_subgroup_shuffle) && LP_INDEPENDENT_SUBGROUPS
+#define LP_NON_UNIFORM 1
+#else
+#define LP_NON_UNIFORM 0
+#endif
+
+LP_DETAIL_INLINE lp_mask lp_ballot(lp_subgroup sg, bool p) {
+  const uint4 words = sub_group_ballot(p);
+#if LP_WIDTH == 64
+  return upsample(words.y, words.x);
+#else
+  return words.x;
+#endif
+}
+
+LP_DETAIL_INLINE lp_mask lp_detail_present(lp_subgroup sg) { return lp_ballot(sg, true); }
+
+LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lane) {
+#ifdef cl_khr_subgroup_shuffle
+  return sub_group_shuffle(word, lane);
+#else
+  return lp_detail_shuffle_by_broadcasts(sg, word, lane);
+#endif
+}

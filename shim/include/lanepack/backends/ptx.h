@@ -1,0 +1,104 @@
+// NVIDIA, through inline PTX. A subgroup is a warp, or an aligned part of one.
+// The host passes the compute capability as LP_DETAIL_SM; without it, match and redux go unused.
+
+#if !defined(__NVPTX__) || LP_WIDTH > 32
+#error "the ptx back end needs a compiler for NVIDIA GPUs, and a width of 8, 16 or 32"
+#endif
+
+#include "lanepack/backends/hardware.h"
+#include "lanepack/backends/linear.h"
+
+#define LP_INDEPENDENT_SUBGROUPS 1
+#define LP_NON_UNIFORM 1
+
+// Where in its warp this subgroup starts.
+LP_DETAIL_INLINE uint lp_detail_warp_offset(void) {
+  return lp_detail_work_item() & (32 - LP_WIDTH);
+}
+
+// The threads that a .sync instruction waits for. It does not wait for those a short warp lacks.
+LP_DETAIL_INLINE uint lp_detail_member_mask(lp_subgroup sg) {
+  return (sg.divergent ? sg.present : LP_DETAIL_ALL_LANES) << lp_detail_warp_offset();
+}
+
+LP_DETAIL_INLINE lp_mask lp_detail_own_part(uint warp_bits) {
+  return (warp_bits >> lp_detail_warp_offset()) & LP_DETAIL_ALL_LANES;
+}
+
+LP_DETAIL_INLINE void lp_barrier(lp_subgroup sg, cl_mem_fence_flags flags) {
+  __asm__ volatile("bar.warp.sync %0;" : : "r"(lp_detail_member_mask(sg)) : "memory");
+}
+
+LP_DETAIL_INLINE lp_mask lp_ballot(lp_subgroup sg, bool p) {
+  uint bits;
+  __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
+                   : "=r"(bits)
+                   : "r"((uint)p), "r"(lp_detail_member_mask(sg)));
+  return lp_detail_own_part(bits);
+}
+
+LP_DETAIL_INLINE lp_mask lp_detail_present(lp_subgroup sg) {
+  uint bits;
+  __asm__ volatile("activemask.b32 %0;" : "=r"(bits));
+  return lp_detail_own_part(bits);
+}
+
+LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lane) {
+  uint taken;
+  __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, %3, %4;"
+                   : "=r"(taken)
+                   : "r"(word), "r"(lane), "n"((32 - LP_WIDTH) << 8 | 31),
+                     "r"(lp_detail_member_mask(sg)));
+  return taken;
+}
+
+LP_DETAIL_INLINE uint lp_detail_broadcast_word(lp_subgroup sg, uint word, uint lane) {
+  return lp_detail_shuffle_word(sg, word, lane);
+}
+
+#define LP_DETAIL_LT_MASK lp_detail_lanemask_lt()
+LP_DETAIL_INLINE lp_mask lp_detail_lanemask_lt(void) {
+  uint bits;
+  __asm__("mov.u32 %0, %%lanemask_lt;" : "=r"(bits));
+  return bits >> lp_detail_warp_offset();
+}
+
+#if defined(LP_DETAIL_SM) && LP_DETAIL_SM >= 70
+#define LP_DETAIL_MATCH_WORD lp_detail_match_any
+LP_DETAIL_INLINE lp_mask lp_detail_match_any(lp_subgroup sg, uint word) {
+  uint bits;
+  __asm__ volatile("match.any.sync.b32 %0, %1, %2;"
+                   : "=r"(bits)
+                   : "r"(word), "r"(lp_detail_member_mask(sg)));
+  return lp_detail_own_part(bits);
+}
+#endif
+
+#if defined(LP_DETAIL_SM) && LP_DETAIL_SM >= 80
+#define LP_DETAIL_TRY_REDUX(condition, instruction)           \
+  if (condition) {                                            \
+    __asm__ volatile("redux.sync." instruction " %0, %0, %1;" \
+                     : "+r"(word)                             \
+                     : "r"(lp_detail_member_mask(sg)));       \
+  }
+LP_DETAIL_INLINE uint lp_detail_redux(lp_subgroup sg, lp_detail_operator op, bool is_signed,
+                                      uint word) {
+  LP_DETAIL_TRY_REDUX(op == LP_DETAIL_ADD, "add.u32")
+  LP_DETAIL_TRY_REDUX(op == LP_DETAIL_MIN && is_signed, "min.s32")
+  LP_DETAIL_TRY_REDUX(op == LP_DETAIL_MIN && !is_signed, "min.u32")
+  LP_DETAIL_TRY_REDUX(op == LP_DETAIL_MAX && is_signed, "max.s32")
+  LP_DETAIL_TRY_REDUX(op == LP_DETAIL_MAX && !is_signed, "max.u32")
+  LP_DETAIL_TRY_REDUX(op == LP_DETAIL_AND, "and.b32")
+  LP_DETAIL_TRY_REDUX(op == LP_DETAIL_OR, "or.b32")
+  LP_DETAIL_TRY_REDUX(op == LP_DETAIL_XOR, "xor.b32")
+  return word;
+}
+
+// redux.sync reduces 32-bit integers, with any operator but mul.
+#define LP_DETAIL_FOLD(T)                                                                   \
+  const bool is_word = sizeof(T) == 4 && (T)1 / 2 == 0;                                     \
+  if (is_word && shape == LP_DETAIL_REDUCE && op != LP_DETAIL_MUL && cluster >= LP_WIDTH) { \
+    return (T)lp_detail_redux(sg, op, (T)-1 < (T)1, (uint)v);                               \
+  }                                                                                         \
+  return lp_detail_butterfly(sg, shape, op, cluster, identity, v);
+#endif

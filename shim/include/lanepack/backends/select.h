@@ -1,0 +1,55 @@
+// Settles LP_BACKEND and LP_WIDTH. What the build options set is never changed.
+
+#define LP_BACKEND_KHR_BALLOT 1
+#define LP_BACKEND_KHR 2
+#define LP_BACKEND_INTEL 3
+#define LP_BACKEND_PTX 4
+#define LP_BACKEND_AMDGCN 5
+#define LP_BACKEND_EMULATED 6
+
+#if defined(__AMDGCN_WAVEFRONT_SIZE__)
+#define LP_DETAIL_WAVE __AMDGCN_WAVEFRONT_SIZE__
+#elif defined(__AMDGCN_WAVEFRONT_SIZE)
+#define LP_DETAIL_WAVE __AMDGCN_WAVEFRONT_SIZE
+#endif
+
+// Of Intel's compilers, only the one for CPUs has this extension.
+#ifdef cl_intel_vec_len_hint
+#define LP_DETAIL_INTEL_CPU
+#endif
+
+// Hardware is taken only where its width is certain. PoCL's subgroups break on short subgroups and
+// on branches; Oclgrind defines cl_intel_subgroups and has none.
+#ifndef LP_BACKEND
+#if defined(POCL_DEVICE_ADDRESS_BITS)
+#define LP_BACKEND LP_BACKEND_EMULATED
+#elif defined(LP_DETAIL_WAVE) && (!defined(LP_WIDTH) || LP_WIDTH == LP_DETAIL_WAVE)
+#define LP_BACKEND LP_BACKEND_AMDGCN
+#elif defined(LP_WIDTH) && LP_WIDTH > 32
+#define LP_BACKEND LP_BACKEND_EMULATED
+#elif defined(__NVPTX__)
+#define LP_BACKEND LP_BACKEND_PTX
+#elif defined(cl_intel_required_subgroup_size) && defined(cl_khr_subgroup_ballot)
+#define LP_BACKEND LP_BACKEND_KHR_BALLOT
+#elif defined(cl_intel_required_subgroup_size) && defined(cl_intel_subgroups)
+#define LP_BACKEND LP_BACKEND_INTEL
+#else
+#define LP_BACKEND LP_BACKEND_EMULATED
+#endif
+#endif
+
+#ifndef LP_WIDTH
+#if LP_BACKEND == LP_BACKEND_EMULATED || LP_BACKEND == LP_BACKEND_PTX
+#define LP_WIDTH 32
+#elif LP_BACKEND == LP_BACKEND_AMDGCN && defined(LP_DETAIL_WAVE)
+#define LP_WIDTH LP_DETAIL_WAVE
+#elif defined(cl_intel_required_subgroup_size)
+#define LP_WIDTH 16
+#else
+#error "this compiler cannot pin the width of this LP_BACKEND: define LP_WIDTH as the device's"
+#endif
+#endif
+
+#if LP_WIDTH != 8 && LP_WIDTH != 16 && LP_WIDTH != 32 && LP_WIDTH != 64
+#error "LP_WIDTH must be 8, 16, 32 or 64"
+#endif

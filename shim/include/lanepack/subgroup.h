@@ -1,0 +1,53 @@
+// Subgroup operations for every OpenCL device. docs/subgroups.md gives each one's contract.
+//
+//     LP_KERNEL void ranks(global const float* x, global uint* out) {
+//       LP_SUBGROUP(sg);
+//       out[get_global_id(0)] = lp_rank(sg, x[get_global_id(0)] > 0);
+//     }
+#ifndef LANEPACK_SUBGROUP_H
+#define LANEPACK_SUBGROUP_H
+
+#include "lanepack/backends/select.h"
+#include "lanepack/detail/base.h"
+
+// A back end supplies:
+//   lp_subgroup, LP_SUBGROUP, LP_SCRATCH_BYTES, LP_INDEPENDENT_SUBGROUPS, LP_NON_UNIFORM
+//   lp_local_id, lp_id, lp_size, lp_num_subgroups, lp_linear_id, lp_barrier, lp_ballot
+//   lp_detail_shuffle_word, lp_detail_broadcast_word: a uint from a lane that is present
+//   lp_detail_present, where LP_NON_UNIFORM is 1: the lanes that are executing this call
+// It may also replace what these macros stand for:
+//   LP_DETAIL_PIN_WIDTH, LP_DETAIL_LT_MASK, LP_DETAIL_MATCH_WORD, LP_DETAIL_FOLD
+#if LP_BACKEND == LP_BACKEND_KHR_BALLOT
+#include "lanepack/backends/khr_ballot.h"
+#elif LP_BACKEND == LP_BACKEND_KHR
+#include "lanepack/backends/khr.h"
+#elif LP_BACKEND == LP_BACKEND_INTEL
+#include "lanepack/backends/intel.h"
+#elif LP_BACKEND == LP_BACKEND_PTX
+#include "lanepack/backends/ptx.h"
+#elif LP_BACKEND == LP_BACKEND_AMDGCN
+#include "lanepack/backends/amdgcn.h"
+#elif LP_BACKEND == LP_BACKEND_EMULATED
+#include "lanepack/backends/emulated.h"
+#else
+#error "LP_BACKEND is none of the LP_BACKEND_* names"
+#endif
+
+#ifndef LP_DETAIL_PIN_WIDTH
+#define LP_DETAIL_PIN_WIDTH
+#endif
+#ifdef LP_WORK_GROUP_SIZE
+#define LP_KERNEL \
+  kernel LP_DETAIL_PIN_WIDTH __attribute__((reqd_work_group_size(LP_WORK_GROUP_SIZE, 1, 1)))
+#else
+#define LP_KERNEL kernel LP_DETAIL_PIN_WIDTH
+#endif
+
+// The rest is derived, each part from those before it.
+// clang-format off
+#include "lanepack/detail/ballot.h"
+#include "lanepack/detail/movement.h"
+#include "lanepack/detail/arithmetic.h"
+// clang-format on
+
+#endif
