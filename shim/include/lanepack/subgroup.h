@@ -48,6 +48,10 @@
 #include "lanepack/detail/ballot.h"
 #include "lanepack/detail/movement.h"
 #include "lanepack/detail/arithmetic.h"
+#include "lanepack/detail/memory.h"
+#if LP_NON_UNIFORM
+#include "lanepack/detail/non_uniform.h"
+#endif
 // clang-format on
 
 #endif

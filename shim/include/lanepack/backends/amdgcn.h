@@ -32,7 +32,8 @@ LP_DETAIL_INLINE uint lp_detail_broadcast_word(lp_subgroup sg, uint word, uint l
 }
 
 LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lane) {
-#if LP_WIDTH == 32 || defined(__GFX8__) || defined(__GFX9__)
+#if LP_WIDTH == 32 || defined(__GFX8__) || defined(__GFX9__) || defined(__gfx803__) || \
+    defined(__gfx900__) || defined(__gfx906__) || defined(__gfx908__) || defined(__gfx90a__)
   return (uint)__builtin_amdgcn_ds_bpermute((int)lane * 4, (int)word);
 #else
   // Before gfx8 there is no ds_bpermute, and from gfx10 it stays within half of a wave64.

@@ -39,9 +39,8 @@ LP_DETAIL_INLINE uint lp_linear_id(lp_subgroup sg) {
 #endif
 }
 
-LP_DETAIL_INLINE void lp_barrier(lp_subgroup sg, cl_mem_fence_flags flags) {
-  sub_group_barrier(flags);
-}
+// Intel's GPU compiler (IGC 1.0.12504) aborts on a barrier whose flags are a function's parameter.
+#define lp_barrier(sg, flags) ((void)(sg), sub_group_barrier(flags))
 
 LP_DETAIL_INLINE uint lp_detail_broadcast_word(lp_subgroup sg, uint word, uint lane) {
   return sub_group_broadcast(word, lane);

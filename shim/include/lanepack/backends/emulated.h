@@ -7,17 +7,26 @@
 #error "the emulated back end needs a little-endian device"
 #endif
 
+// The host passes the device's limit where local memory has room to spare for it.
+#if defined(LP_WORK_GROUP_SIZE)
+#define LP_DETAIL_MOST_WORK_ITEMS (LP_WORK_GROUP_SIZE)
+#elif defined(LP_DETAIL_DEVICE_WORK_ITEMS)
+#define LP_DETAIL_MOST_WORK_ITEMS LP_DETAIL_DEVICE_WORK_ITEMS
+#endif
+
 // A bank has a word for each of LP_DETAIL_SLOTS work-items. Larger work-groups take turns, in
-// which `slot` is in range only for the work-items being served.
-#ifdef LP_WORK_GROUP_SIZE
-#define LP_DETAIL_SLOTS (((LP_WORK_GROUP_SIZE) + 7) / 8 * 8)
+// which `slot` is in range only for the work-items being served. The loop plainly runs at least
+// once, because with barriers that may be skipped PoCL 3.1 compiles for minutes.
+#ifdef LP_DETAIL_MOST_WORK_ITEMS
+#define LP_DETAIL_SLOTS ((LP_DETAIL_MOST_WORK_ITEMS + 7) / 8 * 8)
 #define LP_DETAIL_EACH_TURN(slot) const uint slot = lp_detail_work_item();
 #define LP_DETAIL_SERVED(slot) true
 #else
 #define LP_DETAIL_SLOTS 512
-#define LP_DETAIL_EACH_TURN(slot)                                                  \
-  for (uint done = 0, slot = lp_detail_work_item(); done < lp_detail_work_items(); \
-       done += LP_DETAIL_SLOTS, slot -= LP_DETAIL_SLOTS)
+#define LP_DETAIL_EACH_TURN(slot)                                               \
+  for (uint done = 0, slot;                                                     \
+       slot = lp_detail_work_item() - done, done <= lp_detail_work_items() - 1; \
+       done += LP_DETAIL_SLOTS)
 #define LP_DETAIL_SERVED(slot) (slot < LP_DETAIL_SLOTS)
 #endif
 
@@ -47,7 +56,7 @@ LP_DETAIL_INLINE lp_detail_bank lp_detail_next_bank(lp_subgroup sg) {
   return sg.scratch + *sg.bank_offset;
 }
 
-LP_DETAIL_INLINE void lp_barrier(lp_subgroup sg, cl_mem_fence_flags flags) { barrier(flags); }
+#define lp_barrier(sg, flags) ((void)(sg), barrier(flags))
 
 // 32 work-items vote in 8 words. Voter 8b + w owns byte b of word w and sets only bit w in it, so
 // that the OR of the words is their ballot.
@@ -98,6 +107,20 @@ LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lan
 
 LP_DETAIL_INLINE uint lp_detail_broadcast_word(lp_subgroup sg, uint word, uint lane) {
   return lp_detail_shuffle_word(sg, word, lane < lp_size(sg) ? lane : 0);
+}
+
+#define LP_DETAIL_MATCH_WORD lp_detail_match_in_scratch
+LP_DETAIL_INLINE lp_mask lp_detail_match_in_scratch(lp_subgroup sg, uint word) {
+  lp_mask same = 0;
+  LP_DETAIL_EACH_TURN(slot) {
+    lp_detail_bank bank = lp_detail_next_bank(sg);
+    if (LP_DETAIL_SERVED(slot)) bank[slot] = word;
+    barrier(CLK_LOCAL_MEM_FENCE);  // Every word is offered before any is compared.
+    for (uint k = 0; k < (LP_DETAIL_SERVED(slot) ? lp_size(sg) : 0); ++k) {
+      same |= (lp_mask)(bank[slot / LP_WIDTH * LP_WIDTH + k] == word) << k;
+    }
+  }
+  return same;
 }
 
 // One exchange, after which each lane folds the values it needs. 64-bit values fill both banks,

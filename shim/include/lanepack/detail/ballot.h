@@ -2,6 +2,12 @@
 
 LP_DETAIL_INLINE uint lp_max_size(lp_subgroup sg) { return LP_WIDTH; }
 
+#if LP_NON_UNIFORM
+#define LP_DETAIL_DIVERGENT(sg) (sg).divergent
+#else
+#define LP_DETAIL_DIVERGENT(sg) false
+#endif
+
 // The lanes that make the current call.
 LP_DETAIL_INLINE lp_mask lp_detail_members(lp_subgroup sg) {
 #if LP_NON_UNIFORM
