@@ -8,3 +8,9 @@ lanepack_embed(lanepack_shim shim_headers ${CMAKE_CURRENT_SOURCE_DIR}/include *.
 lanepack_embed(lanepack_shim shim_kernels ${CMAKE_CURRENT_SOURCE_DIR}/device/kernels *.cl)
 
 install(DIRECTORY include/ device/include/ TYPE INCLUDE)
+
+# What `lanepack check` runs. It is linked beside the library, which holds lanepack_shim's objects.
+file(GLOB sources CONFIGURE_DEPENDS check/*.cpp)
+add_library(lanepack_check STATIC EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(lanepack_check PUBLIC lanepack_shim)
+lanepack_embed(lanepack_check check_kernels ${CMAKE_CURRENT_SOURCE_DIR}/check *.cl)

@@ -79,6 +79,8 @@ const cl_icd_dispatch& detail::loader_api() {
     api.clGetProgramBuildInfo = clGetProgramBuildInfo;
     api.clReleaseProgram = clReleaseProgram;
     api.clCreateKernel = clCreateKernel;
+    api.clCreateKernelsInProgram = clCreateKernelsInProgram;
+    api.clGetKernelSubGroupInfo = clGetKernelSubGroupInfo;
     api.clSetKernelArg = clSetKernelArg;
     api.clGetKernelWorkGroupInfo = clGetKernelWorkGroupInfo;
     api.clReleaseKernel = clReleaseKernel;

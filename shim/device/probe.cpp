@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 
 #include "device/sources.hpp"
 
@@ -12,45 +11,12 @@ const source_files& shim_kernels();
 
 namespace {
 
-template <class T, class Release>
-std::unique_ptr<T, Release> own(T* object, Release release) {
-  return {object, release};
-}
+std::string source_of(const char* file) { return expand_includes(file, shim_kernels().at(file)); }
 
 /// What a work-item reports, at its `lp_linear_id`.
 constexpr std::array fields{"LP_BACKEND", "lp_size",      "lp_id",      "lp_local_id",
                             "lp_ballot",  "lp_broadcast", "lp_shuffle", "lp_reduce_add"};
 using record = std::array<cl_ulong, fields.size()>;
-
-/// Runs one work-group of `columns` by `rows`.
-std::vector<record> run(const cl_icd_dispatch& api, cl_context context, cl_device_id device,
-                        const char* name, const std::string& options, size_t columns, size_t rows) {
-  const std::string file = std::string(name) + ".cl";
-  const auto program = own(
-      build_source(api, context, device, expand_includes(file, shim_kernels().at(file)), options),
-      api.clReleaseProgram);
-  const auto kernel =
-      own(create("clCreateKernel", api.clCreateKernel, program.get(), name), api.clReleaseKernel);
-  const auto queue =
-      own(create("clCreateCommandQueue", api.clCreateCommandQueue, context, device, 0),
-          api.clReleaseCommandQueue);
-
-  std::vector<record> records(columns * rows);
-  const size_t bytes = records.size() * sizeof(record);
-  const auto out = own(create("clCreateBuffer", api.clCreateBuffer, context, CL_MEM_COPY_HOST_PTR,
-                              bytes, records.data()),
-                       api.clReleaseMemObject);
-  cl_mem argument = out.get();
-  check(api.clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &argument), "clSetKernelArg");
-  const std::array shape{columns, rows};
-  check(api.clEnqueueNDRangeKernel(queue.get(), kernel.get(), 2, nullptr, shape.data(),
-                                   shape.data(), 0, nullptr, nullptr),
-        "clEnqueueNDRangeKernel");
-  check(api.clEnqueueReadBuffer(queue.get(), out.get(), CL_TRUE, 0, bytes, records.data(), 0,
-                                nullptr, nullptr),
-        "clEnqueueReadBuffer");
-  return records;
-}
 
 record expected(const target& candidate, size_t items, size_t item) {
   const size_t lane = item % candidate.width;
@@ -86,7 +52,8 @@ probe_result probe(const cl_icd_dispatch& api, cl_context context, cl_device_id 
   try {
     const std::string options =
         build_options(described, candidate) + " -DLP_WORK_GROUP_SIZE=" + std::to_string(items);
-    const auto records = run(api, context, device, "probe", options, items, 1);
+    std::vector<record> records(items);
+    trial(api, context, device, source_of("probe.cl"), options).run("probe", {items}, 1, {records});
     for (size_t item = 0; item < items; ++item) {
       const record right = expected(candidate, items, item);
       for (size_t k = 0; k < fields.size(); ++k) {
@@ -102,6 +69,35 @@ probe_result probe(const cl_icd_dispatch& api, cl_context context, cl_device_id 
     return {false, failure.what()};
   }
   return {true, {}};
+}
+
+bool width_holds(const cl_icd_dispatch& api, cl_program program, cl_device_id device,
+                 const description& described, const target& chosen) {
+  if (!uses_built_ins(chosen) || !described.pinnable_widths.empty()) return true;
+  cl_uint count = 0;
+  check(api.clCreateKernelsInProgram(program, 0, nullptr, &count), "clCreateKernelsInProgram");
+  std::vector<cl_kernel> kernels(count);
+  check(api.clCreateKernelsInProgram(program, count, kernels.data(), nullptr),
+        "clCreateKernelsInProgram");
+  const size_t items = std::min<size_t>(2 * size_t{chosen.width}, described.max_work_group);
+  bool holds = true;
+  for (cl_kernel kernel : kernels) {
+    size_t width = 0;  // A refused query leaves it so.
+    api.clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+                                sizeof items, &items, sizeof width, &width, nullptr);
+    holds = holds && width == chosen.width;
+    api.clReleaseKernel(kernel);
+  }
+  return holds;
+}
+
+std::vector<placement> lane_mapping(const cl_icd_dispatch& api, cl_context context,
+                                    cl_device_id device, const description& described,
+                                    const target& chosen, const shape& group) {
+  std::vector<placement> places(group.items());
+  trial(api, context, device, source_of("mapping.cl"), build_options(described, chosen))
+      .run("mapping", group, 1, {places});
+  return places;
 }
 
 }  // namespace lanepack::detail

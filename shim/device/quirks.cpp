@@ -2,13 +2,14 @@
 
 namespace lanepack::detail {
 
-quirks quirks_of(const description& device) {
-  quirks found;
-  // Seen in PoCL 7.1.
-  found.needs_whole_uniform_subgroups = device.platform == "Portable Computing Language";
-  // Seen in Intel's CPU runtime 2026.22.
-  found.subgroups_end_with_rows = device.kind == "cpu" && device.platform.rfind("Intel", 0) == 0;
-  return found;
+// Seen in PoCL 7.1.
+bool needs_whole_uniform_subgroups(const description& device, const target& chosen) {
+  return uses_built_ins(chosen) && device.platform == "Portable Computing Language";
+}
+
+// Seen in Intel's CPU runtime 2026.22.
+bool subgroups_end_with_rows(const description& device, const target& chosen) {
+  return uses_built_ins(chosen) && device.kind == "cpu" && device.platform.rfind("Intel", 0) == 0;
 }
 
 }  // namespace lanepack::detail

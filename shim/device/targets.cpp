@@ -4,6 +4,8 @@
 #include <array>
 #include <cctype>
 
+#include "device/quirks.hpp"
+
 namespace lanepack::detail {
 namespace {
 
@@ -11,12 +13,24 @@ namespace {
 constexpr std::array backends{"khr_ballot", "khr", "intel", "ptx", "amdgcn", "emulated"};
 
 /// The core subgroup functions are declared from OpenCL C 2.0, or by cl_intel_subgroups.
-std::string language_option(const description& device, const std::string& backend) {
-  if (backend.rfind("khr", 0) != 0 || device.has("cl_intel_subgroups")) return "-cl-std=CL1.2";
-  return device.version.rfind("OpenCL 2.", 0) == 0 ? "-cl-std=CL2.0" : "-cl-std=CL3.0";
+bool needs_newer_language(const description& device, const target& chosen) {
+  return uses_built_ins(chosen) && !device.has("cl_intel_subgroups");
 }
 
 }  // namespace
+
+std::string to_string(const target& chosen) {
+  return chosen.backend + "/" + std::to_string(chosen.width);
+}
+
+bool uses_built_ins(const target& chosen) {
+  return chosen.backend == "khr_ballot" || chosen.backend == "khr" || chosen.backend == "intel";
+}
+
+bool has_non_uniform(const description& device, const target& chosen) {
+  if (chosen.backend != "khr_ballot") return chosen.backend == "ptx" || chosen.backend == "amdgcn";
+  return device.has("cl_khr_subgroup_shuffle") && !needs_whole_uniform_subgroups(device, chosen);
+}
 
 unsigned backend_number(const std::string& backend) {
   const auto* found = std::find(backends.begin(), backends.end(), backend);
@@ -31,11 +45,12 @@ std::vector<target> candidate_targets(const description& device) {
       if (width <= device.max_work_group) found.push_back({backend, width});
     }
   };
-  // Where the width cannot be pinned, the probe finds which one the compiler takes.
+  // Where the width cannot be pinned, the probe finds which one the compiler takes. The host must
+  // then be able to ask it of each kernel, which came with core subgroups.
   const bool pins = !device.pinnable_widths.empty();
   const auto built_in = [&](std::vector<unsigned> widths) {
     const auto missing = [&](unsigned width) {
-      return pins && device.pinnable_widths.count(width) == 0;
+      return pins ? device.pinnable_widths.count(width) == 0 : device.max_subgroups == 0;
     };
     widths.erase(std::remove_if(widths.begin(), widths.end(), missing), widths.end());
     return widths;
@@ -51,13 +66,44 @@ std::vector<target> candidate_targets(const description& device) {
   return found;
 }
 
+target choose_target(const description& device, const target& wanted,
+                     const std::function<bool(const target&)>& passes) {
+  const std::vector<target> candidates = candidate_targets(device);
+  for (const target& candidate : candidates) {
+    const bool suits = wanted.backend.empty() ? !needs_whole_uniform_subgroups(device, candidate)
+                                              : wanted.backend == candidate.backend;
+    if (suits && (wanted.width == 0 || wanted.width == candidate.width) && passes(candidate))
+      return candidate;
+  }
+  std::string message = device.name + " has no subgroups";
+  if (!wanted.backend.empty()) message += " on the back end '" + wanted.backend + "'";
+  if (wanted.width != 0) message += " of width " + std::to_string(wanted.width);
+  message += "; it can run:";
+  for (const target& candidate : candidates) {
+    if (passes(candidate)) message += " " + to_string(candidate);
+  }
+  throw error(message);
+}
+
 std::string build_options(const description& device, const target& chosen) {
+  return (needs_newer_language(device, chosen) ? "" : "-cl-std=CL1.2 ") +
+         author_options(device, chosen);
+}
+
+std::string author_options(const description& device, const target& chosen) {
   std::string name = backends.at(backend_number(chosen.backend) - 1);
   for (char& c : name) c = static_cast<char>(std::toupper(c));
-  std::string options = language_option(device, chosen.backend) + " -DLP_BACKEND=LP_BACKEND_" +
-                        name + " -DLP_WIDTH=" + std::to_string(chosen.width);
+  std::string options =
+      "-DLP_BACKEND=LP_BACKEND_" + name + " -DLP_WIDTH=" + std::to_string(chosen.width);
+  if (needs_newer_language(device, chosen)) {
+    options += device.version.rfind("OpenCL 2.", 0) == 0 ? " -cl-std=CL2.0" : " -cl-std=CL3.0";
+  }
   if (chosen.backend == "ptx")
     options += " -DLP_DETAIL_SM=" + std::to_string(device.compute_capability);
+  // Scratch for the largest work-group saves taking turns, which PoCL is slow to compile.
+  if (chosen.backend == "emulated" && 8 * device.max_work_group <= device.local_bytes / 8) {
+    options += " -DLP_DETAIL_DEVICE_WORK_ITEMS=" + std::to_string(device.max_work_group);
+  }
   return options;
 }
 

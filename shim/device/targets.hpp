@@ -1,6 +1,7 @@
 // The back ends and widths that a device may be able to run.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,15 @@ struct target {
   unsigned width = 0;
 };
 
+/// For example "ptx/32".
+std::string to_string(const target& chosen);
+
+/// Whether the subgroups are the driver's own, and not made by lanepack.
+bool uses_built_ins(const target& chosen);
+
+/// The value of `LP_NON_UNIFORM` in a kernel built for this target.
+bool has_non_uniform(const description& device, const target& chosen);
+
 /// The value of `LP_BACKEND` in a kernel built for this back end. Throws if there is none such.
 unsigned backend_number(const std::string& backend);
 
@@ -20,7 +30,16 @@ unsigned backend_number(const std::string& backend);
 /// Drivers advertise what they lack, so a native candidate counts only once it passes `probe`.
 std::vector<target> candidate_targets(const description& device);
 
+/// The target for an author's kernel, whose shapes and control flow are unknown: the first
+/// candidate that agrees with `wanted` and `passes`. One with a known fault is taken only if
+/// `wanted` names its back end. Throws if there is none, and lists those that pass.
+target choose_target(const description& device, const target& wanted,
+                     const std::function<bool(const target&)>& passes);
+
 /// The options that build "lanepack/subgroup.h" for exactly this target.
 std::string build_options(const description& device, const target& chosen);
+
+/// The same, but leaving the language version open if the target needs none in particular.
+std::string author_options(const description& device, const target& chosen);
 
 }  // namespace lanepack::detail
