@@ -1,0 +1,43 @@
+// The word through which work-groups talk: the widest that the target reads and writes at once,
+// visibly to all of them. Nothing is ordered around it.
+#ifndef LPK_ARCH_STATE_WORD_H
+#define LPK_ARCH_STATE_WORD_H
+
+#include "prelude.h"
+
+#if defined(__NVPTX__) && LPK_INLINE_PTX
+
+typedef ulong lpk_state_word;
+typedef uint lpk_state_payload;
+
+LPK_INLINE ulong lpk_read_state(global ulong* word) {
+  ulong bits;
+  asm volatile("ld.volatile.global.u64 %0, [%1];" : "=l"(bits) : "l"(word));
+  return bits;
+}
+LPK_INLINE void lpk_write_state(global ulong* word, ulong bits) {
+  asm volatile("st.volatile.global.u64 [%0], %1;" : : "l"(word), "l"(bits));
+}
+LPK_INLINE void lpk_pause(void) {}
+
+#elif defined(__x86_64__) && LPK_VECTOR
+
+typedef ulong lpk_state_word;
+typedef uint lpk_state_payload;
+
+LPK_INLINE ulong lpk_read_state(volatile global ulong* word) { return *word; }
+LPK_INLINE void lpk_write_state(volatile global ulong* word, ulong bits) { *word = bits; }
+LPK_INLINE void lpk_pause(void) { __builtin_ia32_pause(); }
+
+#else
+
+typedef uint lpk_state_word;
+typedef ushort lpk_state_payload;
+
+LPK_INLINE uint lpk_read_state(global uint* word) { return atomic_or(word, 0); }
+LPK_INLINE void lpk_write_state(global uint* word, uint bits) { atomic_xchg(word, bits); }
+LPK_INLINE void lpk_pause(void) {}
+
+#endif
+
+#endif

@@ -1,0 +1,75 @@
+// One launch of a scan or a reduction. Items are lifted to totals, and totals are combined, always
+// with the earlier on the left.
+#ifndef LPK_FOLD_JOB_H
+#define LPK_FOLD_JOB_H
+
+#include "tile/launch.h"
+
+#if LPK_FINDS_EXTREME
+#include "fold/extreme.h"
+#else
+#include "fold/operator.h"
+#endif
+
+#include "tile/prefix.h"
+
+typedef struct {
+  lpk_launch launch;
+  global const lpk_input* input;
+  global lpk_output* output;
+  global lpk_total* partials;  // Of a reduction: one for each work-group.
+  uint partial_count;
+  lpk_output initial;
+  bool seeded;  // `initial` goes before the items. Otherwise it is only the result of none.
+  bool exclusive;
+} lpk_job;
+
+#define LPK_JOB_PARAMETERS                                                         \
+  LPK_ARRAY(input), LPK_ARRAY(output), global uchar *partials, uint partial_count, \
+      lpk_output initial, uint seeded, uint exclusive, LPK_LAUNCH_PARAMETERS
+
+// Declares `lpk_job job` from those parameters.
+#define LPK_JOB(job)                                        \
+  LPK_LAUNCH(launch);                                       \
+  const lpk_job job = {launch,                              \
+                       LPK_POINTER(const lpk_input, input), \
+                       LPK_POINTER(lpk_output, output),     \
+                       (global lpk_total*)partials,         \
+                       partial_count,                       \
+                       initial,                             \
+                       seeded,                              \
+                       exclusive}
+
+// The total of what comes before the launch.
+LPK_INLINE lpk_prefix lpk_seed(const lpk_job* job) {
+  if (job->launch.start != 0) return *(global const lpk_prefix*)job->launch.carry_in;
+  return job->seeded ? lpk_just(lpk_total_of(job->initial)) : lpk_nothing();
+}
+
+LPK_INLINE void lpk_hand_on(const lpk_job* job, lpk_prefix all) {
+  *(global lpk_prefix*)job->launch.carry_out = all;
+  *(global lpk_output*)job->launch.result = all.present ? lpk_output_of(all.total) : job->initial;
+}
+
+LPK_INLINE lpk_total lpk_lift_at(const lpk_job* job, size_t position) {
+  return lpk_lift(&job->launch, job->input[position], position);
+}
+
+// The total of `count` items, at least one, from left to right.
+LPK_INLINE lpk_total lpk_fold_serially(const lpk_job* job, size_t first, uint count) {
+  lpk_total total = lpk_lift_at(job, first);
+  for (size_t k = 1; k < count; ++k) {
+    total = lpk_combine(&job->launch, total, lpk_lift_at(job, first + k));
+  }
+  return total;
+}
+
+// The tiles of a reduction are dealt out in order, the same number to each partial.
+LPK_INLINE uint lpk_tiles_each(const lpk_job* job) {
+  return lpk_divide_up(job->launch.tiles, job->partial_count);
+}
+LPK_INLINE uint lpk_partials_in_use(const lpk_job* job) {
+  return job->launch.size == 0 ? 0 : lpk_divide_up(job->launch.tiles, lpk_tiles_each(job));
+}
+
+#endif

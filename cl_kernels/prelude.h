@@ -1,0 +1,35 @@
+// What every program starts with: the host's settings, the user's definitions, and the types.
+//
+// The host writes "settings" and "definitions" for each program; see host/src/program/recipe.hpp.
+#ifndef LPK_PRELUDE_H
+#define LPK_PRELUDE_H
+
+#include "settings"
+
+#if !LPK_VECTOR
+#include "lanepack/subgroup.h"
+#endif
+
+#pragma OPENCL FP_CONTRACT OFF
+#if LPK_FP64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#ifdef __clang__
+// PoCL prints a count of warnings to the process's stderr. NVIDIA's compiler only warns of an
+// unknown function, and fails later with no line number.
+#pragma clang diagnostic ignored "-Weverything"
+#pragma clang diagnostic error "-Wimplicit-function-declaration"
+#endif
+
+#define LPK_INLINE static inline __attribute__((always_inline))
+#define LPK_UNROLL _Pragma("unroll")
+#define LPK_DONT_UNROLL _Pragma("unroll 1")
+
+// A buffer and a byte offset as kernel parameters, and the pointer they make.
+#define LPK_ARRAY(name) global uchar *name##_memory, ulong name##_offset
+#define LPK_POINTER(type, name) ((global type*)(name##_memory + name##_offset))
+
+#include "definitions"
+#include "types.h"
+
+#endif

@@ -1,0 +1,87 @@
+// Reduction, on any subgroup back end. Each work-group folds a range of tiles into a partial, and
+// one more folds the partials. The order depends only on the length and the variant.
+#include "fold/lanes.h"
+
+#define LPK_ROW (LPK_WORK_GROUP * LPK_RUN)
+
+// Sets `totals` to those of this lane's run in each row of a tile; the first is at `position`.
+LPK_INLINE void lpk_fold_runs(const lpk_job* job, uint position, lpk_prefix* totals) {
+  const uint last = position + (LPK_ROWS - 1) * LPK_ROW;
+  if (lpk_items_at(&job->launch, last, LPK_RUN) == LPK_RUN && lpk_input_aligned(job->input)) {
+    lpk_input_run runs[LPK_ROWS];
+    LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
+      lpk_load_input_run(&runs[row], job->input + position + row * LPK_ROW, LPK_RUN, true);
+    }
+    LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
+      totals[row] = lpk_just(lpk_fold_run(&job->launch, &runs[row], position + row * LPK_ROW));
+    }
+  } else {
+    LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
+      const uint count = lpk_items_at(&job->launch, position + row * LPK_ROW, LPK_RUN);
+      totals[row] = lpk_nothing();
+      if (count != 0)
+        totals[row] = lpk_just(lpk_fold_serially(job, position + row * LPK_ROW, count));
+    }
+  }
+}
+
+// The total of the lanes whose run exists in the row that starts at `first`.
+LPK_INLINE lpk_total lpk_fold_lanes(lp_subgroup sg, const lpk_job* job,
+                                    volatile local lpk_total* board, lpk_total own, uint first) {
+  const uint lanes = lpk_divide_up(lpk_items_at(&job->launch, first, LPK_ROW), LPK_RUN);
+  lpk_prefix before;
+  return lpk_scan_lanes(sg, &job->launch, board, own, lanes, &before);
+}
+
+LPK_KERNEL void lpk_reduce(LPK_JOB_PARAMETERS) {
+  LP_SUBGROUP(sg);
+  local lpk_total board[LPK_SUBGROUPS];
+  LPK_JOB(job);
+
+  if (get_group_id(0) >= lpk_partials_in_use(&job)) return;
+  const uint begin = get_group_id(0) * lpk_tiles_each(&job);
+  const uint end = min(begin + lpk_tiles_each(&job), job.launch.tiles);
+
+  // A commutative operator lets each lane keep a total of its own until the end. Any other needs
+  // the lanes folded after each tile, which then has one row.
+  lpk_prefix so_far = lpk_nothing();
+  uint tile = begin;
+  do {
+    lpk_prefix totals[LPK_ROWS];
+    lpk_fold_runs(&job, tile * LPK_TILE + lp_linear_id(sg) * LPK_RUN, totals);
+#if LPK_COMMUTATIVE
+    LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
+      so_far = lpk_join(&job.launch, so_far, totals[row]);
+    }
+#else
+    const lpk_total total = lpk_fold_lanes(sg, &job, board, totals[0].total, tile * LPK_TILE);
+    so_far = lpk_extend(&job.launch, so_far, total);
+    barrier(CLK_LOCAL_MEM_FENCE);  // All have read the board before the next tile writes it.
+#endif
+  } while (++tile < end);
+#if LPK_COMMUTATIVE
+  so_far.total = lpk_fold_lanes(sg, &job, board, so_far.total, begin * LPK_TILE);
+#endif
+  if (get_local_id(0) == 0) job.partials[get_group_id(0)] = so_far.total;
+}
+
+// One work-group, after lpk_reduce.
+LPK_KERNEL void lpk_fold_partials(LPK_JOB_PARAMETERS) {
+  LP_SUBGROUP(sg);
+  local lpk_total board[LPK_SUBGROUPS];
+  LPK_JOB(job);
+
+  const uint count = lpk_partials_in_use(&job);
+  const uint each = max(lpk_divide_up(count, LPK_WORK_GROUP), 1u);
+  const uint first = lp_linear_id(sg) * each;
+  lpk_prefix own = lpk_nothing();
+  for (uint k = first; k < min(first + each, count); ++k) {
+    own = lpk_extend(&job.launch, own, job.partials[k]);
+  }
+  lpk_prefix before;
+  lpk_prefix all;
+  all.total =
+      lpk_scan_lanes(sg, &job.launch, board, own.total, lpk_divide_up(count, each), &before);
+  all.present = count != 0;
+  if (get_local_id(0) == 0) lpk_hand_on(&job, lpk_join(&job.launch, lpk_seed(&job), all));
+}

@@ -1,0 +1,111 @@
+// What is written for a tile whose kept items have been packed in local memory.
+#ifndef LPK_SELECT_STORE_H
+#define LPK_SELECT_STORE_H
+
+#include "select/job.h"
+
+typedef struct {
+  uint first;  // The position of its first item.
+  uint size;
+  uint kept;
+  uint rank;  // Items that this launch kept before it.
+} lpk_tile;
+
+#if LPK_STORE_TRANSFORM
+
+LPK_INLINE lpk_output_seen lpk_transform(const lpk_bindings* lpk_bound, const lpk_value_seen x) {
+  LPK_NAME_BINDINGS(transform);
+  return
+#include "transform"
+      ;
+}
+
+#endif
+
+// What is written for `packed[j]`.
+LPK_INLINE lpk_output lpk_output_of(const lpk_job* job, const lpk_tile* tile,
+                                    local const lpk_value* packed, uint j) {
+#if LPK_STORE_TRANSFORM
+  return lpk_encode_output(lpk_transform(job->launch.bound, lpk_decode_value(packed[j])));
+#elif LPK_STORE_INDEX
+  return lpk_encode_output(job->launch.first_index + packed[j]);
+#elif LPK_STORE_LENGTH
+  // As far as the tile's end, which stands after the last position; lpk_lengthen adds the rest.
+  return lpk_encode_output(packed[j + 1] - packed[j]);
+#else
+  union {
+    lpk_value value;
+    lpk_output output;
+  } same = {packed[j]};
+  return same.output;
+#endif
+}
+
+// One work-item calls this before lpk_output_of is.
+LPK_INLINE void lpk_close_packed(const lpk_tile* tile, local lpk_value* packed) {
+#if LPK_STORE_LENGTH
+  packed[tile->kept] = tile->first + tile->size;
+#endif
+}
+
+// Where a tile's items go in an output, and how many of them fit.
+typedef struct {
+  ulong at;
+  uint count;
+} lpk_place;
+
+LPK_INLINE lpk_place lpk_fit(ulong at, uint count, ulong room) {
+  const lpk_place place = {at, at >= room ? 0 : room - at < count ? (uint)(room - at) : count};
+  return place;
+}
+
+LPK_INLINE lpk_place lpk_place_kept(const lpk_job* job, const lpk_tile* tile) {
+  return lpk_fit(lpk_kept_earlier(job) + tile->rank, tile->kept, job->kept_room);
+}
+
+LPK_INLINE lpk_place lpk_place_dropped(const lpk_job* job, const lpk_tile* tile) {
+  const ulong earlier = job->launch.start + tile->first - lpk_kept_earlier(job) - tile->rank;
+  return lpk_fit((job->dropped_start ? *job->dropped_start : 0) + earlier, tile->size - tile->kept,
+                 job->dropped_room);
+}
+
+// Writes the bits of a run, which is a whole number of bytes long.
+LPK_INLINE void lpk_store_bits(const lpk_job* job, uint position, uint count, uint kept) {
+  LPK_UNROLL for (uint k = 0; k < LPK_RUN / 8; ++k) {
+    if (8 * k < count) job->bits[position / 8 + k] = kept >> 8 * k;
+  }
+}
+
+// One work-item calls this for each tile.
+LPK_INLINE void lpk_record_tile(const lpk_job* job, const lpk_tile* tile,
+                                local const lpk_value* packed) {
+#if LPK_STORE_LENGTH
+  // A tile's lead is the items at its front that continue an earlier tile's run.
+  job->leads[tile->first / LPK_TILE] = (uint2)(tile->rank, packed[0] - tile->first);
+#endif
+  if (tile->first + tile->size == job->launch.size) {
+    const ulong2 counts =
+        lpk_counts_earlier(job) + (ulong2)(tile->rank + tile->kept, job->launch.size);
+    *(global ulong2*)job->launch.carry_out = counts;
+    *(global ulong*)job->launch.result = counts.x;
+  }
+}
+
+#if LPK_STORE_LENGTH
+
+// Adds each tile's lead to the run it continues. One work-item a tile, after lpk_select.
+kernel void lpk_lengthen(LPK_JOB_PARAMETERS) {
+  LPK_JOB(job);
+  if (get_global_id(0) >= job.launch.tiles) return;
+  const uint2 lead = job.leads[get_global_id(0)];
+  const ulong run = lpk_kept_earlier(&job) + lead.x - 1;
+  if (lead.y == 0 || run >= job.kept_room) return;
+  // 64-bit atomics are optional, so a long length is added to as two little-endian halves.
+  global uint* halves = (global uint*)(job.kept + run);
+  const bool carries = atomic_add(halves, lead.y) > ~lead.y;
+  if (sizeof(lpk_output) == 8 && carries) atomic_inc(halves + 1);
+}
+
+#endif
+
+#endif

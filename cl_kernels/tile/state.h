@@ -1,0 +1,64 @@
+// What a tile tells its successors: first its own total, then the total of all up to its end.
+//
+// OpenCL orders nothing between work-groups, so a total is split over words that each carry the
+// same tag, of epoch and status. A reader that finds different tags has caught a post half way.
+#ifndef LPK_TILE_STATE_H
+#define LPK_TILE_STATE_H
+
+#include "arch/state_word.h"
+#include "tile/prefix.h"
+
+#define LPK_SILENT 0
+#define LPK_OWN_TOTAL 1
+#define LPK_RUNNING_TOTAL 2
+
+#define LPK_PAYLOAD_BITS (8 * sizeof(lpk_state_payload))
+#define LPK_STATE_WORDS \
+  ((sizeof(lpk_total) + sizeof(lpk_state_payload) - 1) / sizeof(lpk_state_payload))
+
+typedef union {
+  lpk_state_payload payloads[LPK_STATE_WORDS];
+  lpk_total total;
+} lpk_split_total;
+
+LPK_INLINE global lpk_state_word* lpk_state_of(const lpk_launch* launch, uint tile) {
+  return (global lpk_state_word*)(launch->states + (size_t)tile * LPK_STATE_BYTES);
+}
+
+LPK_INLINE void lpk_post(const lpk_launch* launch, uint tile, uint status, lpk_total total) {
+  if (launch->withheld >> tile % 32 & 1) return;
+  lpk_split_total split = {{0}};
+  split.total = total;
+  const lpk_state_word tag = (lpk_state_word)(launch->epoch << 2 | status) << LPK_PAYLOAD_BITS;
+  for (uint k = 0; k < LPK_STATE_WORDS; ++k) {
+    lpk_write_state(lpk_state_of(launch, tile) + k, tag | split.payloads[k]);
+  }
+}
+
+// Returns the tile's status and, unless it is silent, sets `total`.
+LPK_INLINE uint lpk_poll(const lpk_launch* launch, uint tile, lpk_total* total) {
+  lpk_split_total split;
+  uint any_tag = 0;
+  uint every_tag = ~0u;
+  for (uint k = 0; k < LPK_STATE_WORDS; ++k) {
+    const lpk_state_word word = lpk_read_state(lpk_state_of(launch, tile) + k);
+    split.payloads[k] = (lpk_state_payload)word;
+    any_tag |= (uint)(word >> LPK_PAYLOAD_BITS);
+    every_tag &= (uint)(word >> LPK_PAYLOAD_BITS);
+  }
+  *total = split.total;
+  return any_tag == every_tag && any_tag >> 2 == launch->epoch ? any_tag & 3 : LPK_SILENT;
+}
+
+// Polls until the tile speaks or patience runs out: its work-group may never be scheduled while
+// this one waits.
+LPK_INLINE uint lpk_await(const lpk_launch* launch, uint tile, lpk_total* total) {
+  uint status = lpk_poll(launch, tile, total);
+  LPK_DONT_UNROLL for (uint polls = launch->patience; status == LPK_SILENT && polls != 0; --polls) {
+    lpk_pause();
+    status = lpk_poll(launch, tile, total);
+  }
+  return status;
+}
+
+#endif

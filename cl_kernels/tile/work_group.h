@@ -1,0 +1,23 @@
+// A work-group's shape and its tile. It is made of whole subgroups, or of one short one.
+#ifndef LPK_TILE_WORK_GROUP_H
+#define LPK_TILE_WORK_GROUP_H
+
+#include "tile/launch.h"
+
+#define LPK_LANES (LPK_WORK_GROUP < LP_WIDTH ? LPK_WORK_GROUP : LP_WIDTH)
+#define LPK_SUBGROUPS (LPK_WORK_GROUP / LPK_LANES)
+#define LPK_KERNEL LP_KERNEL
+
+// The tile this work-group handles. Without tickets the device is trusted to start work-groups in
+// order; one that does not is slower, not wrong.
+LPK_INLINE uint lpk_take_tile(const lpk_launch* launch, volatile local uint* drawn) {
+#if LPK_TICKETS
+  if (get_local_id(0) == 0) *drawn = lpk_draw_ticket(launch, get_num_groups(0));
+  barrier(CLK_LOCAL_MEM_FENCE);  // The ticket is written before anyone reads it.
+  return *drawn;
+#else
+  return get_group_id(0);
+#endif
+}
+
+#endif

@@ -1,0 +1,91 @@
+// The types of one program. Each role (key, value, input, output) gets:
+//   lpk_ROLE        an item as it is stored: raw words, so that moving it changes no bit
+//   lpk_ROLE_seen   the same item as expressions see it, through lpk_decode_ROLE and
+//   lpk_encode_ROLE lpk_ROLE_run    LPK_RUN consecutive items, which lpk_load_ROLE_run reads in the
+//   widest chunks
+#ifndef LPK_TYPES_H
+#define LPK_TYPES_H
+
+#define LPK_CODING_plain(stored, seen, decode, encode)                                         \
+  typedef char stored##_has_another_size_on_the_host[sizeof(seen) == sizeof(stored) ? 1 : -1]; \
+  typedef union {                                                                              \
+    stored bits;                                                                               \
+    seen item;                                                                                 \
+  } stored##_pun;                                                                              \
+  LPK_INLINE seen decode(stored bits) {                                                        \
+    stored##_pun pun;                                                                          \
+    pun.bits = bits;                                                                           \
+    return pun.item;                                                                           \
+  }                                                                                            \
+  LPK_INLINE stored encode(seen item) {                                                        \
+    stored##_pun pun;                                                                          \
+    pun.item = item;                                                                           \
+    return pun.bits;                                                                           \
+  }
+
+// Plain integer and float operations, which compilers for CPUs vectorise; vload_half they do not.
+LPK_INLINE float lpk_half_to_float(ushort bits) {
+  const uint magnitude = bits & 0x7fffu;
+  const uint rebiased = (magnitude << 13) + (magnitude >= 0x7c00u ? 0x70000000u : 0x38000000u);
+  const uint widened = magnitude < 0x400u ? as_uint((int)magnitude * 0x1p-24f) : rebiased;
+  return as_float(widened | (bits & 0x8000u) << 16);
+}
+
+LPK_INLINE ushort lpk_float_to_half(float item) {
+  ushort bits;
+  vstore_half_rte(item, 0, (private half*)&bits);
+  return bits;
+}
+
+LPK_INLINE float lpk_bfloat16_to_float(ushort bits) { return as_float((uint)bits << 16); }
+
+LPK_INLINE ushort lpk_float_to_bfloat16(float item) {
+  const uint bits = as_uint(item);
+  return (item != item ? bits | 0x400000u : bits + 0x7fffu + (bits >> 16 & 1)) >> 16;
+}
+
+#define LPK_CODING_16(format, stored, decode, encode)                                     \
+  LPK_CODING_plain(stored, ushort, decode##_bits, encode##_bits) LPK_INLINE float decode( \
+      stored bits) {                                                                      \
+    return lpk_##format##_to_float(decode##_bits(bits));                                  \
+  }                                                                                       \
+  LPK_INLINE stored encode(float item) { return encode##_bits(lpk_float_to_##format(item)); }
+#define LPK_CODING_binary16(stored, seen, decode, encode) \
+  LPK_CODING_16(half, stored, decode, encode)
+#define LPK_CODING_bfloat16(stored, seen, decode, encode) \
+  LPK_CODING_16(bfloat16, stored, decode, encode)
+
+// A CPU loads a vector from any address.
+#if LPK_VECTOR
+#define LPK_CHUNK_ALIGNMENT __attribute__((aligned(1)))
+#else
+#define LPK_CHUNK_ALIGNMENT
+#endif
+
+// With `whole`, all LPK_RUN items exist and, except on a CPU, lpk_ROLE_aligned(from) holds.
+// Otherwise `count` exist.
+#define LPK_DECLARE_TYPE(role, words, seen, coding, chunk)                                     \
+  typedef words lpk_##role;                                                                    \
+  typedef seen lpk_##role##_seen;                                                              \
+  LPK_CODING_##coding(lpk_##role, lpk_##role##_seen, lpk_decode_##role,                        \
+                      lpk_encode_##role) typedef chunk lpk_##role##_chunk LPK_CHUNK_ALIGNMENT; \
+  typedef union {                                                                              \
+    chunk chunks[LPK_RUN * sizeof(lpk_##role) / sizeof(chunk)];                                \
+    lpk_##role items[LPK_RUN];                                                                 \
+  } lpk_##role##_run;                                                                          \
+  LPK_INLINE bool lpk_##role##_aligned(global const lpk_##role* from) {                        \
+    return (size_t)from % sizeof(chunk) == 0;                                                  \
+  }                                                                                            \
+  LPK_INLINE void lpk_load_##role##_run(lpk_##role##_run* run, global const lpk_##role* from,  \
+                                        uint count, bool whole) {                              \
+    LPK_UNROLL for (uint k = 0; k < sizeof(*run) / sizeof(chunk); ++k) {                       \
+      run->chunks[k] = whole ? ((global const lpk_##role##_chunk*)from)[k] : (chunk)0;         \
+    }                                                                                          \
+    LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {                                            \
+      if (!whole && k < count) run->items[k] = from[k];                                        \
+    }                                                                                          \
+  }
+
+LPK_TYPES(LPK_DECLARE_TYPE)
+
+#endif
