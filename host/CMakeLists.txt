@@ -7,6 +7,7 @@ target_include_directories(lanepack PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shim/device/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(lanepack PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads)
+lanepack_embed(lanepack variant_data ${CMAKE_CURRENT_SOURCE_DIR}/src/variant *.json)
 
 # What the library's own sources, and tests of its insides, compile against.
 add_library(lanepack_internal INTERFACE)

@@ -2,4 +2,8 @@
 #pragma once
 
 #include "lanepack/engine.hpp"
+#include "lanepack/partition.hpp"
+#include "lanepack/reduce.hpp"
+#include "lanepack/scan.hpp"
 #include "lanepack/select.hpp"
+#include "lanepack/unique.hpp"

@@ -1,0 +1,95 @@
+#include "algorithms/fold.hpp"
+
+#include <algorithm>
+
+#include "algorithms/launches.hpp"
+#include "algorithms/operators.hpp"
+#include "type_facts.hpp"
+
+namespace lanepack::detail {
+namespace {
+
+/// A reduction's work-groups for each compute unit: enough to even out their finishing times.
+constexpr std::uint64_t partials_per_unit = 32;
+
+bool is_commutative(const fold& job) {
+  return job.op == nullptr || job.op->detail_settings().commutative;
+}
+
+workload workload_of(const fold& job) {
+  const char* algorithm = job.output ? "scan" : is_commutative(job) ? "reduce" : "ordered_reduce";
+  workload work{algorithm, job.input.size()};
+  work.total_bytes = seen_type(job.initial.item_type()).size();
+  work.staged_bytes = job.output ? work.total_bytes : 0;
+  work.widest_item = work.loaded_bytes = std::max(job.input.item_type().size(), work.staged_bytes);
+  work.odd_rows = job.output.has_value();
+  work.one_row = !job.output && !is_commutative(job);
+  return work;
+}
+
+}  // namespace
+
+std::shared_ptr<const outcome> run_fold(const call& on, const fold& job) {
+  const call_settings& settings = on.detail_settings();
+  engine_state& engine = settings.owner.detail_state();
+  const type& item = job.input.item_type();
+  const type& accumulator = job.initial.item_type();
+  const workload work = workload_of(job);
+
+  footprint touched(settings, job.output ? nullptr : &accumulator);
+  const region read = touched.add_input(job.input, "the input");
+  const std::uint64_t output_alignment =
+      job.output ? touched.add_output(*job.output, "the output").alignment()
+                 : touched.result_alignment();
+
+  recipe built_from(job.output ? "scan.cl" : "reduce.cl", engine.plan_for(work));
+  built_from.set("FINDS_EXTREME", job.order != nullptr);
+  built_from.set("COMMUTATIVE", is_commutative(job));
+  built_from.add_type("input", item, read.alignment(), true);
+  built_from.add_type("output", accumulator, output_alignment, job.order == nullptr);
+  std::optional<expression> combine;
+  std::optional<expression> lift;
+  if (job.order != nullptr) {
+    built_from.add_expression("order", *job.order, item, {"a", "b"});
+  } else {
+    combine = combiner(*job.op, accumulator);
+    lift = lifter(*job.op, item, accumulator);
+    touched.add_tables(*combine);
+    touched.add_tables(*lift);
+    built_from.add_expression("operator", *combine, seen_type(accumulator), {"a", "b"});
+    built_from.add_expression("transform", *lift, item, {"x"});
+  }
+  touched.check();
+  program& built = engine.programs.get(built_from);
+
+  commands queue(on);
+  queue.result().ran = built_from.shape();
+  // A carry is a total and a flag, padded to the total's alignment.
+  const carries carried(queue, touched, 2 * work.total_bytes);
+  const tiled_input input{job.input, touched.overwrites(read)};
+  const size_t work_group = built_from.shape().work_group;
+  launches launch(queue, carried, built_from, built, carried.result(), job.input.size(),
+                  input.staged ? item.size() : 0);
+  while (launch.next()) {
+    const array part = launch.part_of(input, scratch::staged_values);
+    const array output = array(job.output) + launch.start() * accumulator.size();
+    const auto partials = static_cast<std::uint32_t>(
+        std::min(launch.tiles(), partials_per_unit * engine.described.compute_units));
+    cl_mem totals =
+        job.output ? nullptr : queue.reserve(scratch::per_tile, partials * work.total_bytes);
+    const auto run = [&](const char* kernel, std::uint64_t groups) {
+      launch.run(kernel, groups, work_group, part, output, totals, partials, job.initial,
+                 std::uint32_t{job.seeded}, std::uint32_t{job.exclusive});
+    };
+    if (job.output) {
+      run("lpk_scan", launch.groups());
+    } else {
+      run("lpk_reduce", partials);
+      run("lpk_fold_partials", 1);
+    }
+  }
+  if (!job.output && !settings.result) queue.read_result(carried.result(), accumulator);
+  return queue.finish();
+}
+
+}  // namespace lanepack::detail

@@ -1,0 +1,99 @@
+#include "algorithms/operators.hpp"
+
+#include <cmath>
+
+#include "type_facts.hpp"
+
+namespace lanepack::detail {
+namespace {
+
+bool is_bitwise(built_in kind) {
+  return kind == built_in::bit_and || kind == built_in::bit_or || kind == built_in::bit_xor;
+}
+
+/// Signed overflow is undefined, and short types are promoted to int, so integers wrap as unsigned.
+std::string arithmetic(const char* op, const type& accumulator) {
+  const type_facts facts = facts_of(accumulator);
+  const std::string& name = accumulator.name();
+  if (!facts.is_integer()) return std::string("a ") + op + " b";
+  if (facts.is_scalar()) {
+    const std::string wide = facts.component_bytes == 8 ? "(ulong)" : "(uint)";
+    return wide + "a " + op + " " + wide + "b";
+  }
+  const std::string as_unsigned = (name[0] == 'u' ? "as_" : "as_u") + name;
+  return "as_" + name + "(" + as_unsigned + "(a) " + op + " " + as_unsigned + "(b))";
+}
+
+/// The lowest or the highest value of a component.
+long double limit(const type_facts& facts, bool highest) {
+  if (!facts.is_integer()) return highest ? HUGE_VALL : -HUGE_VALL;
+  const long double count = std::ldexp(1.0L, 8 * static_cast<int>(facts.component_bytes));
+  const long double lowest = facts.component == number::signed_integer ? -count / 2 : 0;
+  return highest ? lowest + count - 1 : lowest;
+}
+
+/// 0, 1 or an infinity as half or bfloat16.
+std::uint16_t narrow_bits(number format, long double simple) {
+  const unsigned one = format == number::half ? 0x3c00 : 0x3f80;
+  const unsigned infinity = format == number::half ? 0x7c00 : 0x7f80;
+  const unsigned magnitude = simple == 0 ? 0 : simple == 1 ? one : infinity;
+  return static_cast<std::uint16_t>(magnitude | (simple < 0 ? 0x8000 : 0));
+}
+
+}  // namespace
+
+expression combiner(const operation& op, const type& accumulator) {
+  const operation_settings& settings = op.detail_settings();
+  if (settings.combine) return *settings.combine;
+  const type_facts facts = facts_of(accumulator);
+  if (facts.components == 0 || (is_bitwise(settings.kind) && !facts.is_integer())) {
+    throw error("that built-in operator does not apply to " + accumulator.name() +
+                "; give an expression in a and b");
+  }
+  switch (settings.kind) {
+    case built_in::multiplies:
+      return expression::verbatim(arithmetic("*", accumulator));
+    case built_in::minimum:
+      return expression::verbatim("((b < a) | (b != b)) ? b : a");
+    case built_in::maximum:
+      return expression::verbatim("((b > a) | (b != b)) ? b : a");
+    case built_in::bit_and:
+      return "a & b";
+    case built_in::bit_or:
+      return "a | b";
+    case built_in::bit_xor:
+      return "a ^ b";
+    default:
+      return expression::verbatim(arithmetic("+", accumulator));
+  }
+}
+
+expression lifter(const operation& op, const type& item, const type& accumulator) {
+  if (op.detail_settings().transform) return *op.detail_settings().transform;
+  const type_facts from = facts_of(item);
+  const type_facts to = facts_of(accumulator);
+  if (item == accumulator || (from.is_scalar() && to.is_scalar())) return expression::verbatim("x");
+  if (from.components == 0 || from.components != to.components) {
+    throw error("items of " + item.name() + " do not convert to " + accumulator.name() +
+                "; say how with operation::of");
+  }
+  return expression::verbatim("convert_" + accumulator.name() + "(x)");
+}
+
+value identity(const operation& op, const type& accumulator) {
+  const built_in kind = op.detail_settings().kind;
+  const type_facts facts = facts_of(accumulator);
+  if (kind == built_in::none || is_bitwise(kind) || facts.components == 0) {
+    return {accumulator,
+            std::string(accumulator.size(), kind == built_in::bit_and ? '\xff' : '\0').data()};
+  }
+  const long double neutral = kind == built_in::plus ? 0
+                              : kind == built_in::multiplies
+                                  ? 1
+                                  : limit(facts, kind == built_in::minimum);
+  if (!facts.is_16_bit_float()) return make_value(accumulator, neutral);
+  const std::uint16_t bits = narrow_bits(facts.component, neutral);
+  return {accumulator, &bits};
+}
+
+}  // namespace lanepack::detail

@@ -1,0 +1,90 @@
+#include "call/commands.hpp"
+
+namespace lanepack::detail {
+namespace {
+
+bool is_in_order(cl_command_queue queue, const engine_state& engine) {
+  if (queue != engine.queue &&
+      (queue_info<cl_context>(queue, CL_QUEUE_CONTEXT) != engine.context ||
+       queue_info<cl_device_id>(queue, CL_QUEUE_DEVICE) != engine.device)) {
+    throw error(
+        "the queue is of another context or device than the engine; make an engine from it");
+  }
+  return (queue_info<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES) &
+          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+}
+
+}  // namespace
+
+commands::commands(const call& on)
+    : settings_(on.detail_settings()),
+      engine_(settings_.owner.detail_state()),
+      in_order_(is_in_order(settings_.queue, engine_)),
+      scratch_(engine_.scratches.lease(in_order_ ? settings_.queue : nullptr)) {}
+
+commands::~commands() {
+  engine_.scratches.give_back(scratch_, outcome_->done.get() != nullptr ? outcome_ : nullptr);
+}
+
+template <class Function, class... Arguments>
+void commands::enqueue(const char* name, Function function, Arguments... leading) {
+  std::vector<cl_event> waits;
+  if (outcome_->done.get() == nullptr) {
+    waits.assign(settings_.waits.begin(), settings_.waits.end());
+  } else if (!in_order_) {
+    waits.push_back(outcome_->done);
+  }
+  cl_event done = nullptr;
+  check(function(settings_.queue, leading..., static_cast<cl_uint>(waits.size()),
+                 waits.empty() ? nullptr : waits.data(), &done),
+        name);
+  outcome_->done = handle<cl_event>(done);
+}
+
+cl_mem commands::reserve(scratch::part part, std::uint64_t bytes) {
+  if (engine_.scratches.reserve(scratch_.parts[part], bytes) && part == scratch::states) {
+    scratch_.epoch = 0;
+  }
+  return scratch_.parts[part].memory;
+}
+
+std::pair<cl_mem, unsigned> commands::fresh_states(const std::string& backend,
+                                                   std::uint64_t bytes) {
+  cl_mem states = reserve(scratch::states, ticket_bytes + bytes);
+  if (scratch_.epoch == 0 || scratch_.epoch >= engine_.limits.epochs ||
+      scratch_.state_backend != backend) {
+    static constexpr cl_uint zero = 0;
+    enqueue("clEnqueueFillBuffer", clEnqueueFillBuffer, states, &zero, sizeof(zero), 0,
+            scratch_.parts[scratch::states].bytes);
+    scratch_.epoch = 0;
+    scratch_.state_backend = backend;
+  }
+  return {states, ++scratch_.epoch};
+}
+
+void commands::copy(array from, array to, std::uint64_t bytes) {
+  if (bytes == 0) return;
+  enqueue("clEnqueueCopyBuffer", clEnqueueCopyBuffer, from.memory, to.memory, from.offset,
+          to.offset, bytes);
+}
+
+void commands::launch(cl_kernel kernel, size_t groups, size_t work_group) {
+  const size_t work_items = groups * work_group;
+  enqueue("clEnqueueNDRangeKernel", clEnqueueNDRangeKernel, kernel, 1, nullptr, &work_items,
+          &work_group);
+}
+
+void commands::read_result(array from, const type& item) {
+  outcome_->result_type = item;
+  outcome_->result.resize(item.size());
+  enqueue("clEnqueueReadBuffer", clEnqueueReadBuffer, from.memory, CL_FALSE, from.offset,
+          item.size(), outcome_->result.data());
+}
+
+std::shared_ptr<const outcome> commands::finish() {
+  // Another queue may wait for the event, and only a flush promises that it will ever complete.
+  check(clFlush(settings_.queue), "clFlush");
+  return outcome_;
+}
+
+}  // namespace lanepack::detail

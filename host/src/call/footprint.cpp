@@ -1,0 +1,89 @@
+#include "call/footprint.hpp"
+
+#include <algorithm>
+
+#include "type_facts.hpp"
+
+namespace lanepack::detail {
+
+footprint::footprint(const call_settings& settings, const type* result)
+    : context_(settings.owner.context()) {
+  if (settings.length) {
+    length_ = locate(*settings.length, context_, access::read, "the length");
+    require_aligned(length_, sizeof(cl_ulong), "the length");
+  }
+  if (!settings.result) return;
+  if (result == nullptr) throw error("this algorithm has no result for result_to to hold");
+  if (settings.result->item_type() != *result) {
+    throw error("result_to needs a " + result->name() + ", not a " +
+                settings.result->item_type().name());
+  }
+  const region where = add_output(*settings.result, "the result", every_pass);
+  if (facts_of(*result).is_scalar()) require_aligned(where, result->size(), "the result");
+  result_alignment_ = where.alignment();
+}
+
+region footprint::add_input(const span& items, const char* what, size_t pass) {
+  reads_.push_back(
+      {locate(items, context_, access::read, what), items.item_type().size(), what, pass});
+  return reads_.back().where;
+}
+
+region footprint::add_output(const span& items, const char* what, size_t pass) {
+  writes_.push_back(
+      {locate(items, context_, access::write, what), items.item_type().size(), what, pass});
+  return writes_.back().where;
+}
+
+void footprint::add_fixed(const span& items, const char* what) {
+  add_input(items, what, every_pass);
+}
+
+void footprint::add_tables(const expression& source) {
+  for (const auto& named : source.bindings()) {
+    const auto* table = std::get_if<span>(&named.bound);
+    if (table == nullptr) continue;
+    add_fixed(*table, "an expression's table");
+    // The kernel reads it as its own type, which is aligned to its size.
+    if (facts_of(table->item_type()).components != 0) {
+      require_aligned(reads_.back().where, table->item_type().size(), "an expression's table");
+    }
+  }
+}
+
+void footprint::check() const {
+  const auto refuse = [](const entry& written, const entry& other, const char* advice) {
+    throw error(std::string(written.what) + " overlaps " + other.what + "; " + advice);
+  };
+  for (const entry& written : writes_) {
+    for (const entry& other : writes_) {
+      if (&other != &written && written.where.overlaps(other.where)) {
+        refuse(written, other, "give each its own memory");
+      }
+    }
+    for (const entry& read : reads_) {
+      if (!written.where.overlaps(read.where)) continue;
+      if (written.pass == every_pass || read.pass > written.pass) {
+        refuse(written, read, "give each its own memory");
+      }
+      if (read.pass == written.pass &&
+          (written.where.begin > read.where.begin || written.item_bytes > read.item_bytes)) {
+        refuse(written, read,
+               "in place, an output starts no later than its input and has no larger items");
+      }
+    }
+  }
+}
+
+bool footprint::overwrites(const region& input, size_t pass) const {
+  return std::any_of(writes_.begin(), writes_.end(), [&](const entry& written) {
+    return written.pass == pass && written.where.overlaps(input);
+  });
+}
+
+bool footprint::overwrites_length() const {
+  return std::any_of(writes_.begin(), writes_.end(),
+                     [&](const entry& written) { return written.where.overlaps(length_); });
+}
+
+}  // namespace lanepack::detail

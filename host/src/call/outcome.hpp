@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include "lanepack/result.hpp"
+
+namespace lanepack::detail {
+
+/// What stands behind a `pending`. The engine also holds it until the device is done with it.
+struct outcome {
+  static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
+
+  handle<cl_event> done;
+  variant ran;
+  std::optional<type> result_type;  // None if the result stays on the device.
+  std::string result;               // The device writes here.
+
+  std::uint64_t kept_room = unlimited;
+  std::uint64_t dropped_room = unlimited;
+
+  /// Waits, and returns the result's bytes.
+  const void* await_result() const;
+};
+
+}  // namespace lanepack::detail

@@ -1,0 +1,42 @@
+#include "call/region.hpp"
+
+#include "device/api.hpp"
+
+namespace lanepack::detail {
+
+region locate(const span& items, cl_context context, access use, const char* what) {
+  if (items.memory() == nullptr) return {};
+  const auto get = [&](auto zero, cl_mem_info key) {
+    return query<decltype(zero)>("clGetMemObjectInfo", clGetMemObjectInfo, items.memory(), key);
+  };
+  if (get(cl_context{}, CL_MEM_CONTEXT) != context) {
+    throw error(std::string(what) +
+                " is in another context; make it in the engine's, or make an engine from a queue "
+                "of that context");
+  }
+  const auto flags = get(cl_mem_flags{}, CL_MEM_FLAGS);
+  if ((flags & (use == access::read ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY)) != 0) {
+    throw error(std::string(what) + " is in a " + (use == access::read ? "write" : "read") +
+                "-only buffer");
+  }
+
+  region located{items.memory(), items.byte_offset()};
+  cl_mem parent = get(cl_mem{}, CL_MEM_ASSOCIATED_MEMOBJECT);
+  if (parent != nullptr) located = {parent, located.begin + get(size_t{}, CL_MEM_OFFSET)};
+  if ((flags & CL_MEM_USE_HOST_PTR) != 0) {
+    located.begin += query<std::uintptr_t>("clGetMemObjectInfo", clGetMemObjectInfo, located.root,
+                                           CL_MEM_HOST_PTR);
+    located.root = nullptr;
+  }
+  located.end = located.begin + items.size_bytes();
+  return located;
+}
+
+void require_aligned(const region& located, std::uint64_t alignment, const char* what) {
+  if (located.begin % alignment != 0) {
+    throw error(std::string(what) + " must start at a multiple of " + std::to_string(alignment) +
+                " bytes");
+  }
+}
+
+}  // namespace lanepack::detail

@@ -1,0 +1,49 @@
+#include "lanepack/result.hpp"
+
+#include <array>
+
+#include "call/outcome.hpp"
+#include "device/api.hpp"
+
+namespace lanepack {
+namespace {
+
+void wait_for(cl_event event) { detail::check(clWaitForEvents(1, &event), "clWaitForEvents"); }
+
+/// How many items were kept, and how many there were.
+std::array<std::uint64_t, 2> counts(const detail::outcome& outcome) {
+  std::array<std::uint64_t, 2> both{};
+  std::memcpy(both.data(), outcome.await_result(), sizeof(both));
+  return both;
+}
+
+}  // namespace
+
+const void* detail::outcome::await_result() const {
+  if (!result_type) throw error("the result was left on the device by result_to; read it there");
+  wait_for(done);
+  return result.data();
+}
+
+output_too_small::output_too_small(const std::string& output, std::uint64_t needed,
+                                   std::uint64_t capacity)
+    : error(output + " has room for " + std::to_string(capacity) + " items, and needs " +
+            std::to_string(needed)),
+      needed_(needed) {}
+
+cl_event pending::event() const noexcept { return outcome_->done; }
+void pending::wait() const { wait_for(event()); }
+const variant& pending::variant() const noexcept { return outcome_->ran; }
+
+std::uint64_t selection::needed() const { return counts(outcome())[0]; }
+
+std::uint64_t selection::count() const {
+  const auto [kept, all] = counts(outcome());
+  if (kept > outcome().kept_room) throw output_too_small("the output", kept, outcome().kept_room);
+  if (all - kept > outcome().dropped_room) {
+    throw output_too_small("the output for dropped items", all - kept, outcome().dropped_room);
+  }
+  return kept;
+}
+
+}  // namespace lanepack

@@ -1,0 +1,66 @@
+#include "call/scratch.hpp"
+
+#include <algorithm>
+
+#include "device/api.hpp"
+
+namespace lanepack::detail {
+namespace {
+
+void forget_finished(scratch& s) {
+  while (!s.in_flight.empty()) {
+    const auto status =
+        query<cl_int>("clGetEventInfo", clGetEventInfo, s.in_flight.front()->done.get(),
+                      CL_EVENT_COMMAND_EXECUTION_STATUS);
+    if (status > CL_COMPLETE) return;
+    if (status < CL_COMPLETE) s.epoch = 0;  // A failed call may have left anything behind.
+    s.in_flight.pop_front();
+  }
+}
+
+}  // namespace
+
+scratch_pool::~scratch_pool() {
+  for (const scratch& s : all_) {
+    for (const auto& call : s.in_flight) {
+      cl_event done = call->done;
+      clWaitForEvents(1, &done);
+    }
+  }
+}
+
+scratch& scratch_pool::lease(cl_command_queue ordered_queue) {
+  const std::lock_guard lock(mutex_);
+  auto found = std::find_if(all_.begin(), all_.end(), [&](scratch& s) {
+    if (s.leased) return false;
+    forget_finished(s);
+    return s.in_flight.empty() || (ordered_queue != nullptr && s.ordered_queue == ordered_queue);
+  });
+  if (found == all_.end()) found = all_.emplace(all_.end());
+  found->leased = true;
+  if (found->ordered_queue != ordered_queue) {
+    found->ordered_queue = handle<cl_command_queue>::share(ordered_queue);
+  }
+  return *found;
+}
+
+void scratch_pool::give_back(scratch& leased, std::shared_ptr<const outcome> used_by) {
+  const std::lock_guard lock(mutex_);
+  if (used_by) leased.in_flight.push_back(std::move(used_by));
+  leased.leased = false;
+}
+
+bool scratch_pool::reserve(scratch::allocation& part, std::uint64_t bytes) {
+  if (bytes <= part.bytes) return false;
+  // Doubling keeps a run of growing inputs to a few allocations.
+  std::uint64_t rounded = 4096;
+  while (rounded < bytes) rounded *= 2;
+  part.memory = buffer(
+      create("clCreateBuffer", clCreateBuffer, context_, CL_MEM_READ_WRITE, rounded, nullptr));
+  bytes_ += rounded - part.bytes;
+  part.bytes = rounded;
+  ++allocations_;
+  return true;
+}
+
+}  // namespace lanepack::detail

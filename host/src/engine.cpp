@@ -1,0 +1,85 @@
+#include "lanepack/engine.hpp"
+
+#include "engine_state.hpp"
+
+namespace lanepack {
+namespace detail {
+
+engine_state::engine_state(handle<cl_command_queue> own_queue, const variant& forced)
+    : queue(std::move(own_queue)),
+      context(handle<cl_context>::share(queue_info<cl_context>(queue, CL_QUEUE_CONTEXT))),
+      device(queue_info<cl_device_id>(queue, CL_QUEUE_DEVICE)),
+      described(describe(loader_api(), device)),
+      variants(context, device, described, forced),
+      programs(context, device, described),
+      scratches(context) {
+  // A mistake in what is forced shows now, not at the first call.
+  if (!variants.forced().backend.empty() || variants.forced().width != 0) variants.best();
+}
+
+}  // namespace detail
+
+namespace {
+
+handle<cl_context> make_context(cl_device_id device) {
+  return handle<cl_context>(
+      detail::create("clCreateContext", clCreateContext, nullptr, 1, &device, nullptr, nullptr));
+}
+
+handle<cl_command_queue> make_queue(cl_context context, cl_device_id device) {
+  return handle<cl_command_queue>(
+      detail::create("clCreateCommandQueue", clCreateCommandQueue, context, device, 0));
+}
+
+}  // namespace
+
+engine::engine(cl_device_id device, const variant& forced)
+    : engine(make_context(device), device, forced) {}
+
+engine::engine(cl_context context, cl_device_id device, const variant& forced)
+    : engine(make_queue(context, device).get(), forced) {}
+
+engine::engine(cl_command_queue queue, const variant& forced)
+    : state_(
+          std::make_shared<detail::engine_state>(handle<cl_command_queue>::share(queue), forced)) {}
+
+cl_context engine::context() const noexcept { return state_->context; }
+cl_device_id engine::device() const noexcept { return state_->device; }
+cl_command_queue engine::queue() const noexcept { return state_->queue; }
+
+variant engine::variant_for(const type& item, std::uint64_t size) const {
+  return state_->plan_for({"select", size, item.size(), item.size(), item.size()});
+}
+
+std::vector<variant> engine::variants() const { return state_->variants.passing(); }
+
+engine_statistics engine::statistics() const {
+  return {state_->programs.built(), state_->scratches.allocations(), state_->scratches.bytes()};
+}
+
+buffer engine::allocate(std::uint64_t bytes, const void* contents) const {
+  if (bytes == 0) return {};
+  const cl_mem_flags flags = CL_MEM_READ_WRITE | (contents != nullptr ? CL_MEM_COPY_HOST_PTR : 0);
+  return buffer(detail::create("clCreateBuffer", clCreateBuffer, context(), flags, bytes,
+                               const_cast<void*>(contents)));
+}
+
+void engine::write(const span& target, const void* contents) const {
+  if (target.size() == 0) return;
+  // A blocking write may return once it has taken a copy, before the buffer has the bytes.
+  cl_event written = nullptr;
+  detail::check(clEnqueueWriteBuffer(queue(), target.memory(), CL_TRUE, target.byte_offset(),
+                                     target.size_bytes(), contents, 0, nullptr, &written),
+                "clEnqueueWriteBuffer");
+  const handle<cl_event> owner(written);
+  detail::check(clWaitForEvents(1, &written), "clWaitForEvents");
+}
+
+void engine::read(const span& source, void* contents) const {
+  if (source.size() == 0) return;
+  detail::check(clEnqueueReadBuffer(queue(), source.memory(), CL_TRUE, source.byte_offset(),
+                                    source.size_bytes(), contents, 0, nullptr, nullptr),
+                "clEnqueueReadBuffer");
+}
+
+}  // namespace lanepack

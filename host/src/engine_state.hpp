@@ -1,0 +1,42 @@
+// What the copies of an `engine` share.
+#pragma once
+
+#include "call/scratch.hpp"
+#include "program/program_cache.hpp"
+#include "variant/chooser.hpp"
+
+namespace lanepack::detail {
+
+/// Tests shrink these, to reach rare paths with small inputs.
+struct launch_limits {
+  std::uint64_t items = std::uint64_t{1} << 31;
+  std::uint64_t tiles = std::uint64_t{1} << 19;
+  std::uint64_t staged_bytes = std::uint64_t{16} << 20;  // Of each array, in place.
+  unsigned epochs = (1U << 14) - 1;                      // A 16-bit tag, less the status.
+  unsigned withheld = 0;                                 // See cl_kernels/tile/launch.h.
+};
+
+class engine_state {
+ public:
+  engine_state(handle<cl_command_queue> own_queue, const variant& forced);
+
+  plan plan_for(const workload& work) {
+    return make_plan(described, variants.best(), variants.forced(), work);
+  }
+
+  handle<cl_command_queue> queue;
+  handle<cl_context> context;
+  cl_device_id device;
+  description described;
+  launch_limits limits;
+  chooser variants;
+  program_cache programs;
+  scratch_pool scratches;
+};
+
+template <class T>
+T queue_info(cl_command_queue queue, cl_command_queue_info key) {
+  return query<T>("clGetCommandQueueInfo", clGetCommandQueueInfo, queue, key);
+}
+
+}  // namespace lanepack::detail

@@ -1,0 +1,27 @@
+// Numeric literals, read and rounded as Python and NumPy read and round them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "type_facts.hpp"
+
+namespace lanepack::detail {
+
+struct constant {
+  long double number = 0;  // Exact for every 64-bit integer and every double.
+  bool floating = false;
+  char suffix = '\0';  // 'f' or none; a literal with any other is not a `constant`.
+};
+
+/// Reads a literal, INFINITY or NAN.
+std::optional<constant> parse_constant(std::string_view token);
+
+/// `number` as a double and then, to nearest even, in `format`. bfloat16 counts as float.
+double round_to(number format, long double exact);
+
+/// OpenCL C for exactly this float's or double's bits, as an unsigned integer.
+std::string bits_literal(number format, double rounded);
+
+}  // namespace lanepack::detail

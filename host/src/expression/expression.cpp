@@ -1,0 +1,53 @@
+#include "lanepack/expression.hpp"
+
+#include <algorithm>
+
+#include "expression/tokens.hpp"
+#include "type_facts.hpp"
+
+namespace lanepack {
+
+expression expression::verbatim(std::string text) {
+  expression made(std::move(text));
+  made.verbatim_ = true;
+  return made;
+}
+
+expression expression::with(const std::string& name, const value& bound) const {
+  if (detail::facts_of(bound.item_type()).is_16_bit_float()) {
+    throw error("expressions see " + bound.item_type().name() + " as float, so give '" + name +
+                "' as a float");
+  }
+  return bind({name, bound});
+}
+
+expression expression::with(const std::string& name, const span& table) const {
+  if (detail::facts_of(table.item_type()).component == detail::number::bfloat16) {
+    throw error("OpenCL C has no bfloat16, so give the table '" + name + "' as ushort");
+  }
+  return bind({name, table});
+}
+
+expression expression::with_source(const std::string& source) const {
+  expression extended = *this;
+  extended.sources_.push_back(source);
+  return extended;
+}
+
+expression expression::bind(binding added) const {
+  const std::string& name = added.name;
+  if (!detail::is_identifier(name) || name.rfind("lp_", 0) == 0 || name.rfind("lpk_", 0) == 0) {
+    throw error("'" + name + "' cannot name a value: use a C identifier not starting lp_ or lpk_");
+  }
+  expression extended = *this;
+  auto& all = extended.bindings_;
+  const auto same = std::find_if(all.begin(), all.end(), [&](auto& b) { return b.name == name; });
+  if (same == all.end()) {
+    all.push_back(std::move(added));
+  } else {
+    *same = std::move(added);
+  }
+  return extended;
+}
+
+}  // namespace lanepack

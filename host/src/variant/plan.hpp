@@ -1,0 +1,25 @@
+// Fitting a tile shape to a device and a workload.
+#pragma once
+
+#include "device/targets.hpp"
+#include "lanepack/variant.hpp"
+#include "variant/shape_table.hpp"
+
+namespace lanepack::detail {
+
+/// A variant, and the rest of what its kernels are built and launched with.
+struct plan : variant {
+  bool tickets = true;
+  unsigned patience = 0;
+  unsigned state_bytes = 0;  // Between one tile's state and the next.
+
+  bool is_vector() const { return backend == "vector"; }
+  std::uint64_t tile() const { return std::uint64_t{work_group} * rows * run; }
+};
+
+/// Takes the shape from `forced` as far as that gives one, and the rest from the table. Throws if
+/// the device cannot hold the result.
+plan make_plan(const description& device, const variant& chosen, const variant& forced,
+               const workload& work);
+
+}  // namespace lanepack::detail
