@@ -2,6 +2,8 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "bench.hpp"
+#include "compact.hpp"
 #include "target_options.hpp"
 
 namespace lanepack::cli {
@@ -21,6 +23,24 @@ int run(int argc, char** argv) {
         ->check(CLI::PositiveNumber);
     return command;
   };
+
+  compact_options files;
+  CLI::App* compacting = add_command("compact", "Write the kept items of an array as a .npy file");
+  compacting->add_option("IN", files.input, "A .npy, .safetensors or raw binary file")->required();
+  compacting->add_option("--where", files.where, "Keep where this expression in x and i holds")
+      ->type_name("EXPR")
+      ->excludes(compacting->add_option("--mask", files.mask, "Keep where this array is not zero")
+                     ->type_name("FILE"));
+  compacting->add_option("-o,--output", files.output, "The .npy file to write")->required();
+  compacting->add_flag("--indices", files.indices, "Write the kept items' indices instead");
+  compacting->add_option("--dtype", files.dtype, "The type of a raw input, such as float32");
+  compacting->add_option("--tensor", files.tensor, "Which tensor of a .safetensors file");
+  compacting->callback([&] { compact(target, files); });
+
+  std::int64_t items = 0;
+  CLI::App* timing = add_command("bench", "Check and time copy_if on a built-in sample");
+  timing->add_option("--items", items, "The sample's size")->check(CLI::PositiveNumber);
+  timing->callback([&] { bench(target, items); });
 
   CLI11_PARSE(app, argc, argv);
   return 0;

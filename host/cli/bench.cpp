@@ -1,0 +1,100 @@
+#include "bench.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdio>
+#include <iterator>
+#include <random>
+
+#include "lanepack/select.hpp"
+
+namespace lanepack::cli {
+namespace {
+
+void check(cl_int status, const char* function) {
+  if (status != CL_SUCCESS) throw opencl_error(function, status);
+}
+
+cl_ulong device_info(const engine& device, cl_device_info name) {
+  cl_ulong answer = 0;
+  check(clGetDeviceInfo(device.device(), name, sizeof answer, &answer, nullptr), "clGetDeviceInfo");
+  return answer;
+}
+
+/// By default, enough to outgrow the caches and to hide the cost of a launch.
+std::uint64_t sample_size(const engine& device, std::uint64_t wanted) {
+  const std::uint64_t most = std::min(device_info(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                                      device_info(device, CL_DEVICE_GLOBAL_MEM_SIZE) / 3) /
+                             sizeof(cl_uint);
+  if (wanted > most) throw error("--items: this device has room for " + std::to_string(most));
+  if (wanted != 0) return wanted;
+  const bool gpu = (device_info(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+  return std::min(most, std::uint64_t{1} << (gpu ? 27 : 25));
+}
+
+/// The median of 9 runs that follow one to warm up.
+template <class Run>
+double seconds(const Run& run) {
+  run();
+  std::array<double, 9> times{};
+  for (double& time : times) {
+    const auto start = std::chrono::steady_clock::now();
+    run();
+    time = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  }
+  std::sort(times.begin(), times.end());
+  return times[times.size() / 2];
+}
+
+void print_row(const std::string& label, std::uint64_t read, std::uint64_t written, double time) {
+  std::printf("%-12s %11llu %10.3f %10.2f %8.1f\n", label.c_str(),
+              static_cast<unsigned long long>(written), time * 1e3,
+              static_cast<double>(read) / time / 1e9,
+              static_cast<double>((read + written) * sizeof(cl_uint)) / time / 1e9);
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+void bench(const target_options& target, std::uint64_t items) {
+  const engine device = target.make_engine();
+  std::vector<cl_uint> sample(sample_size(device, items));
+  std::generate(sample.begin(), sample.end(), std::mt19937(1));
+  const buffer input = device.upload(sample);
+  const buffer output = device.allocate(sample.size() * sizeof(cl_uint));
+  const span from = span_of<cl_uint>(input);
+  const span to = span_of<cl_uint>(output);
+
+  std::printf("device:  %s\n", device_name(device.device()).c_str());
+  std::printf("variant: %s\n",
+              to_string(device.variant_for(from.item_type(), from.size())).c_str());
+  std::printf("sample:  %zu random 32-bit items\n\n", sample.size());
+  std::printf("%-12s %11s %10s %10s %8s\n", "", "written", "ms", "G items/s", "GB/s");
+
+  std::vector<cl_uint> expected;
+  for (const cl_uint percent : {1, 50, 99}) {
+    const cl_uint limit = CL_UINT_MAX / 100 * percent;
+    const expression keep = expression("x < limit").with("limit", limit);
+    std::uint64_t kept = 0;
+    const double time = seconds([&] { kept = copy_if(device, from, to, keep).count(); });
+
+    expected.clear();
+    std::copy_if(sample.begin(), sample.end(), std::back_inserter(expected),
+                 [&](cl_uint x) { return x < limit; });
+    if (device.download<cl_uint>(to.first(kept)) != expected) {
+      throw error("copy_if gave a wrong result when keeping " + std::to_string(percent) + "%");
+    }
+    print_row("keep " + std::to_string(percent) + "%", from.size(), kept, time);
+  }
+
+  print_row("device copy", from.size(), from.size(), seconds([&] {
+              check(clEnqueueCopyBuffer(device.queue(), input, output, 0, 0, from.size_bytes(), 0,
+                                        nullptr, nullptr),
+                    "clEnqueueCopyBuffer");
+              check(clFinish(device.queue()), "clFinish");
+            }));
+  std::printf("\nEvery result matches std::copy_if.\n");
+}
+
+}  // namespace lanepack::cli

@@ -1,0 +1,160 @@
+#include "compact.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <iostream>
+
+#include "files/c_order.hpp"
+#include "files/npy.hpp"
+#include "files/output_file.hpp"
+#include "lanepack/select.hpp"
+#include "progress.hpp"
+
+namespace lanepack::cli {
+namespace {
+
+constexpr std::uint64_t chunk_items = 1 << 20;
+
+array_file open_input(const compact_options& options) {
+  const auto declared = dtype::find(options.dtype);
+  if (!options.dtype.empty() && !declared) {
+    throw error("unknown --dtype '" + options.dtype + "'; there are " + dtype::list());
+  }
+  array_file input = array_file::open(options.input, declared, options.tensor);
+  if (!options.tensor.empty() && options.tensor != input.layout.tensor) {
+    input.source.fail(input.format == array_format::safetensors
+                          ? "its only tensor is '" + input.layout.tensor + "', not '" +
+                                options.tensor + "'"
+                          : "is not a .safetensors file, so --tensor does not apply");
+  }
+  std::error_code absent;
+  if (input.format != array_format::npy &&
+      std::filesystem::equivalent(options.input, options.output, absent)) {
+    input.source.fail("would be replaced by a file of another format; choose another output");
+  }
+  return input;
+}
+
+/// As in NumPy, a mask has the input's shape, or that of its leading axes.
+array_file open_mask(const compact_options& options, const extents& input_shape) {
+  array_file mask = array_file::open(options.mask, std::nullopt, options.tensor);
+  const extents& shape = mask.layout.shape;
+  if (shape.size() > input_shape.size() ||
+      !std::equal(shape.begin(), shape.end(), input_shape.begin())) {
+    mask.source.fail("the mask's shape " + shape_text(shape) + " does not match the input's " +
+                     shape_text(input_shape));
+  }
+  return mask;
+}
+
+/// A chunk of items, on the host and on the device.
+class staging {
+ public:
+  staging(const engine& device, const dtype& item, std::uint64_t capacity)
+      : device_(device),
+        item_(item.item_type()),
+        host_(capacity * item.size),
+        memory_(device.allocate(host_.size())) {}
+
+  span items() const { return {memory_, item_}; }
+
+  /// Items from `first` on, of `array` with each of its items repeated `copies` times.
+  span upload(const array_file& array, std::uint64_t first, size_t count,
+              std::uint64_t copies = 1) {
+    if (count == 0) return items().first(0);
+    const std::uint64_t skipped = first % copies;
+    const size_t originals = (skipped + count + copies - 1) / copies;
+    array.read(first / copies, originals, host_.data());
+    if (copies > 1) {
+      array.layout.item.with_constant_size([&](auto bytes) {
+        char* const base = host_.data();
+        // From the back, so as to spread them out in place.
+        for (size_t from = originals, to = count; from-- > 0;) {
+          while (to > 0 && to + skipped > from * copies) {
+            std::memmove(base + --to * bytes, base + from * bytes, bytes);
+          }
+        }
+      });
+    }
+    device_.write(items().first(count), host_.data());
+    return items().first(count);
+  }
+
+  char* download(size_t count) {
+    device_.read(items().first(count), host_.data());
+    return host_.data();
+  }
+
+ private:
+  const engine& device_;
+  type item_;
+  std::vector<char> host_;
+  buffer memory_;
+};
+
+}  // namespace
+
+void compact(const target_options& target, const compact_options& options) {
+  if (options.where.empty() && options.mask.empty()) {
+    throw error("say what to keep: --where EXPR or --mask FILE");
+  }
+  array_file input = open_input(options);
+  const extents& shape = input.layout.shape;
+  std::optional<array_file> mask;
+  if (!options.mask.empty()) mask = open_mask(options, shape);
+  output_file output(options.output);
+  const engine device = target.make_engine();
+
+  // A mask over the leading axes judges whole rows; anything else judges rows of one item.
+  const array_layout& judged = mask ? mask->layout : input.layout;
+  const size_t judged_axes = options.indices ? shape.size() : judged.shape.size();
+  const extents row(shape.begin() + static_cast<std::ptrdiff_t>(judged_axes), shape.end());
+  // Empty rows have no items to copy, but the shape still counts them.
+  const bool copies_items = !options.indices && product(row) != 0;
+  const std::uint64_t row_items = copies_items ? product(row) : 1;
+  const std::uint64_t total = judged.size() * row_items;
+
+  const auto put_in_c_order = [&](array_file& array) {
+    if (needs_reordering(array.layout)) reorder(array, output.make_scratch());
+  };
+  if (mask) put_in_c_order(*mask);
+  if (copies_items || !mask) put_in_c_order(input);
+
+  const dtype index = *dtype::find("int64");
+  const std::uint64_t capacity = std::min(chunk_items, total);
+  staging items(device, input.layout.item, capacity);
+  staging flags(device, judged.item, mask ? capacity : 0);
+  staging kept(device, copies_items ? input.layout.item : index, capacity);
+  npy_writer writer(output.contents(), options.indices ? index : input.layout.item, row);
+
+  const auto select = [&](std::uint64_t first, size_t count) {
+    const call on = call(device).first_index(first);
+    const filter keep =
+        mask ? filter::flags(flags.upload(*mask, first, count, row_items)) : filter(options.where);
+    if (copies_items) return copy_if(on, items.upload(input, first, count), kept.items(), keep);
+    if (mask) return indices_if(on, kept.items(), keep);
+    return indices_if(on, items.upload(input, first, count), kept.items(), keep);
+  };
+
+  // Even an empty input has one chunk, so that a bad expression never goes unnoticed.
+  std::uint64_t kept_items = 0;
+  variant ran;
+  progress bar("compacting", total);
+  for (std::uint64_t first = 0; first == 0 || first < total; first += chunk_items) {
+    const size_t count = std::min(chunk_items, total - first);
+    const selection chunk = select(first, count);
+    if (product(row) != 0) writer.append(kept.download(chunk.count()), chunk.count());
+    if (first == 0) ran = chunk.variant();
+    kept_items += chunk.count();
+    bar.advance(count);
+  }
+  writer.finish(kept_items / row_items);
+  output.commit();
+
+  std::cout << "kept " << kept_items / row_items << " of " << judged.size()
+            << (row.empty() ? " items" : " rows") << " on " << device_name(device.device())
+            << " with " << to_string(ran) << '\n';
+}
+
+}  // namespace lanepack::cli

@@ -1,0 +1,23 @@
+// lanepack compact: the kept items of an array in a file, as a .npy file.
+#pragma once
+
+#include <string>
+
+#include "target_options.hpp"
+
+namespace lanepack::cli {
+
+/// What was not given is empty.
+struct compact_options {
+  std::string input;
+  std::string where;
+  std::string mask;
+  std::string output;
+  bool indices = false;
+  std::string dtype;
+  std::string tensor;
+};
+
+void compact(const target_options& target, const compact_options& options);
+
+}  // namespace lanepack::cli

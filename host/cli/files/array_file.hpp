@@ -1,0 +1,51 @@
+// An array in a file of any format that `compact` reads.
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "files/dtype.hpp"
+#include "files/file.hpp"
+
+namespace lanepack::cli {
+
+using extents = std::vector<std::uint64_t>;
+
+std::uint64_t product(const extents& shape);
+/// As Python prints a tuple: "()", "(3,)", "(3, 4)".
+std::string shape_text(const extents& shape);
+/// Throws unless `listed` is a shape whose items can be counted, in bytes, in 64 bits.
+extents parse_shape(const file& source, const nlohmann::json& listed);
+
+/// What a header says.
+struct array_layout {
+  dtype item;
+  extents shape;
+  std::uint64_t offset = 0;
+  bool fortran_order = false;
+  std::string tensor = {};  // Its name, in a .safetensors file.
+
+  std::uint64_t size() const { return product(shape); }
+};
+
+enum class array_format { npy, safetensors, raw };
+
+/// The file is known to hold all that the layout describes.
+struct array_file {
+  file source;
+  array_format format;
+  array_layout layout;
+
+  /// `declared` is the type of a raw file; a header must agree with it. `tensor` picks from a
+  /// .safetensors file that holds several.
+  static array_file open(const std::string& path, const std::optional<dtype>& declared,
+                         const std::string& tensor);
+
+  /// Reads items in the order they are stored: in the host's byte order, and a bool as 0 or 1.
+  void read(std::uint64_t first, size_t count, char* items) const;
+};
+
+}  // namespace lanepack::cli

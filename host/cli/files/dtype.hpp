@@ -1,0 +1,44 @@
+// The types of items in files, under the names that each format gives them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "lanepack/type.hpp"
+
+namespace lanepack::cli {
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+              "the file code needs a little-endian host");
+
+struct dtype {
+  std::string_view name;         // As NumPy prints it.
+  std::string_view code;         // As in a .npy header, after the byte order.
+  std::string_view safetensors;  // As in a .safetensors header.
+  std::string_view opencl;
+  size_t size = 1;
+  bool big_endian = false;
+
+  /// Takes a file format's name, after an optional byte order: "float32", ">f4" or "F32". OpenCL's
+  /// are left out, because "float" and "int" mean other sizes to NumPy.
+  static std::optional<dtype> find(std::string_view text);
+  /// NumPy's names, for messages.
+  static std::string list();
+
+  type item_type() const { return type(std::string(opencl)); }
+  /// Turns `count` items from the file's byte order to the host's, or back.
+  void swap_bytes(char* items, size_t count) const;
+
+  /// Calls `loop` with `size` as a compile-time constant, so that it moves whole items.
+  template <class Loop>
+  void with_constant_size(const Loop& loop) const {
+    if (size == 1) return loop(std::integral_constant<size_t, 1>());
+    if (size == 2) return loop(std::integral_constant<size_t, 2>());
+    if (size == 4) return loop(std::integral_constant<size_t, 4>());
+    loop(std::integral_constant<size_t, 8>());
+  }
+};
+
+}  // namespace lanepack::cli

@@ -1,0 +1,14 @@
+"""Tests of the command at LANEPACK_COMMAND, each in an empty folder of its own."""
+
+import pytest
+
+pytest.register_assert_rewrite("cli_support")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "offline: needs no OpenCL device")
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
