@@ -25,6 +25,7 @@ find_package(nlohmann_json 3.10 REQUIRED)
 add_subdirectory(shim)
 add_subdirectory(cl_kernels)
 add_subdirectory(host)
+include(cmake/package.cmake)
 
 if(LANEPACK_TESTS)
   enable_testing()

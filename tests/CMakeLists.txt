@@ -9,3 +9,8 @@ function(lanepack_add_gtest name)
   target_link_libraries(${name} PRIVATE lanepack lanepack_internal GTest::gtest_main)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
+
+if(LANEPACK_CLI)
+  add_subdirectory(host/cli)
+  add_subdirectory(install)
+endif()
