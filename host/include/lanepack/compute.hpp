@@ -1,0 +1,7 @@
+// lanepack's algorithms with Boost.Compute's signatures. See docs/boost-compute.md.
+#pragma once
+
+#include "lanepack/compute/fold.hpp"
+#include "lanepack/compute/partition.hpp"
+#include "lanepack/compute/select.hpp"
+#include "lanepack/compute/unique.hpp"

@@ -1,0 +1,90 @@
+// copy_if, transform_if, remove, remove_if, count and count_if.
+#pragma once
+
+#include "lanepack/compute/ranges.hpp"
+
+namespace lanepack::compute {
+namespace detail {
+
+/// Whether `x` equals `wanted`, in every component if it is a vector.
+template <class Item, class T>
+expression equals(const T& wanted) {
+  return expression::verbatim(std::is_arithmetic_v<Item> ? "x == wanted" : "all(x == wanted)")
+      .with("wanted", value(device_type<T>(), &wanted));
+}
+
+template <class Iterator>
+Iterator remove_where(Iterator first, Iterator last, const expression& drop,
+                      bc::command_queue& queue) {
+  job work(queue);
+  const span items = work.input(first, last);
+  const std::uint64_t kept = lanepack::remove_if(work.on(), items, drop).count();
+  return work.deliver<item_of<Iterator>>(items, kept, first);
+}
+
+template <class Iterator>
+size_t count_where(Iterator first, Iterator last, const expression& keep,
+                   bc::command_queue& queue) {
+  job work(queue);
+  return lanepack::count_if(work.on(), work.input(first, last), keep).count();
+}
+
+}  // namespace detail
+
+template <class InputIterator, class Predicate>
+size_t count_if(InputIterator first, InputIterator last, Predicate predicate,
+                command_queue& queue = system::default_queue()) {
+  using T = detail::item_of<InputIterator>;
+  return detail::count_where(first, last, detail::applied<T>(predicate, "x"), queue);
+}
+
+template <class InputIterator, class T>
+size_t count(InputIterator first, InputIterator last, const T& value,
+             command_queue& queue = system::default_queue()) {
+  using item = detail::item_of<InputIterator>;
+  return detail::count_where(first, last, detail::equals<item>(value), queue);
+}
+
+template <class InputIterator, class OutputIterator, class UnaryFunction, class Predicate>
+OutputIterator transform_if(InputIterator first, InputIterator last, OutputIterator result,
+                            UnaryFunction function, Predicate predicate,
+                            command_queue& queue = system::default_queue()) {
+  using T = detail::item_of<InputIterator>;
+  if constexpr (std::is_same_v<OutputIterator, discard_iterator>) {
+    return result + compute::count_if(first, last, predicate, queue);
+  } else {
+    using written = detail::item_of<OutputIterator>;
+    detail::job work(queue);
+    const span input = work.input(first, last);
+    const span output = work.output<written>(result, input.size());
+    const expression keep = detail::applied<T>(predicate, "x");
+    const selection kept = std::is_same_v<UnaryFunction, identity<T>> && std::is_same_v<written, T>
+                               ? lanepack::copy_if(work.on(), input, output, keep)
+                               : lanepack::transform_if(work.on(), input, output,
+                                                        detail::applied<T>(function, "x"), keep);
+    return work.deliver<written>(output, kept.count(), result);
+  }
+}
+
+template <class InputIterator, class OutputIterator, class Predicate>
+OutputIterator copy_if(InputIterator first, InputIterator last, OutputIterator result,
+                       Predicate predicate, command_queue& queue = system::default_queue()) {
+  using T = detail::item_of<InputIterator>;
+  return compute::transform_if(first, last, result, identity<T>(), predicate, queue);
+}
+
+template <class Iterator, class Predicate>
+Iterator remove_if(Iterator first, Iterator last, Predicate predicate,
+                   command_queue& queue = system::default_queue()) {
+  using T = detail::item_of<Iterator>;
+  return detail::remove_where(first, last, detail::applied<T>(predicate, "x"), queue);
+}
+
+template <class Iterator, class T>
+Iterator remove(Iterator first, Iterator last, const T& value,
+                command_queue& queue = system::default_queue()) {
+  using item = detail::item_of<Iterator>;
+  return detail::remove_where(first, last, detail::equals<item>(value), queue);
+}
+
+}  // namespace lanepack::compute
