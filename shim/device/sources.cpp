@@ -1,6 +1,9 @@
 #include "device/sources.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <iomanip>
+#include <sstream>
 
 namespace lanepack::detail {
 namespace {
@@ -53,6 +56,32 @@ void expand(std::string_view name, std::string_view source,
   }
 }
 
+/// Where the `#line` directives of `source` put its line `number`, as "file:line".
+std::string presumed_place(std::string_view source, size_t number) {
+  std::istringstream lines{std::string(source)};
+  std::string name = "source";
+  size_t presumed = 1;
+  for (std::string line; --number > 0 && std::getline(lines, line);) {
+    ++presumed;
+    if (line.rfind("#line ", 0) == 0)
+      std::istringstream(line.substr(6)) >> presumed >> std::quoted(name);
+  }
+  return name + ":" + std::to_string(presumed);
+}
+
+/// The messages of NVIDIA's driver 580 and of Oclgrind 21.10 ignore `#line`.
+std::string with_presumed_places(std::string log, std::string_view source) {
+  for (const std::string_view prefix : {"<kernel>:", "input.cl:"}) {
+    for (size_t at = 0; (at = log.find(prefix, at)) != std::string::npos; ++at) {
+      size_t number = 0;
+      const char* end =
+          std::from_chars(&log[at + prefix.size()], log.data() + log.size(), number).ptr;
+      if (number != 0) log.replace(at, end - &log[at], presumed_place(source, number));
+    }
+  }
+  return log;
+}
+
 }  // namespace
 
 std::string expand_includes(std::string_view name, std::string_view source,
@@ -73,8 +102,10 @@ cl_program build_source(const cl_icd_dispatch& api, cl_context context, cl_devic
     const cl_int status =
         api.clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
-      const std::string log = query_text("clGetProgramBuildInfo", api.clGetProgramBuildInfo,
-                                         program, device, CL_PROGRAM_BUILD_LOG);
+      const std::string log =
+          with_presumed_places(query_text("clGetProgramBuildInfo", api.clGetProgramBuildInfo,
+                                          program, device, CL_PROGRAM_BUILD_LOG),
+                               source);
       throw build_error("clBuildProgram failed:\n" + log, log);
     }
     check(status, "clBuildProgram");
