@@ -9,7 +9,7 @@ lanepack_embed(lanepack_shim shim_kernels ${CMAKE_CURRENT_SOURCE_DIR}/device/ker
 
 install(DIRECTORY include/ device/include/ TYPE INCLUDE)
 
-# What `lanepack check` runs. It is linked beside the library, which holds lanepack_shim's objects.
+# What `lanepack check` runs, which the library has no need of.
 file(GLOB sources CONFIGURE_DEPENDS check/*.cpp)
 add_library(lanepack_check STATIC EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(lanepack_check PUBLIC lanepack_shim)

@@ -5,6 +5,14 @@
 
 #include "lanepack/subgroup.h"
 
+// PoCL warns, at the caller's line, of how vectors wider than the CPU's are passed. These are
+// inlined.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && defined(__has_warning)
+#if __has_warning("-Wpsabi")
+#pragma clang diagnostic ignored "-Wpsabi"
+#endif
+#endif
+
 #define LP_DETAIL_VECTOR(T, N)                                                                     \
   LP_DETAIL_OVERLOAD T##N lp_detail_fetch(lp_subgroup sg, bool same_source, T##N v, uint source) { \
    private                                                                                         \
