@@ -7,4 +7,11 @@ target_include_directories(lanepack_cli PRIVATE .)
 target_compile_definitions(lanepack_cli PRIVATE LANEPACK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lanepack_cli PRIVATE lanepack CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+# The commands that report on the shim see its insides, and know where its headers are.
+target_link_libraries(lanepack_cli PRIVATE lanepack_check lanepack_internal)
+file(RELATIVE_PATH bin_to_include ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set_property(SOURCE flags.cpp PROPERTY COMPILE_DEFINITIONS
+             LANEPACK_BIN_TO_INCLUDE="${bin_to_include}"
+             LANEPACK_SOURCE_INCLUDE="${PROJECT_SOURCE_DIR}/shim/include")
+
 install(TARGETS lanepack_cli)

@@ -3,7 +3,10 @@
 #include <iostream>
 
 #include "bench.hpp"
+#include "check.hpp"
 #include "compact.hpp"
+#include "devices.hpp"
+#include "flags.hpp"
 #include "target_options.hpp"
 
 namespace lanepack::cli {
@@ -41,6 +44,25 @@ int run(int argc, char** argv) {
   CLI::App* timing = add_command("bench", "Check and time copy_if on a built-in sample");
   timing->add_option("--items", items, "The sample's size")->check(CLI::PositiveNumber);
   timing->callback([&] { bench(target, items); });
+
+  bool as_json = false;
+  CLI::App* listing = add_command("devices", "Show what each device claims, passes and is given");
+  listing->add_flag("--json", as_json, "Print JSON");
+  listing->callback([&] { print_devices(target, as_json); });
+
+  add_command("flags", "Print the build options for kernels that use lanepack/subgroup.h")
+      ->callback([&] { print_flags(target); });
+
+  std::string header = "subgroup.h";
+  CLI::App* vendoring = app.add_subcommand("header", "Print a kernel header as one file");
+  vendoring->add_option("NAME", header, "subgroup.h, subgroup_vector.h or work_group.h");
+  vendoring->callback([&] { print_header(header); });
+
+  check_options depth;
+  CLI::App* checking = add_command("check", "Run every subgroup operation against a reference");
+  checking->add_flag("--full", depth.full, "Every type, and more work-group shapes")
+      ->excludes(checking->add_flag("--quick", depth.quick, "One program a back end and width"));
+  checking->callback([&] { check(target, depth); });
 
   CLI11_PARSE(app, argc, argv);
   return 0;

@@ -1,0 +1,37 @@
+// Building your own kernels against "lanepack/subgroup.h". See docs/subgroups.md.
+#pragma once
+
+#include <string>
+
+#include "lanepack/engine.hpp"
+
+namespace lanepack {
+
+/// The back end and width that your kernels get.
+struct subgroup_target {
+  std::string backend;
+  unsigned width = 0;
+  /// The build options that select them. They name no include directory.
+  std::string options;
+};
+
+/// The fastest target that passed the probe and is right for any work-group, unless the engine
+/// forces a back end. A `width` other than 0 replaces the engine's. Throws if the device has no
+/// such target, and lists those it has.
+subgroup_target find_subgroup_target(const engine& owner, unsigned width = 0);
+
+struct subgroup_program : subgroup_target {
+  handle<cl_program> program;
+
+  /// A new kernel object on each call.
+  handle<cl_kernel> kernel(const std::string& name) const;
+};
+
+/// Builds `source`, whose includes of lanepack's headers need no files. Throws `build_error`.
+subgroup_program build_subgroup_program(const engine& owner, const std::string& source,
+                                        const std::string& options = {}, unsigned width = 0);
+
+/// "subgroup.h", "subgroup_vector.h" or "work_group.h" as one file that includes no other.
+std::string standalone_header(const std::string& name = "subgroup.h");
+
+}  // namespace lanepack
