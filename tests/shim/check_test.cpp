@@ -1,0 +1,80 @@
+// Every operation on every target, through what `lanepack check` runs; and that it can fail.
+#include "check/run.hpp"
+#include "device/probe.hpp"
+#include "shim/fixture.hpp"
+
+namespace lanepack::detail::checking {
+namespace {
+
+std::string check_source() { return expand_includes("check.cl", check_kernels().at("check.cl")); }
+
+outcome run_job(const std::string& source, const job& todo,
+                const description& device = test_device()) {
+  outcome result;
+  run(test_engine().context(), test_engine().device(), device, source, todo, result);
+  return result;
+}
+
+TEST(check, every_candidate_passes_the_probe) {
+  for (const target& candidate : test_targets()) {
+    const probe_result probed = test_engine().detail_state().variants.probed(candidate);
+    EXPECT_TRUE(probed.passed) << to_string(candidate) << ": " << probed.reason;
+  }
+}
+
+TEST(check, the_probe_refuses_a_back_end_that_the_device_lacks) {
+  const target foreign{test_device().wave_width == 0 ? "amdgcn" : "ptx", 32};
+  const probe_result probed =
+      probe(loader_api(), test_engine().context(), test_engine().device(), test_device(), foreign);
+  EXPECT_FALSE(probed.passed);
+  EXPECT_NE(probed.reason.find("back end needs a compiler"), std::string::npos) << probed.reason;
+}
+
+TEST(check, every_operation_matches_the_reference) {
+  const depth wanted = test::test_scope() == test::scope::full ? depth::full : depth::quick;
+  const std::string source = check_source();
+  for (const job& todo : plan(test_device(), test_targets(), wanted)) {
+    const outcome result = run_job(source, todo);
+    for (const std::string& failure : result.failures) ADD_FAILURE() << failure;
+    EXPECT_GT(result.by_family.back().passed, 0) << to_string(todo.built_for);
+  }
+}
+
+TEST(check, a_work_group_too_large_for_the_scratch_takes_turns) {
+  description cramped = test_device();
+  cramped.local_bytes = 0;
+  const item_type words{item_type::unsigned_integer, "uint", 4};
+  const item_type double_words{item_type::signed_integer, "long", 8};
+  const bool full = test::test_scope() == test::scope::full;
+  for (const item_type& type : full ? std::vector{words, double_words} : std::vector{words}) {
+    const std::vector<shape> shapes =
+        full ? std::vector<shape>{{523}, {1}, {2}} : std::vector<shape>{{523}};
+    const outcome result =
+        run_job(check_source(), {{"emulated", 16}, type, form::plain, shapes}, cramped);
+    EXPECT_EQ(result.failures, std::vector<std::string>());
+  }
+}
+
+TEST(check, a_wrong_result_is_shown_by_lane) {
+  std::string source = check_source();
+  const std::string right = "CALL_WORD(rank, ";
+  source.replace(source.find(right), right.size(), "CALL_WORD(rank_inclusive, ");
+  const outcome result = run_job(
+      source, {{"emulated", 8}, scalar_types(test_device()).front(), form::plain, {{64}}, true});
+  ASSERT_EQ(result.failures.size(), 1);
+  EXPECT_EQ(result.by_family.front().failed, 1);
+  for (const char* part :
+       {"lp_rank on emulated/8, uint", "lane", "input", "expected", "actual", "<- wrong"}) {
+    EXPECT_NE(result.failures[0].find(part), std::string::npos) << result.failures[0];
+  }
+}
+
+TEST(check, the_full_plan_has_every_type) {
+  std::set<std::string> types;
+  for (const job& todo : plan(test_device(), test_targets(), depth::full))
+    types.insert(todo.type.name());
+  EXPECT_EQ(types.size(), 6 * scalar_types(test_device()).size());
+}
+
+}  // namespace
+}  // namespace lanepack::detail::checking

@@ -1,0 +1,188 @@
+"""The headers under compilers alone: clang for AMD and NVIDIA, ptxas, and Intel's ocloc."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[2]
+INCLUDE = ROOT / "shim/include"
+KERNELS = HERE.parent / "kernels"
+CHECK = ROOT / "shim/check/check.cl"
+
+NVPTX = ["-target", "nvptx64-nvidia-nvcl", "-march=sm_80"]
+NVPTX += ["-Xclang", "-target-feature", "-Xclang", "+ptx70"]
+FORMS = ["PLAIN_FORM", "IF_FORM", "NON_UNIFORM_FORM"]
+TYPES = [("uint", 1), ("double", 1), ("short", 3)]
+VERSIONS = ["1.2", "2.0", "3.0"]
+BACKENDS = ["KHR_BALLOT", "KHR", "INTEL", "PTX", "AMDGCN", "EMULATED"]
+
+
+def amdgcn(cpu, *more):
+    return ["-target", "amdgcn-amd-amdhsa", f"-mcpu={cpu}", "-nogpulib", *more]
+
+
+def check_options(turn):
+    """Options for check.cl. Types, forms and language versions go round at different rates."""
+    scalar, length = TYPES[(turn + turn // 3) % 3]
+    return [
+        f"-DT={scalar}{length if length > 1 else ''}",
+        f"-DSCALAR={scalar}",
+        f"-DLENGTH={length}",
+        f"-DINTEGER={int(scalar != 'double')}",
+        f"-D{FORMS[turn % 3]}",
+        f"-cl-std=CL{VERSIONS[(turn + 2 * (turn // 3)) % 3]}",
+    ]
+
+
+class Offline(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def need(self, *tools):
+        for tool in tools:
+            if shutil.which(tool) is None:
+                required = os.environ.get("LANEPACK_REQUIRE_TOOLS") == "1"
+                (self.fail if required else self.skipTest)(f"{tool} is not installed")
+
+    def tool(self, *command, succeeds=True, **settings):
+        done = subprocess.run(
+            command, capture_output=True, text=True, cwd=self.folder, check=False, **settings
+        )
+        self.assertEqual(done.returncode == 0, succeeds, f"{command}\n{done.stdout}{done.stderr}")
+        return done.stdout if succeeds else done.stderr
+
+    def clang(self, source, *options, **settings):
+        start = ["clang", "-x", "cl", "-Werror", f"-I{INCLUDE}", "-o", "-"]
+        return self.tool(*start, *options, source, **settings)
+
+    def assembly(self, source, *options):
+        return self.clang(source, "-O2", "-S", "-include", HERE / "prelude.h", *options)
+
+    def sass_count(self, ptx):
+        """Assembles for sm_90, where an instruction is 16 bytes, and counts all but the NOPs."""
+        (self.folder / "k.ptx").write_text(ptx)
+        self.tool("ptxas", "-arch=sm_90", "k.ptx", "-o", "k.cubin")
+        dump = self.tool("readelf", "-x", ".text.ranks", "k.cubin")
+        opcodes = re.findall(r"^  0x\w+ (\w{4})", dump, re.MULTILINE)
+        return sum(opcode != "1879" for opcode in opcodes)
+
+    def ocloc(self, source, device, *options):
+        """Gives each kernel's instruction count."""
+        dump = tempfile.mkdtemp(dir=self.folder)
+        env = {**os.environ, "IGC_ShaderDumpEnable": "1", "IGC_DumpToCustomDir": dump}
+        options = " ".join(["-Werror", f"-I{INCLUDE}", *options])
+        self.tool("ocloc", "-file", source, "-device", device, "-options", options, env=env)
+        listings = "".join(path.read_text() for path in Path(dump).glob("*.asm"))
+        return [int(count) for count in re.findall(r"^//\.instCount (\d+)", listings, re.MULTILINE)]
+
+    def test_amdgcn_compiles_with_no_call_and_no_local_memory_exchange(self):
+        self.need("clang")
+        gpus = [amdgcn("gfx900"), amdgcn("gfx1030"), amdgcn("gfx1030", "-mwavefrontsize64")]
+        for turn in range(7):
+            with self.subTest(turn=turn):
+                text = self.assembly(CHECK, *gpus[turn // 3], *check_options(turn))
+                self.assertRegex(text, "ds_bpermute" if turn < 6 else "v_readlane")
+                self.assertNotRegex(text, "s_swappc|s_barrier")
+
+    def test_ptx_compiles_and_only_non_uniform_calls_ask_who_is_active(self):
+        self.need("clang")
+        for turn in range(9):
+            with self.subTest(turn=turn):
+                options = [f"-DLP_WIDTH={32 >> turn // 3}", *check_options(turn)]
+                text = self.assembly(CHECK, *NVPTX, *options, *["-DLP_DETAIL_SM=80"] * (turn % 2))
+                self.assertIn("vote.sync.ballot", text)
+                self.assertNotRegex(text, r"\.extern|bar\.sync")
+                self.assertEqual("activemask" in text, "-DNON_UNIFORM_FORM" in options)
+
+    def test_intel_gpus_compile_every_back_end(self):
+        self.need("ocloc")
+        for turn, backend in [(2, "KHR_BALLOT"), (0, "KHR"), (7, "INTEL"), (3, "EMULATED")]:
+            with self.subTest(backend):
+                options = [f"-DLP_BACKEND=LP_BACKEND_{backend}", *check_options(turn)]
+                self.assertEqual(len(self.ocloc(CHECK, "skl", *options)), 4)
+
+    def test_rank_costs_no_more_than_by_hand_on_nvidia(self):
+        self.need("clang", "ptxas", "readelf")
+        ours, by_hand = (
+            self.sass_count(self.assembly(KERNELS / name, *NVPTX))
+            for name in ["ranks.cl", "ranks_by_hand.cl"]
+        )
+        print(f"sm_90: lp_rank {ours}, by hand {by_hand}")
+        self.assertTrue(0 < ours <= by_hand)
+
+    def test_rank_costs_no_more_than_by_hand_on_intel(self):
+        self.need("ocloc")
+        for device in ["skl", "tgllp", "dg2"]:
+            for width in [8, 16, 32]:
+                pin = f"-DLP_WIDTH={width}"
+                [by_hand] = self.ocloc(KERNELS / "ranks_by_hand.cl", device, pin)
+                [ours] = self.ocloc(KERNELS / "ranks.cl", device, pin)
+                [intel] = self.ocloc(KERNELS / "ranks.cl", device, pin, "-DLP_BACKEND=3")
+                print(f"{device}/{width}: lp_rank {ours}, on intel {intel}, by hand {by_hand}")
+                self.assertLessEqual(max(ours, intel), by_hand)
+
+    def test_what_cannot_be_honoured_is_refused(self):
+        self.need("clang")
+        for source, option, message in [
+            (
+                "ranks.cl",
+                "-DLP_BACKEND=LP_BACKEND_AMDGCN -DLP_WIDTH=32",
+                "needs a compiler for AMD",
+            ),
+            ("ranks.cl", "-DLP_BACKEND=LP_BACKEND_PTX -DLP_WIDTH=64", "a width of 8, 16 or 32"),
+            ("ranks.cl", "-DLP_BACKEND=LP_BACKEND_KHR", "cannot pin the width"),
+            ("ranks.cl", "-DLP_BACKEND=ptx -DLP_WIDTH=32", "none of the LP_BACKEND_"),
+            ("ranks.cl", "-DLP_WIDTH=12", "must be 8, 16, 32 or 64"),
+            ("reduce_xor.cl", "-DT=float", "lp_detail_integer"),
+            ("reduce_xor.cl", "-DT=float4", "lp_detail_integer"),
+        ]:
+            options = ["-fsyntax-only", *NVPTX, *option.split()]
+            self.assertIn(message, self.clang(KERNELS / source, *options, succeeds=False))
+
+    def test_every_name_has_our_prefix_and_is_private_or_in_the_manual(self):
+        self.need("clang")
+        files = sorted(INCLUDE.rglob("*.h"))
+        text = "".join(path.read_text() for path in files)
+        names = set(re.findall(r"^\s*#\s*(?:define|undef)\s+(\w+)", text, re.MULTILINE))
+
+        source = self.folder / "all.cl"
+        source.write_text("".join(f'#include "{p}"\n' for p in (INCLUDE / "lanepack").glob("*.h")))
+        spir = ["-target", "spir64", "-cl-std=CL2.0", "-Dcl_intel_required_subgroup_size"]
+        spir += ["-cl-no-stdinc", "-include", "opencl-c.h"]
+        machines = {"PTX": [*NVPTX, "-DLP_DETAIL_SM=80"], "AMDGCN": amdgcn("gfx900")}
+        # Declarations at file scope, and enumerators, that are not the compiler's own.
+        declared = r"^(?:[|`]-(?:Function|Var|Typedef|Record|Enum)|[| ] [|`]-EnumConstant)Decl "
+        declared += r"(?!.* implicit ).*? (\w+)(?: '.*| definition)$"
+        (self.folder / "empty.cl").touch()
+        for backend in BACKENDS:
+            options = [*machines.get(backend, spir), f"-DLP_BACKEND=LP_BACKEND_{backend}"]
+            options += ["-fsyntax-only", "-Xclang", "-ast-dump"]
+            with_us, without = (
+                set(re.findall(declared, self.clang(file, *options), re.MULTILINE))
+                for file in [source, "empty.cl"]
+            )
+            self.assertIn("lp_ballot", with_us)
+            names |= with_us - without - {"struct"}
+        self.assertEqual([n for n in names if not n.startswith(("lp_", "LP_", "LANEPACK_"))], [])
+
+        manual = (ROOT / "docs/subgroups.md").read_text()
+        stems = {
+            re.sub(r"_(add|mul|min|max|and|or|xor)$", "_OP", stem)
+            if "shuffle" not in stem
+            else stem
+            for name in names
+            if not name.lower().startswith(("lp_detail_", "lanepack_"))
+            for stem in [re.sub(r"_if$|non_uniform_|(?<=read)\d+$|(?<=write)\d+$", "", name)]
+        }
+        self.assertEqual(sorted(s for s in stems if not re.search(rf"\b{s}\b", manual)), [])
+
+
+if __name__ == "__main__":
+    unittest.main(verbosity=2)

@@ -1,0 +1,100 @@
+// Choosing a target, on described devices that need not be here.
+#include "device/targets.hpp"
+
+#include <gtest/gtest.h>
+
+#include "device/probe.hpp"
+
+namespace lanepack::detail {
+namespace {
+
+description device_with(std::set<std::string> extensions, std::set<size_t> pinnable_widths = {}) {
+  description device;
+  device.name = "Mock";
+  device.kind = "gpu";
+  device.version = "OpenCL 3.0";
+  device.max_work_group = 256;
+  device.local_bytes = 65536;
+  device.extensions = std::move(extensions);
+  device.pinnable_widths = std::move(pinnable_widths);
+  return device;
+}
+
+const description wide_intel =
+    device_with({"cl_khr_subgroup_ballot", "cl_intel_subgroups"}, {16, 32});
+
+std::string choice(const description& device, const target& wanted = {},
+                   const std::string& broken = {}) {
+  try {
+    return to_string(choose_target(device, wanted,
+                                   [&](const target& tried) { return tried.backend != broken; }));
+  } catch (const error& failure) {
+    return failure.what();
+  }
+}
+
+TEST(targets, hardware_comes_first) {
+  EXPECT_EQ(choice(wide_intel), "khr_ballot/16");
+  description other = device_with({});
+  EXPECT_EQ(choice(other), "emulated/32");
+  other.wave_width = 64;
+  EXPECT_EQ(choice(other), "amdgcn/64");
+  other = device_with({});
+  other.compute_capability = 90;
+  EXPECT_EQ(choice(other), "ptx/32");
+}
+
+TEST(targets, a_failed_probe_gives_way_to_the_next) {
+  EXPECT_EQ(choice(wide_intel, {}, "khr_ballot"), "intel/16");
+}
+
+TEST(targets, a_missing_width_is_emulated) { EXPECT_EQ(choice(wide_intel, {"", 8}), "emulated/8"); }
+
+TEST(targets, a_forced_back_end_never_becomes_another) {
+  EXPECT_EQ(choice(wide_intel, {"intel", 8}, "khr_ballot"),
+            "Mock has no subgroups on the back end 'intel' of width 8; it can run: intel/16 "
+            "intel/32 emulated/32 emulated/16 emulated/8 emulated/64");
+}
+
+TEST(targets, faulty_built_ins_are_taken_only_when_forced) {
+  description pocl = wide_intel;
+  pocl.platform = "Portable Computing Language";
+  EXPECT_EQ(choice(pocl), "emulated/32");
+  EXPECT_EQ(choice(pocl, {"", 16}), "emulated/16");
+  EXPECT_EQ(choice(pocl, {"khr_ballot", 0}), "khr_ballot/16");
+}
+
+TEST(targets, a_work_group_limit_under_the_width_leaves_emulation) {
+  description small = wide_intel;
+  small.max_work_group = 1;
+  EXPECT_EQ(choice(small), "emulated/32");
+}
+
+TEST(targets, a_width_that_cannot_be_pinned_is_asked_of_every_kernel) {
+  description device = device_with({"cl_khr_subgroups"});
+  EXPECT_EQ(choice(device), "emulated/32");  // Too old to be asked.
+  device.max_subgroups = 4;
+  EXPECT_EQ(choice(device, {"", 64}), "khr/64");
+  EXPECT_NE(build_options(device, {"khr", 64}).find("-cl-std=CL3.0"), std::string::npos);
+
+  // A program of two kernels, each of which is a pointer to its width.
+  static size_t widths[] = {64, 64};
+  cl_icd_dispatch api{};
+  api.clCreateKernelsInProgram = [](cl_program, cl_uint room, cl_kernel* kernels, cl_uint* count) {
+    if (count != nullptr) *count = 2;
+    for (cl_uint k = 0; k < room; ++k) kernels[k] = reinterpret_cast<cl_kernel>(&widths[k]);
+    return CL_SUCCESS;
+  };
+  api.clGetKernelSubGroupInfo = [](cl_kernel kernel, cl_device_id, cl_kernel_sub_group_info, size_t,
+                                   const void*, size_t, void* width, size_t*) {
+    *static_cast<size_t*>(width) = *reinterpret_cast<size_t*>(kernel);
+    return CL_SUCCESS;
+  };
+  api.clReleaseKernel = [](cl_kernel) { return CL_SUCCESS; };
+  EXPECT_TRUE(width_holds(api, nullptr, nullptr, device, {"khr", 64}));
+  widths[1] = 32;
+  EXPECT_FALSE(width_holds(api, nullptr, nullptr, device, {"khr", 64}));
+}
+
+}  // namespace
+}  // namespace lanepack::detail
