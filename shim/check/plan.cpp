@@ -25,9 +25,7 @@ class target_plan {
 
   void add(const item_type& type, form called_as, std::vector<shape> shapes,
            bool promised = false) {
-    for (shape& group : shapes) {
-      if (group.items() > device_.max_work_group) group = {device_.max_work_group};
-    }
+    for (shape& group : shapes) group = fitted(group, device_.max_work_group, target_.width);
     jobs_.push_back({target_, type, called_as, std::move(shapes), promised});
   }
 
@@ -44,6 +42,11 @@ class target_plan {
 };
 
 }  // namespace
+
+shape fitted(const shape& group, size_t limit, size_t width) {
+  if (group.items() <= limit) return group;
+  return {limit < width ? limit : limit / width * width};
+}
 
 std::vector<job> plan(const description& device, const std::vector<target>& targets, depth wanted) {
   const std::vector<item_type> scalars = scalar_types(device);

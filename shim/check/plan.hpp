@@ -28,6 +28,9 @@ enum class depth {
   full,   // Every form of every scalar type a target, and every vector type on one of them.
 };
 
+/// `group`, or if it is over the limit, as many whole subgroups as are not.
+shape fitted(const shape& group, size_t limit, size_t width);
+
 /// A shape that is too large for the device, or that a quirk forbids, gives way to another.
 std::vector<job> plan(const description& device, const std::vector<target>& targets, depth wanted);
 

@@ -178,7 +178,7 @@ void run_family(const trial& program, const description& device, const job& todo
                 shape group, outcome& total) {
   const auto index = static_cast<size_t>(kernel);
   const size_t limit = program.max_work_group(family_names[index]);
-  if (group.items() > limit && !todo.promised) group = {limit};
+  if (!todo.promised) group = fitted(group, limit, todo.built_for.width);
 
   const std::vector<operation> list = operations(kernel, todo.type);
   const std::string where = title(todo) + ", work-group " + to_string(group);

@@ -69,6 +69,17 @@ TEST(check, a_wrong_result_is_shown_by_lane) {
   }
 }
 
+TEST(check, a_small_limit_gives_no_short_subgroup_to_a_driver_that_needs_whole_ones) {
+  description pocl;
+  pocl.platform = "Portable Computing Language";
+  pocl.max_work_group = 100;
+  for (const job& todo : plan(pocl, {{"khr", 16}}, depth::full)) {
+    for (const shape& group : todo.shapes) {
+      EXPECT_TRUE(group.items() <= 100 && group.items() % 16 == 0) << to_string(group);
+    }
+  }
+}
+
 TEST(check, the_full_plan_has_every_type) {
   std::set<std::string> types;
   for (const job& todo : plan(test_device(), test_targets(), depth::full))
