@@ -15,27 +15,25 @@
 
 #define LP_DETAIL_VECTOR(T, N)                                                                     \
   LP_DETAIL_OVERLOAD T##N lp_detail_fetch(lp_subgroup sg, bool same_source, T##N v, uint source) { \
-   private                                                                                         \
-    T* const parts = (private T*)&v;                                                               \
+    __private T* const parts = (__private T*)&v;                                                   \
     for (uint k = 0; k < N; ++k) parts[k] = lp_detail_fetch(sg, same_source, parts[k], source);    \
     return v;                                                                                      \
   }                                                                                                \
   LP_DETAIL_OVERLOAD T##N lp_detail_collect(lp_subgroup sg, lp_detail_shape shape,                 \
                                             lp_detail_operator op, uint cluster, bool active,      \
                                             T##N v) {                                              \
-   private                                                                                         \
-    T* const parts = (private T*)&v;                                                               \
+    __private T* const parts = (__private T*)&v;                                                   \
     for (uint k = 0; k < N; ++k)                                                                   \
       parts[k] = lp_detail_collect(sg, shape, op, cluster, active, parts[k]);                      \
     return v;                                                                                      \
   }                                                                                                \
   LP_DETAIL_OVERLOAD T##N lp_block_read##N(lp_subgroup sg, const global T* block) {                \
     T##N v;                                                                                        \
-    for (uint k = 0; k < N; ++k) ((private T*)&v)[k] = lp_block_read(sg, block + k * LP_WIDTH);    \
+    for (uint k = 0; k < N; ++k) ((__private T*)&v)[k] = lp_block_read(sg, block + k * LP_WIDTH);  \
     return v;                                                                                      \
   }                                                                                                \
   LP_DETAIL_OVERLOAD void lp_block_write##N(lp_subgroup sg, global T* block, T##N v) {             \
-    for (uint k = 0; k < N; ++k) lp_block_write(sg, block + k * LP_WIDTH, ((private T*)&v)[k]);    \
+    for (uint k = 0; k < N; ++k) lp_block_write(sg, block + k * LP_WIDTH, ((__private T*)&v)[k]);  \
   }                                                                                                \
   LP_DETAIL_SHUFFLE2(T##N)                                                                         \
   LP_DETAIL_PACK(T##N, , , , )

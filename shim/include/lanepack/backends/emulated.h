@@ -39,8 +39,7 @@ typedef volatile local uint* lp_detail_bank;
 
 typedef struct {
   lp_detail_bank scratch;
- private
-  uint* bank_offset;
+  __private uint* bank_offset;
 } lp_subgroup;
 
 #define LP_SUBGROUP(name)                                                               \
