@@ -1,0 +1,30 @@
+option(LANEPACK_BENCH_CUB "Measure CUB too; needs nvcc" OFF)
+
+if(LANEPACK_BENCH_CUB)
+  set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "The GPUs to compile CUB for")
+  enable_language(CUDA)
+endif()
+
+find_package(benchmark REQUIRED)
+find_path(BOOST_COMPUTE_INCLUDE_DIR boost/compute.hpp REQUIRED)
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h)
+
+add_executable(lanepack_bench main.cpp problem.cpp ours.cpp copy.cpp boost_compute.cpp)
+target_include_directories(lanepack_bench SYSTEM PRIVATE ${BOOST_COMPUTE_INCLUDE_DIR})
+target_link_libraries(lanepack_bench PRIVATE lanepack benchmark::benchmark Threads::Threads)
+target_compile_definitions(lanepack_bench PRIVATE CL_TARGET_OPENCL_VERSION=120)
+# Its host code only assembles kernel source.
+set_source_files_properties(boost_compute.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+if(HIGHWAY_INCLUDE_DIR)
+  target_sources(lanepack_bench PRIVATE highway.cpp)
+  target_compile_definitions(lanepack_bench PRIVATE LANEPACK_BENCH_HIGHWAY)
+  set_source_files_properties(highway.cpp PROPERTIES COMPILE_OPTIONS "-march=native")
+endif()
+
+if(LANEPACK_BENCH_CUB)
+  target_sources(lanepack_bench PRIVATE cub.cu cub_peer.cpp)
+  target_include_directories(lanepack_bench SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  target_compile_definitions(lanepack_bench PRIVATE LANEPACK_BENCH_CUB)
+  set_target_properties(lanepack_bench PROPERTIES CUDA_STANDARD 17)
+endif()

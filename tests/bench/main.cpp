@@ -1,0 +1,163 @@
+// Times lanepack beside its peers, from call to finish. Each benchmark is one task, and its
+// counters are the contenders' median milliseconds. docs/speed.md has the method.
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+#include <map>
+
+#include "problem.hpp"
+
+namespace lanepack::bench {
+namespace {
+
+constexpr int rounds = 5;
+constexpr int most_calls_a_round = 41;
+constexpr double milliseconds_a_round = 5;
+
+double time_of(const runner& run) {
+  const auto start = std::chrono::steady_clock::now();
+  run();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
+/// Contenders take turns, so that a noisy moment does not favour one. A turn's first call is not
+/// timed: it pays for compiling, and for switching the GPU from CUDA to OpenCL or back.
+std::map<std::string, double> medians(const std::map<std::string, contender>& contenders) {
+  std::map<std::string, std::vector<double>> times;
+  for (int round = 0; round < rounds; ++round) {
+    for (const auto& [name, entrant] : contenders) {
+      if (!entrant.run) continue;
+      entrant.run();
+      double spent = 0;
+      for (int k = 0; k < most_calls_a_round && spent < milliseconds_a_round; ++k) {
+        spent += times[name].emplace_back(time_of(entrant.run));
+      }
+    }
+  }
+  std::map<std::string, double> middle;
+  for (auto& [name, all] : times) {
+    std::sort(all.begin(), all.end());
+    middle[name] = all[all.size() / 2];
+  }
+  return middle;
+}
+
+void measure(benchmark::State& state, const std::string& group, const task& wanted, problem* p,
+             const engine* emulated) {
+  p->prepare(wanted);
+  std::map<std::string, contender> contenders{{"lanepack", lanepack_on(p->owner, *p)}};
+#ifdef LANEPACK_BENCH_CUB
+  contenders["cub"] = cub(*p);
+#endif
+  if (group != "grid") {
+    contenders["copy"] = plain_copy(*p);
+    contenders["boost"] = boost_compute(*p);
+  }
+  if (group == "headline") {
+    contenders["emulated"] = lanepack_on(*emulated, *p);
+#ifdef LANEPACK_BENCH_HIGHWAY
+    contenders["highway"] = highway(*p);
+#endif
+  }
+
+  while (state.KeepRunning()) {
+    for (const auto& [name, milliseconds] : medians(contenders))
+      state.counters[name] = milliseconds;
+    state.SetIterationTime(state.counters["lanepack"] / 1000);
+  }
+  state.counters["bytes"] = static_cast<double>(bytes_moved(wanted));
+  state.counters["scratch"] = static_cast<double>(p->owner.statistics().scratch_bytes);
+
+  const auto count_of = [](const contender& entrant) {
+    entrant.run();
+    return entrant.count();
+  };
+  if (!contenders["lanepack"].count) return;
+  const std::uint64_t counted = count_of(contenders["lanepack"]);
+  for (const auto& [name, entrant] : contenders) {
+    if (entrant.run && entrant.count && count_of(entrant) != counted) {
+      state.SkipWithError((name + " keeps another number of items").c_str());
+    }
+  }
+}
+
+std::vector<std::pair<std::string, task>> tasks(bool on_cpu) {
+  const unsigned large = on_cpu ? 25 : 28;
+  std::vector<std::pair<std::string, task>> all;
+  for (const unsigned percent : {1, 50, 99})
+    all.emplace_back("headline", task{"copy_if", 4, large, percent});
+  all.emplace_back("headline", task{"copy_if", 4, 12, 50, false, true});
+
+  for (const char* name : {"copy_if",
+                           "stencil",
+                           "transform_if",
+                           "indices",
+                           "count_if",
+                           "to_bitmask",
+                           "partition",
+                           "stable_partition",
+                           "inclusive_scan",
+                           "exclusive_scan",
+                           "reduce",
+                           "reduce_ordered",
+                           "arg_min",
+                           "inclusive_scan_float",
+                           "reduce_float",
+                           "arg_max_float",
+                           "flags",
+                           "bitmask",
+                           "columns",
+                           "unique",
+                           "unique_by_key",
+                           "run_length_encode",
+                           "remove_if_in_place",
+                           "scan_in_place"}) {
+    all.emplace_back("family", task{name, 4, large});
+  }
+  for (const char* name : {"scan_16_bytes", "reduce_16_bytes"})
+    all.emplace_back("family", task{name, 16, large - 2});
+
+  for (const unsigned item_bytes : {1, 2, 4, 8, 16}) {
+    for (unsigned log_size = 12; !on_cpu && log_size <= 30; log_size += 2) {
+      for (const unsigned percent : {0, 1, 50, 99, 100}) {
+        all.emplace_back("grid", task{"copy_if", item_bytes, log_size, percent});
+      }
+      all.emplace_back("grid", task{"copy_if", item_bytes, log_size, 50, true});
+    }
+  }
+  return all;
+}
+
+void run_all() {
+  problem p{engine()};
+  const engine emulated(p.owner.queue(), {"emulated"});
+  benchmark::AddCustomContext("device", device_name(p.owner.device()));
+  for (const auto& [group, t] : tasks(is_cpu(p))) {
+    const std::string name = group + "/" + t.algorithm + "/" + std::to_string(t.item_bytes) + "/" +
+                             std::to_string(t.log_size) + "/" + std::to_string(t.percent) +
+                             (t.in_runs ? "/runs" : "/random");
+    benchmark::RegisterBenchmark(name.c_str(), measure, group, t, &p, &emulated)
+        ->Iterations(1)
+        ->UseManualTime()
+        ->Unit(benchmark::kMillisecond);
+  }
+  benchmark::RunSpecifiedBenchmarks();
+}
+
+}  // namespace
+}  // namespace lanepack::bench
+
+int main(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
+  try {
+    lanepack::bench::run_all();
+  } catch (const std::exception& failure) {
+    std::cerr << failure.what() << '\n';
+    return 1;
+  }
+  return 0;
+}

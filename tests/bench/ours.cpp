@@ -1,0 +1,101 @@
+// lanepack's side of each task.
+#include <map>
+
+#include "problem.hpp"
+
+namespace lanepack::bench {
+namespace {
+
+const type& item_of(const task& t) {
+  if (t.algorithm.find("float") != std::string::npos) return type_of<float>();
+  switch (t.item_bytes) {
+    case 1:
+      return type_of<cl_uchar>();
+    case 2:
+      return type_of<cl_ushort>();
+    case 8:
+      return type_of<cl_ulong>();
+    case 16:
+      return type_of<cl_uint4>();
+    default:
+      return type_of<cl_uint>();
+  }
+}
+
+expression below_threshold(const task& t) {
+  // All are kept only at a threshold that a uint cannot hold, so the test includes its bound.
+  const auto last = static_cast<cl_uint>(t.threshold() - 1);
+  const char* word = t.item_bytes == 16 ? "x.x" : "(uint)x";
+  return expression(std::string(word) + " <= last & any_kept")
+      .with("last", last)
+      .with("any_kept", cl_uint{t.percent != 0});
+}
+
+}  // namespace
+
+contender lanepack_on(const engine& owner, const problem& p) {
+  const task& t = p.wanted;
+  const std::uint64_t n = t.size();
+  const span in(p.input, item_of(t));
+  const span out(p.output, item_of(t));
+  const span count = span_of<cl_ulong>(p.count).first(1);
+  const auto counted = [=] { return owner.download<std::uint64_t>(count)[0]; };
+  const expression test = below_threshold(t);
+  const filter keep = test;
+  const call on = call(owner).result_to(count);
+
+  if (t.read_count) return {[=] { copy_if(owner, in, out, keep).count(); }};
+  if (t.algorithm == "copy_if") return {[=] { copy_if(on, in, out, keep).wait(); }, counted};
+
+  const span second = span(p.second, item_of(t)).first(n);
+  const span other = span(p.second, item_of(t)).subspan(n);
+  const span flags = span_of<cl_uchar>(p.flags);
+  const std::map<std::string, runner> selections{
+      {"flags", [=] { copy_if(on, in, out, filter::flags(flags)).wait(); }},
+      {"stencil", [=] { copy_if(on, other, out, filter::stencil(in, test)).wait(); }},
+      {"bitmask", [=] { copy_if(on, in, out, filter::bitmask(flags, n)).wait(); }},
+      {"columns",
+       [=] {
+         copy_if(on, {{in, out}, {other, second}}, filter::flags(flags)).wait();
+       }},
+      {"transform_if", [=] { transform_if(on, in, out, "3 * x + 1", keep).wait(); }},
+      {"indices", [=] { indices_if(on, in, out, keep).wait(); }},
+      {"count_if", [=] { count_if(on, in, keep).wait(); }},
+      {"to_bitmask", [=] { bitmask_if(on, in, out, keep).wait(); }},
+      {"partition", [=] { partition_copy(on, in, out, second, keep).wait(); }},
+      {"stable_partition", [=] { stable_partition(on, in, out, keep).wait(); }},
+      {"unique", [=] { unique(on, in, out).wait(); }},
+      {"unique_by_key",
+       [=] {
+         unique_by_key(on, {in, out}, {other, second}).wait();
+       }},
+      {"run_length_encode", [=] { run_length_encode(on, in, out, second).wait(); }},
+  };
+  if (selections.count(t.algorithm) != 0) return {selections.at(t.algorithm), counted};
+
+  const auto into = [&](const type& result) {
+    return call(owner).result_to(span(p.count, result));
+  };
+  const call to_item = into(item_of(t));
+  const call to_pair = into(type_of<cl_ulong2>());
+  const auto sum = [=] { reduce(to_item, in, in.item_type()).wait(); };
+  const auto running_sum = [=] { inclusive_scan(owner, in, out).wait(); };
+  const std::map<std::string, runner> others{
+      // Each run changes the items, so half are dropped by their index.
+      {"remove_if_in_place", [=] { remove_if(on, in, "i * 0x9e3779b97f4a7c15ul >> 63").wait(); }},
+      {"inclusive_scan", running_sum},
+      {"inclusive_scan_float", running_sum},
+      {"scan_16_bytes", running_sum},
+      {"exclusive_scan", [=] { exclusive_scan(owner, in, out).wait(); }},
+      {"scan_in_place", [=] { inclusive_scan(owner, in, in).wait(); }},
+      {"reduce", sum},
+      {"reduce_float", sum},
+      {"reduce_16_bytes", sum},
+      {"reduce_ordered", [=] { reduce(to_item, in, in.item_type(), "a + b").wait(); }},
+      {"arg_min", [=] { arg_min(to_pair, in).wait(); }},
+      {"arg_max_float", [=] { arg_max(to_pair, in).wait(); }},
+  };
+  return {others.at(t.algorithm)};
+}
+
+}  // namespace lanepack::bench

@@ -1,0 +1,49 @@
+// A task's data, and the contenders that run on it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "lanepack/lanepack.hpp"
+#include "task.hpp"
+
+namespace lanepack::bench {
+
+/// Seeded bytes. An array longer than its pattern repeats it.
+using pattern = std::vector<std::uint8_t>;
+
+struct problem {
+  /// Keeps the buffers of the task before where they serve.
+  void prepare(const task& next);
+
+  engine owner;
+  task wanted;
+  pattern input_pattern;
+  pattern flag_pattern;  // A byte an item, for the algorithms that take flags or a bitmask.
+  buffer input;
+  buffer flags;
+  buffer output;
+  buffer second;  // A second output; its upper half is a second input.
+  buffer count;
+  std::string contents;  // Changes when the patterns or the sizes do.
+};
+
+/// What the algorithm must read and write.
+std::uint64_t bytes_moved(const task& wanted);
+
+struct contender {
+  runner run;
+  /// What the last run counted, where it can tell.
+  std::function<std::uint64_t()> count;
+};
+
+contender lanepack_on(const engine& owner, const problem& p);
+/// A device-to-device copy of the input, or on a CPU `memcpy` on one thread a compute unit.
+contender plain_copy(const problem& p);
+contender boost_compute(const problem& p);
+contender highway(const problem& p);
+contender cub(const problem& p);
+
+bool is_cpu(const problem& p);
+
+}  // namespace lanepack::bench

@@ -1,0 +1,38 @@
+// One row of the benchmark, in terms that every peer understands.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+namespace lanepack::bench {
+
+struct task {
+  std::string algorithm;
+  unsigned item_bytes = 4;
+  unsigned log_size = 0;
+  unsigned percent = 50;  // Kept.
+  bool in_runs = false;   // Kept and dropped items come in stretches of 16 KiB.
+  bool read_count = false;
+
+  std::uint64_t size() const { return std::uint64_t{1} << log_size; }
+  /// Items are uniformly random; one is kept if its first word, of at most 32 bits, is below this.
+  std::uint64_t threshold() const {
+    return (std::uint64_t{percent} << (item_bytes < 4 ? 8 * item_bytes : 32)) / 100;
+  }
+};
+
+/// Makes one call and waits for it. Empty for a task that a contender does not offer.
+using runner = std::function<void()>;
+
+/// Device pointers for CUB.
+struct cuda_arrays {
+  const void* input;
+  const void* flags;
+  void* output;
+  void* second;
+  std::int64_t* count;
+};
+runner cub_runner(const task& wanted, const cuda_arrays& arrays);
+
+}  // namespace lanepack::bench
