@@ -2,8 +2,7 @@
 //
 // LPK_BINDINGS(VALUE, TABLE) lists them all, each as (role, type, name), and LPK_BINDINGS_role
 // those of one expression.
-#ifndef LPK_BINDINGS_H
-#define LPK_BINDINGS_H
+#pragma once
 
 #include "prelude.h"
 
@@ -47,5 +46,3 @@ LPK_DECLARE_ORDER(ulong, long, 0x7ff0000000000000ul)
 #define LPK_COMPARE_BITS(bits, a, op, b)                             \
   (lpk_is_nan_##bits(a) | lpk_is_nan_##bits(b) ? (0 op 1) & (1 op 0) \
                                                : lpk_order_##bits(a) op lpk_order_##bits(b))
-
-#endif

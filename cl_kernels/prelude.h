@@ -1,8 +1,7 @@
 // What every program starts with: the host's settings, the user's definitions, and the types.
 //
 // The host writes "settings" and "definitions" for each program; see host/src/program/recipe.hpp.
-#ifndef LPK_PRELUDE_H
-#define LPK_PRELUDE_H
+#pragma once
 
 #include "settings"
 
@@ -31,5 +30,3 @@
 
 #include "definitions"
 #include "types.h"
-
-#endif

@@ -33,7 +33,7 @@ LPK_INLINE lpk_total lpk_fold_lanes(lp_subgroup sg, const lpk_job* job,
   return lpk_scan_lanes(sg, &job->launch, board, own, lanes, &before);
 }
 
-LPK_KERNEL void lpk_reduce(LPK_JOB_PARAMETERS) {
+LP_KERNEL void lpk_reduce(LPK_JOB_PARAMETERS) {
   LP_SUBGROUP(sg);
   local lpk_total board[LPK_SUBGROUPS];
   LPK_JOB(job);
@@ -51,11 +51,11 @@ LPK_KERNEL void lpk_reduce(LPK_JOB_PARAMETERS) {
     lpk_fold_runs(&job, tile * LPK_TILE + lp_linear_id(sg) * LPK_RUN, totals);
 #if LPK_COMMUTATIVE
     LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
-      so_far = lpk_join(&job.launch, so_far, totals[row]);
+      lpk_join(&job.launch, &so_far, &totals[row]);
     }
 #else
     const lpk_total total = lpk_fold_lanes(sg, &job, board, totals[0].total, tile * LPK_TILE);
-    so_far = lpk_extend(&job.launch, so_far, total);
+    lpk_extend(&job.launch, &so_far, total);
     barrier(CLK_LOCAL_MEM_FENCE);  // All have read the board before the next tile writes it.
 #endif
   } while (++tile < end);
@@ -66,7 +66,7 @@ LPK_KERNEL void lpk_reduce(LPK_JOB_PARAMETERS) {
 }
 
 // One work-group, after lpk_reduce.
-LPK_KERNEL void lpk_fold_partials(LPK_JOB_PARAMETERS) {
+LP_KERNEL void lpk_fold_partials(LPK_JOB_PARAMETERS) {
   LP_SUBGROUP(sg);
   local lpk_total board[LPK_SUBGROUPS];
   LPK_JOB(job);
@@ -74,14 +74,18 @@ LPK_KERNEL void lpk_fold_partials(LPK_JOB_PARAMETERS) {
   const uint count = lpk_partials_in_use(&job);
   const uint each = max(lpk_divide_up(count, LPK_WORK_GROUP), 1u);
   const uint first = lp_linear_id(sg) * each;
+  const uint end = min(first + each, count);
   lpk_prefix own = lpk_nothing();
-  for (uint k = first; k < min(first + each, count); ++k) {
-    own = lpk_extend(&job.launch, own, job.partials[k]);
+  if (first < end) own = lpk_just(job.partials[first]);
+  _Pragma("unroll 4") for (uint k = first + 1; k < end; ++k) {
+    own.total = lpk_combine(&job.launch, own.total, job.partials[k]);
   }
   lpk_prefix before;
   lpk_prefix all;
   all.total =
       lpk_scan_lanes(sg, &job.launch, board, own.total, lpk_divide_up(count, each), &before);
   all.present = count != 0;
-  if (get_local_id(0) == 0) lpk_hand_on(&job, lpk_join(&job.launch, lpk_seed(&job), all));
+  lpk_prefix seeded_all = lpk_seed(&job);
+  lpk_join(&job.launch, &seeded_all, &all);
+  if (get_local_id(0) == 0) lpk_hand_on(&job, &seeded_all);
 }

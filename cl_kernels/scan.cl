@@ -14,7 +14,7 @@ LPK_INLINE lpk_total lpk_recount(lp_subgroup sg, const lpk_job* job,
                         LPK_WORK_GROUP, &before);
 }
 
-#include "tile/look_back.h"
+#include "fold/look_back.h"
 
 // The three steps below are each called with a constant `count` where they can be, so that they
 // unroll.
@@ -38,17 +38,17 @@ LPK_INLINE lpk_total lpk_fold_share(const lpk_job* job, local const lpk_total* s
   return total;
 }
 
-// An exclusive scan is seeded, so `before` is present for it.
+// An exclusive scan is seeded, so `running` is present for it.
 LPK_INLINE void lpk_scan_share(const lpk_job* job, local lpk_total* share, uint count,
-                               lpk_prefix before) {
+                               lpk_prefix* running) {
   for (uint k = 0; k < count; ++k) {
-    const lpk_prefix through = lpk_extend(&job->launch, before, share[k]);
-    share[k] = job->exclusive ? before.total : through.total;
-    before = through;
+    const lpk_total before = running->total;
+    lpk_extend(&job->launch, running, share[k]);
+    share[k] = job->exclusive ? before : running->total;
   }
 }
 
-LPK_KERNEL void lpk_scan(LPK_JOB_PARAMETERS) {
+LP_KERNEL void lpk_scan(LPK_JOB_PARAMETERS) {
   LP_SUBGROUP(sg);
   local lpk_total stage[LPK_TILE];
   local lpk_window window;
@@ -58,15 +58,15 @@ LPK_KERNEL void lpk_scan(LPK_JOB_PARAMETERS) {
 
   const uint tile = lpk_take_tile(&job.launch, &drawn);
   const uint first = tile * LPK_TILE;
-  const uint size = lpk_items_at(&job.launch, first, LPK_TILE);
-  if (size == 0) return;
+  const uint count = lpk_items_at(&job.launch, first, LPK_TILE);
+  if (count == 0) return;
   local lpk_total* share = stage + lp_linear_id(sg) * LPK_SHARE;
   const uint in_share = lpk_items_at(&job.launch, first + lp_linear_id(sg) * LPK_SHARE, LPK_SHARE);
 
-  if (size == LPK_TILE) {
+  if (count == LPK_TILE) {
     lpk_stage_tile(&job, stage, first, LPK_TILE);
   } else {
-    lpk_stage_tile(&job, stage, first, size);
+    lpk_stage_tile(&job, stage, first, count);
   }
   barrier(CLK_LOCAL_MEM_FENCE);  // The tile is whole before lanes read their shares.
 
@@ -78,24 +78,26 @@ LPK_KERNEL void lpk_scan(LPK_JOB_PARAMETERS) {
   }
   lpk_prefix in_tile;
   const lpk_total total =
-      lpk_scan_lanes(sg, &job.launch, board, own, lpk_divide_up(size, LPK_SHARE), &in_tile);
+      lpk_scan_lanes(sg, &job.launch, board, own, lpk_divide_up(count, LPK_SHARE), &in_tile);
   if (get_local_id(0) == 0) lpk_post(&job.launch, tile, LPK_OWN_TOTAL, total);
 
-  const lpk_prefix before = lpk_look_back(sg, &job, &window, board, tile);
+  lpk_prefix before = lpk_look_back(sg, &job, &window, board, tile);
   if (get_local_id(0) == 0) {
-    const lpk_prefix through = lpk_extend(&job.launch, before, total);
+    lpk_prefix through = before;
+    lpk_extend(&job.launch, &through, total);
     lpk_post(&job.launch, tile, LPK_RUNNING_TOTAL, through.total);
-    if (tile == job.launch.tiles - 1) lpk_hand_on(&job, through);
+    if (tile == job.launch.tiles - 1) lpk_hand_on(&job, &through);
   }
 
+  if (in_share != 0) lpk_join(&job.launch, &before, &in_tile);
   if (in_share == LPK_SHARE) {
-    lpk_scan_share(&job, share, LPK_SHARE, lpk_join(&job.launch, before, in_tile));
+    lpk_scan_share(&job, share, LPK_SHARE, &before);
   } else if (in_share != 0) {
-    lpk_scan_share(&job, share, in_share, lpk_join(&job.launch, before, in_tile));
+    lpk_scan_share(&job, share, in_share, &before);
   }
   barrier(CLK_LOCAL_MEM_FENCE);  // Every share is scanned before the tile is written out.
 
   global lpk_output* output = job.output + first;
-  for (int j = get_local_id(0); j < (int)size; j += LPK_WORK_GROUP)
+  for (int j = get_local_id(0); j < (int)count; j += LPK_WORK_GROUP)
     output[j] = lpk_output_of(stage[j]);
 }

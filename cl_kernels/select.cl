@@ -5,51 +5,33 @@
 // once, so that successors wait as little as possible. The kept items are then ranked and packed in
 // local memory while the look-back settles, and leave it in whole cache lines.
 #include "select/judge.h"
+#include "select/look_back.h"
 #include "select/source.h"
 #include "select/store.h"
-#include "tile/work_group.h"
 
 #define LPK_ROW (LPK_LANES * LPK_RUN)
 #define LPK_LINE_BYTES 128
 
-// Sums `count` over the work-group, and in `before` over the earlier subgroups.
-LPK_INLINE uint lpk_sum_subgroups(lp_subgroup sg, volatile local uint* board, uint count,
-                                  uint* before) {
-  count = lp_reduce_add(sg, count);
-  if (lp_local_id(sg) == 0) board[lp_id(sg)] = count;
-  barrier(CLK_LOCAL_MEM_FENCE);  // Every subgroup's count is written before any is read.
-  uint sum = 0;
-  LPK_UNROLL for (uint s = 0; s < LPK_SUBGROUPS; ++s) {
-    if (s == lp_id(sg)) *before = sum;
-    sum += board[s];
-  }
-  return sum;
-}
+// The verdicts on a lane's runs, packed so that they take few registers.
+#define LPK_VERDICT_WORDS ((LPK_ROWS * LPK_RUN + 31) / 32)
 
-LPK_INLINE uint lpk_recount(lp_subgroup sg, const lpk_job* job, volatile local uint* board,
-                            uint tile) {
-  uint count = 0;
-  LPK_DONT_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
-    const uint run = row * LPK_WORK_GROUP + lp_linear_id(sg);
-    count += popcount(lpk_judge_at(job, tile * LPK_TILE + run * LPK_RUN));
-  }
-  uint before;
-  return lpk_sum_subgroups(sg, board, count, &before);
+LPK_INLINE uint lpk_verdicts_in(const uint* verdicts, uint row) {
+  return verdicts[row * LPK_RUN / 32] >> row * LPK_RUN % 32 & lpk_first_bits(LPK_RUN);
 }
-
-#include "tile/look_back.h"
 
 // Loads and judges this lane's runs, the first of which is at `position`.
-LPK_INLINE void lpk_judge_rows(const lpk_job* job, uint position, bool whole, lpk_run* runs,
-                               uint* kept) {
+LPK_INLINE void lpk_judge_rows(const lpk_job* job, size_t position, bool whole, lpk_run* runs,
+                               uint* verdicts) {
+  const uint left = lpk_items_at(&job->launch, position, LPK_TILE);
   uint counts[LPK_ROWS];
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
-    counts[row] = whole ? LPK_RUN : lpk_items_at(&job->launch, position + row * LPK_ROW, LPK_RUN);
+    counts[row] = whole ? LPK_RUN : clamp((int)(left - row * LPK_ROW), 0, LPK_RUN);
     lpk_load_run(job, &runs[row], position + row * LPK_ROW, counts[row], whole);
   }
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
-    kept[row] = lpk_judge_run(job, &runs[row].keys, position + row * LPK_ROW, counts[row]);
-    if (LPK_WRITES_BITS) lpk_store_bits(job, position + row * LPK_ROW, counts[row], kept[row]);
+    const uint kept = lpk_judge_run(job, &runs[row].keys, position + row * LPK_ROW, counts[row]);
+    if (LPK_WRITES_BITS) lpk_store_bits(job, position + row * LPK_ROW, counts[row], kept);
+    verdicts[row * LPK_RUN / 32] |= kept << row * LPK_RUN % 32;
   }
 }
 
@@ -66,19 +48,21 @@ LPK_INLINE uint lpk_rank_run(lp_subgroup sg, uint kept, uint* row_rank) {
   return rank;
 }
 
-// Writes `place.count` packed items, from `packed[first]` on, so that each subgroup's stores start
+// Writes `place->count` packed items so that each subgroup's stores start
 // on a cache line.
-LPK_INLINE void lpk_write_packed(const lpk_job* job, const lpk_tile* tile,
-                                 local const lpk_value* packed, uint first,
-                                 global lpk_output* output, lpk_place place) {
-  output += place.at;
-  const int skew = (uint)((size_t)output % LPK_LINE_BYTES) / sizeof(lpk_output);
-  for (int j = (int)get_local_id(0) - skew; j < (int)place.count; j += LPK_WORK_GROUP) {
-    if (j >= 0) output[j] = lpk_output_of(job, tile, packed, first + j);
+LPK_INLINE void lpk_write_packed(const lpk_job* job, local const lpk_value* packed,
+                                 global lpk_output* output, const lpk_place* place) {
+  output += place->at;
+  const uint skew = (uint)((size_t)output % LPK_LINE_BYTES) / sizeof(lpk_output) % LPK_WORK_GROUP;
+  const uint head = (uint)get_local_id(0) - skew;  // Wraps in the lanes that the first line lacks.
+  if (head < place->count) output[head] = lpk_output_of(job, packed + head);
+  int j = head + LPK_WORK_GROUP;
+  for (output += j; j < (int)place->count; j += LPK_WORK_GROUP, output += LPK_WORK_GROUP) {
+    *output = lpk_output_of(job, packed + j);
   }
 }
 
-LPK_KERNEL void lpk_select(LPK_JOB_PARAMETERS) {
+LP_KERNEL void lpk_select(LPK_JOB_PARAMETERS) {
   LP_SUBGROUP(sg);
   local lpk_value packed[LPK_PACKS ? LPK_TILE + 1 : 1];  // The kept items, then the dropped.
   local lpk_key packed_keys[LPK_WRITES_KEYS ? LPK_TILE : 1];
@@ -94,15 +78,16 @@ LPK_KERNEL void lpk_select(LPK_JOB_PARAMETERS) {
   const bool leader = get_local_id(0) == 0;
 
   lpk_run runs[LPK_ROWS];
-  uint kept[LPK_ROWS];
+  uint verdicts[LPK_VERDICT_WORDS];
+  LPK_UNROLL for (uint k = 0; k < LPK_VERDICT_WORDS; ++k) verdicts[k] = 0;
   if (tile.size == LPK_TILE && lpk_aligned(&job)) {
-    lpk_judge_rows(&job, tile.first + in_tile, true, runs, kept);
+    lpk_judge_rows(&job, tile.first + in_tile, true, runs, verdicts);
   } else {
-    lpk_judge_rows(&job, tile.first + in_tile, false, runs, kept);
+    lpk_judge_rows(&job, tile.first + in_tile, false, runs, verdicts);
   }
 
   uint count = 0;
-  LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) count += popcount(kept[row]);
+  LPK_UNROLL for (uint k = 0; k < LPK_VERDICT_WORDS; ++k) count += popcount(verdicts[k]);
   uint row_rank;
   tile.kept = lpk_sum_subgroups(sg, board, count, &row_rank);
   if (leader) {
@@ -111,25 +96,28 @@ LPK_KERNEL void lpk_select(LPK_JOB_PARAMETERS) {
   }
 
 #if LPK_PACKS
+  barrier(CLK_LOCAL_MEM_FENCE);  // No hazard: NVIDIA's assembler would move the post past the pack.
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
     const uint first = in_tile + row * LPK_ROW;
-    uint rank = lpk_rank_run(sg, kept[row], &row_rank);
+    const uint kept = lpk_verdicts_in(verdicts, row);
+    const uint rank = lpk_rank_run(sg, kept, &row_rank);
+    local lpk_value* next_kept = packed + rank;
+    local lpk_key* next_key = packed_keys + rank;
+    local lpk_value* next_dropped = packed + tile.kept + (first - rank);
     LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {
       const lpk_value value = lpk_value_of(&runs[row], tile.first + first, k);
-      const bool keep = kept[row] >> k & 1;
-      if (LPK_WRITES_DROPPED) {
-        packed[keep ? rank : tile.kept + first + k - rank] = value;
-      } else if (keep) {
-        packed[rank] = value;
-        if (LPK_WRITES_KEYS) packed_keys[rank] = runs[row].keys.items[k];
+      if (kept >> k & 1) {
+        *next_kept++ = value;
+        if (LPK_WRITES_KEYS) *next_key++ = runs[row].keys.items[k];
+      } else if (LPK_WRITES_DROPPED) {
+        *next_dropped++ = value;
       }
-      rank += keep;
     }
   }
 #endif
 
   // Its barrier also completes `packed`.
-  tile.rank = lpk_look_back(sg, &job, &window, board, index).total;
+  tile.rank = lpk_look_back(sg, &job, &window, board, index);
   if (leader) {
     lpk_post(&job.launch, index, LPK_RUNNING_TOTAL, tile.rank + tile.kept);
     lpk_record_tile(&job, &tile, packed);
@@ -137,12 +125,13 @@ LPK_KERNEL void lpk_select(LPK_JOB_PARAMETERS) {
 
 #if LPK_PACKS
   const lpk_place place = lpk_place_kept(&job, &tile);
-  lpk_write_packed(&job, &tile, packed, 0, job.kept, place);
+  lpk_write_packed(&job, packed, job.kept, &place);
   for (uint j = get_local_id(0); LPK_WRITES_KEYS && j < place.count; j += LPK_WORK_GROUP) {
     job.kept_keys[place.at + j] = packed_keys[j];
   }
   if (LPK_WRITES_DROPPED) {
-    lpk_write_packed(&job, &tile, packed, tile.kept, job.dropped, lpk_place_dropped(&job, &tile));
+    const lpk_place dropped_place = lpk_place_dropped(&job, &tile);
+    lpk_write_packed(&job, packed + tile.kept, job.dropped, &dropped_place);
   }
 #endif
 }

@@ -3,8 +3,7 @@
 //   lpk_ROLE_seen   the same item as expressions see it, through lpk_decode_ROLE and
 //   lpk_encode_ROLE lpk_ROLE_run    LPK_RUN consecutive items, which lpk_load_ROLE_run reads in the
 //   widest chunks
-#ifndef LPK_TYPES_H
-#define LPK_TYPES_H
+#pragma once
 
 #define LPK_CODING_plain(stored, seen, decode, encode)                                         \
   typedef char stored##_has_another_size_on_the_host[sizeof(seen) == sizeof(stored) ? 1 : -1]; \
@@ -87,5 +86,3 @@ LPK_INLINE ushort lpk_float_to_bfloat16(float item) {
   }
 
 LPK_TYPES(LPK_DECLARE_TYPE)
-
-#endif

@@ -1,22 +1,21 @@
 // The word through which work-groups talk: the widest that the target reads and writes at once,
 // visibly to all of them. Nothing is ordered around it.
-#ifndef LPK_ARCH_STATE_WORD_H
-#define LPK_ARCH_STATE_WORD_H
+#pragma once
 
 #include "prelude.h"
 
-#if defined(__NVPTX__) && LPK_INLINE_PTX
+#if LPK_PTX_SM >= 70
 
 typedef ulong lpk_state_word;
 typedef uint lpk_state_payload;
 
 LPK_INLINE ulong lpk_read_state(global ulong* word) {
   ulong bits;
-  asm volatile("ld.volatile.global.u64 %0, [%1];" : "=l"(bits) : "l"(word));
+  __asm__ volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(bits) : "l"(word));
   return bits;
 }
 LPK_INLINE void lpk_write_state(global ulong* word, ulong bits) {
-  asm volatile("st.volatile.global.u64 [%0], %1;" : : "l"(word), "l"(bits));
+  __asm__ volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(word), "l"(bits));
 }
 LPK_INLINE void lpk_pause(void) {}
 
@@ -37,7 +36,5 @@ typedef ushort lpk_state_payload;
 LPK_INLINE uint lpk_read_state(global uint* word) { return atomic_or(word, 0); }
 LPK_INLINE void lpk_write_state(global uint* word, uint bits) { atomic_xchg(word, bits); }
 LPK_INLINE void lpk_pause(void) {}
-
-#endif
 
 #endif

@@ -1,7 +1,6 @@
 // The vector instructions behind the `vector` family: AVX-512 or AVX2 where the compiler offers
 // their built-ins, portable OpenCL C elsewhere.
-#ifndef LPK_ARCH_VECTOR_H
-#define LPK_ARCH_VECTOR_H
+#pragma once
 
 #include "prelude.h"
 
@@ -122,7 +121,5 @@ LPK_INLINE void lpk_stream_line(global uchar* to, local const uchar* from) {
 }
 LPK_INLINE void lpk_end_streaming(void) {}
 LPK_INLINE void lpk_prefetch(global const void* line) {}
-
-#endif
 
 #endif

@@ -1,6 +1,5 @@
 // The total of a tile, in an order that keeps a core's vector and scalar units busy.
-#ifndef LPK_CPU_FOLD_TILE_H
-#define LPK_CPU_FOLD_TILE_H
+#pragma once
 
 #include "cpu/worker.h"
 #include "fold/job.h"
@@ -17,9 +16,9 @@ LPK_INLINE lpk_total lpk_fold_blocks(const lpk_job* job, size_t first, uint bloc
     global const lpk_input* items = job->input + first;
     lpk_prefetch_ahead(items, LPK_BLOCK * sizeof(lpk_input));
     uint better = 0;
-    for (size_t k = 0; k < LPK_BLOCK; ++k) better |= lpk_beats(items[k], best.item);
+    for (size_t k = 0; k < LPK_BLOCK; ++k) better |= lpk_beats(items[k], lpk_item_of(best));
     for (size_t k = 0; better && k < LPK_BLOCK; ++k) {
-      if (lpk_beats(items[k], best.item)) best = lpk_lift_at(job, first + k);
+      if (lpk_beats(items[k], lpk_item_of(best))) best = lpk_lift_at(job, first + k);
     }
   }
   return best;
@@ -52,7 +51,7 @@ LPK_INLINE lpk_total lpk_fold_blocks(const lpk_job* job, size_t first, uint bloc
   for (; blocks != 0; --blocks, first += LPK_BLOCK) {
     lpk_prefetch_ahead(job->input + first, LPK_BLOCK * sizeof(lpk_input));
     for (size_t k = 0; k < LPK_BLOCK; k += LPK_GROUP) {
-      so_far = lpk_extend(&job->launch, so_far, lpk_fold_serially(job, first + k, LPK_GROUP));
+      lpk_extend(&job->launch, &so_far, lpk_fold_serially(job, first + k, LPK_GROUP));
     }
   }
   return so_far.total;
@@ -67,10 +66,7 @@ LPK_INLINE lpk_total lpk_fold_tile(const lpk_job* job, uint tile) {
   lpk_prefix all = lpk_nothing();
   if (size != rest) all = lpk_just(lpk_fold_blocks(job, tile * LPK_TILE, size / LPK_BLOCK));
   if (rest != 0) {
-    all =
-        lpk_extend(&job->launch, all, lpk_fold_serially(job, tile * LPK_TILE + size - rest, rest));
+    lpk_extend(&job->launch, &all, lpk_fold_serially(job, tile * LPK_TILE + size - rest, rest));
   }
   return all.total;
 }
-
-#endif

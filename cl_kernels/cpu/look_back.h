@@ -1,8 +1,7 @@
-// tile/look_back.h for a single work-item: the same order of folding, one tile at a time.
+// fold/look_back.h for a single work-item: the same order of folding, one tile at a time.
 //
 // The algorithm has defined lpk_job, lpk_seed(job) and lpk_recount(job, tile).
-#ifndef LPK_CPU_LOOK_BACK_H
-#define LPK_CPU_LOOK_BACK_H
+#pragma once
 
 #include "tile/state.h"
 
@@ -18,11 +17,12 @@ LPK_INLINE lpk_prefix lpk_look_back(const lpk_job* job, uint tile, lpk_total own
   for (; next < tile; ++next) {
     const uint status = lpk_await(launch, next, &total);
     if (status == LPK_SILENT) total = lpk_recount(job, next);
-    prefix = status == LPK_RUNNING_TOTAL ? lpk_just(total) : lpk_extend(launch, prefix, total);
+    if (status == LPK_RUNNING_TOTAL) prefix = lpk_nothing();
+    lpk_extend(launch, &prefix, total);
   }
 
-  lpk_post(launch, tile, LPK_RUNNING_TOTAL, lpk_extend(launch, prefix, own).total);
+  lpk_prefix through = prefix;
+  lpk_extend(launch, &through, own);
+  lpk_post(launch, tile, LPK_RUNNING_TOTAL, through.total);
   return prefix;
 }
-
-#endif

@@ -8,7 +8,7 @@ LPK_KERNEL void lpk_reduce(LPK_JOB_PARAMETERS) {
   const uint end = min(begin + lpk_tiles_each(&job), job.launch.tiles);
   lpk_prefix so_far = lpk_nothing();
   for (uint tile = begin; tile < end; ++tile) {
-    so_far = lpk_extend(&job.launch, so_far, lpk_fold_tile(&job, tile));
+    lpk_extend(&job.launch, &so_far, lpk_fold_tile(&job, tile));
   }
   job.partials[get_group_id(0)] = so_far.total;
 }
@@ -17,7 +17,7 @@ LPK_KERNEL void lpk_fold_partials(LPK_JOB_PARAMETERS) {
   LPK_JOB(job);
   lpk_prefix all = lpk_seed(&job);
   for (uint k = 0; k < lpk_partials_in_use(&job); ++k) {
-    all = lpk_extend(&job.launch, all, job.partials[k]);
+    lpk_extend(&job.launch, &all, job.partials[k]);
   }
-  lpk_hand_on(&job, all);
+  lpk_hand_on(&job, &all);
 }

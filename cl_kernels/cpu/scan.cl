@@ -25,7 +25,8 @@ LPK_INLINE lpk_total lpk_scan_group(const lpk_job* job, size_t first, uint count
 LPK_INLINE void lpk_scan_tile(const lpk_job* job, size_t first, uint size, lpk_prefix before,
                               local lpk_output* scanned) {
   scanned[0] = lpk_output_of(before.total);
-  lpk_total running = lpk_extend(&job->launch, before, lpk_lift_at(job, first)).total;
+  lpk_extend(&job->launch, &before, lpk_lift_at(job, first));
+  lpk_total running = before.total;
   scanned[1] = lpk_output_of(running);
   size_t k = 1;
   for (; k + LPK_GROUP <= size; k += LPK_GROUP) {
@@ -46,7 +47,9 @@ LPK_KERNEL void lpk_scan(LPK_JOB_PARAMETERS) {
     if (size == 0) continue;
     const lpk_total total = lpk_fold_tile(&job, tile);
     const lpk_prefix before = lpk_look_back(&job, tile, total);
-    if (tile == job.launch.tiles - 1) lpk_hand_on(&job, lpk_extend(&job.launch, before, total));
+    lpk_prefix through = before;
+    lpk_extend(&job.launch, &through, total);
+    if (tile == job.launch.tiles - 1) lpk_hand_on(&job, &through);
     lpk_scan_tile(&job, first, size, before, scanned);
     lpk_stream(job.output + first, scanned + !job.exclusive, size * sizeof(lpk_output));
   }

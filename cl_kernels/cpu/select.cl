@@ -102,7 +102,7 @@ LPK_INLINE void lpk_pack_block(const lpk_job* job, local lpk_stage* stage, lpk_t
 LPK_INLINE void lpk_write_tile(const lpk_job* job, local lpk_stage* stage, const lpk_tile* tile) {
   lpk_place place = lpk_place_kept(job, tile);
   for (size_t j = 0; !LPK_STORE_COPY && j < place.count; ++j) {
-    stage->outputs[j] = lpk_output_of(job, tile, stage->kept + j, 0);
+    stage->outputs[j] = lpk_output_of(job, stage->kept + j);
   }
   lpk_stream(job->kept + place.at, LPK_STORE_COPY ? (local void*)stage->kept : stage->outputs,
              place.count * sizeof(lpk_output));

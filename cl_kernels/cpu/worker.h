@@ -1,7 +1,6 @@
 // The `vector` family runs one work-item on each core. It takes tiles by ticket, works on each in
 // the core's own cache, and streams the result out.
-#ifndef LPK_CPU_WORKER_H
-#define LPK_CPU_WORKER_H
+#pragma once
 
 #include "arch/vector.h"
 #include "tile/launch.h"
@@ -36,5 +35,3 @@ LPK_INLINE void lpk_stream(global void* target, local const void* source, uint b
   for (; at + LPK_CACHE_LINE <= bytes; at += LPK_CACHE_LINE) lpk_stream_line(to + at, from + at);
   for (; at < bytes; ++at) to[at] = from[at];
 }
-
-#endif

@@ -1,29 +1,22 @@
-// Totals for arg-min and arg-max: the best item so far and its index. As in NumPy, a NaN beats
-// every number and the first of equals wins. An output is the index and then the item.
-#ifndef LPK_FOLD_EXTREME_H
-#define LPK_FOLD_EXTREME_H
+// Totals for arg-min and arg-max: the index of the best item so far, and its bits. As in NumPy, a
+// NaN beats every number and the first of equals wins.
+#pragma once
 
 #include "tile/launch.h"
 
-typedef struct {
-  ulong index;
+typedef ulong2 lpk_total;
+
+typedef union {
+  ulong bits;
   lpk_input item;
-} lpk_total;
+} lpk_widened;
 
-LPK_INLINE lpk_total lpk_total_of(lpk_output stored) {
-  const lpk_total never_seeded = {0};
-  return never_seeded;
-}
+LPK_INLINE lpk_total lpk_total_of(lpk_output stored) { return lpk_decode_output(stored); }
+LPK_INLINE lpk_output lpk_output_of(lpk_total total) { return lpk_encode_output(total); }
 
-LPK_INLINE lpk_output lpk_output_of(lpk_total total) {
-  union {
-    ulong2 zero;
-    lpk_total total;
-    lpk_output stored;
-  } same = {(ulong2)0};
-  same.total.index = total.index;
-  same.total.item = total.item;
-  return same.stored;
+LPK_INLINE lpk_input lpk_item_of(lpk_total total) {
+  const lpk_widened widened = {total.y};
+  return widened.item;
 }
 
 LPK_INLINE bool lpk_is_better(const lpk_input_seen a, const lpk_input_seen b) {
@@ -37,15 +30,15 @@ LPK_INLINE bool lpk_beats(lpk_input a, lpk_input b) {
 }
 
 LPK_INLINE lpk_total lpk_lift(const lpk_launch* launch, lpk_input item, size_t position) {
-  const lpk_total alone = {launch->first_index + position, item};
-  return alone;
+  lpk_widened widened = {0};
+  widened.item = item;
+  return (ulong2)(launch->first_index + position, widened.bits);
 }
 
 // Commutative, so that lanes need not take neighbouring items.
 LPK_INLINE lpk_total lpk_combine(const lpk_launch* launch, lpk_total a, lpk_total b) {
-  const bool b_wins = lpk_beats(b.item, a.item) | (!lpk_beats(a.item, b.item) & b.index < a.index);
-  const lpk_total winner = {b_wins ? b.index : a.index, b_wins ? b.item : a.item};
-  return winner;
+  const bool a_beats_b = lpk_beats(lpk_item_of(a), lpk_item_of(b));
+  return lpk_beats(lpk_item_of(b), lpk_item_of(a)) | (!a_beats_b & b.x < a.x) ? b : a;
 }
 
 // Within a run the items are in order, so no index need be compared.
@@ -60,5 +53,3 @@ LPK_INLINE lpk_total lpk_fold_run(const lpk_launch* launch, const lpk_input_run*
   }
   return lpk_lift(launch, best, position + best_at);
 }
-
-#endif

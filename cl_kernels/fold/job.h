@@ -1,7 +1,6 @@
 // One launch of a scan or a reduction. Items are lifted to totals, and totals are combined, always
 // with the earlier on the left.
-#ifndef LPK_FOLD_JOB_H
-#define LPK_FOLD_JOB_H
+#pragma once
 
 #include "tile/launch.h"
 
@@ -46,9 +45,9 @@ LPK_INLINE lpk_prefix lpk_seed(const lpk_job* job) {
   return job->seeded ? lpk_just(lpk_total_of(job->initial)) : lpk_nothing();
 }
 
-LPK_INLINE void lpk_hand_on(const lpk_job* job, lpk_prefix all) {
-  *(global lpk_prefix*)job->launch.carry_out = all;
-  *(global lpk_output*)job->launch.result = all.present ? lpk_output_of(all.total) : job->initial;
+LPK_INLINE void lpk_hand_on(const lpk_job* job, const lpk_prefix* all) {
+  *(global lpk_prefix*)job->launch.carry_out = *all;
+  *(global lpk_output*)job->launch.result = all->present ? lpk_output_of(all->total) : job->initial;
 }
 
 LPK_INLINE lpk_total lpk_lift_at(const lpk_job* job, size_t position) {
@@ -71,5 +70,3 @@ LPK_INLINE uint lpk_tiles_each(const lpk_job* job) {
 LPK_INLINE uint lpk_partials_in_use(const lpk_job* job) {
   return job->launch.size == 0 ? 0 : lpk_divide_up(job->launch.tiles, lpk_tiles_each(job));
 }
-
-#endif

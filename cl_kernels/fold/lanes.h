@@ -1,6 +1,5 @@
 // Scanning one total from each lane of a work-group, in a fixed order.
-#ifndef LPK_FOLD_LANES_H
-#define LPK_FOLD_LANES_H
+#pragma once
 
 #include "fold/job.h"
 #include "tile/work_group.h"
@@ -41,9 +40,7 @@ LPK_INLINE lpk_total lpk_scan_lanes(lp_subgroup sg, const lpk_launch* launch,
     if (s == lp_id(sg)) earlier = lpk_just(all);
     if (s * LPK_LANES < lanes) all = lpk_combine(launch, all, board[s]);
   }
-  if (lane != 0 && place < lanes) earlier = lpk_extend(launch, earlier, in_subgroup);
+  if (lane != 0 && place < lanes) lpk_extend(launch, &earlier, in_subgroup);
   *before = earlier;
   return all;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Totals of the output's type, under a built-in operator or the user's.
-#ifndef LPK_FOLD_OPERATOR_H
-#define LPK_FOLD_OPERATOR_H
+#pragma once
 
 #include "tile/launch.h"
 
@@ -41,5 +40,3 @@ LPK_INLINE lpk_total lpk_fold_run(const lpk_launch* launch, const lpk_input_run*
   }
   return total;
 }
-
-#endif

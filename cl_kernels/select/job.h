@@ -2,8 +2,7 @@
 //   judge.h   which items are kept, from their keys
 //   source.h  what is packed for an item: its key, another array's value, or its position
 //   store.h   what is written for what was packed
-#ifndef LPK_SELECT_JOB_H
-#define LPK_SELECT_JOB_H
+#pragma once
 
 #include "tile/launch.h"
 
@@ -63,5 +62,3 @@ LPK_INLINE ulong lpk_kept_earlier(const lpk_job* job) { return lpk_counts_earlie
 
 // A bit for each of the first `count` items of a run.
 LPK_INLINE uint lpk_first_bits(uint count) { return count >= 32 ? ~0u : (1u << count) - 1; }
-
-#endif

@@ -1,6 +1,5 @@
 // Which items are kept. A judge of keys defines lpk_keeps, and sees only items that exist.
-#ifndef LPK_SELECT_JUDGE_H
-#define LPK_SELECT_JUDGE_H
+#pragma once
 
 #include "select/job.h"
 
@@ -53,7 +52,7 @@ LPK_INLINE bool lpk_lacks_neighbour(const lpk_job* job, uint position) {
 }
 
 // A bit for each kept item among the `count` in `keys`, which start at `position`.
-LPK_INLINE uint lpk_judge_run(const lpk_job* job, const lpk_key_run* keys, uint position,
+LPK_INLINE uint lpk_judge_run(const lpk_job* job, const lpk_key_run* keys, size_t position,
                               uint count) {
   if (count == 0) return 0;
 #if LPK_JUDGE_BITMASK
@@ -81,5 +80,3 @@ LPK_INLINE uint lpk_judge_at(const lpk_job* job, uint position) {
   if (!LPK_JUDGE_BITMASK) lpk_load_key_run(&keys, job->keys + position, count, false);
   return lpk_judge_run(job, &keys, position, count);
 }
-
-#endif

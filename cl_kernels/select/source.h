@@ -1,6 +1,5 @@
 // What is packed for an item: its key, another array's value, or its position in the launch.
-#ifndef LPK_SELECT_SOURCE_H
-#define LPK_SELECT_SOURCE_H
+#pragma once
 
 #include "select/job.h"
 
@@ -17,7 +16,7 @@ LPK_INLINE bool lpk_aligned(const lpk_job* job) {
          (!LPK_SOURCE_ARRAY || lpk_value_aligned(job->values));
 }
 
-LPK_INLINE void lpk_load_run(const lpk_job* job, lpk_run* run, uint position, uint count,
+LPK_INLINE void lpk_load_run(const lpk_job* job, lpk_run* run, size_t position, uint count,
                              bool whole) {
   if (!LPK_JUDGE_BITMASK) lpk_load_key_run(&run->keys, job->keys + position, count, whole);
   if (LPK_SOURCE_ARRAY) lpk_load_value_run(&run->values, job->values + position, count, whole);
@@ -37,5 +36,3 @@ LPK_INLINE lpk_value lpk_value_of(const lpk_run* run, uint position, uint k) {
   return run->values.items[k];
 #endif
 }
-
-#endif

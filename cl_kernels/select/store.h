@@ -1,6 +1,5 @@
 // What is written for a tile whose kept items have been packed in local memory.
-#ifndef LPK_SELECT_STORE_H
-#define LPK_SELECT_STORE_H
+#pragma once
 
 #include "select/job.h"
 
@@ -22,21 +21,20 @@ LPK_INLINE lpk_output_seen lpk_transform(const lpk_bindings* lpk_bound, const lp
 
 #endif
 
-// What is written for `packed[j]`.
-LPK_INLINE lpk_output lpk_output_of(const lpk_job* job, const lpk_tile* tile,
-                                    local const lpk_value* packed, uint j) {
+// What is written for `*packed`.
+LPK_INLINE lpk_output lpk_output_of(const lpk_job* job, local const lpk_value* packed) {
 #if LPK_STORE_TRANSFORM
-  return lpk_encode_output(lpk_transform(job->launch.bound, lpk_decode_value(packed[j])));
+  return lpk_encode_output(lpk_transform(job->launch.bound, lpk_decode_value(*packed)));
 #elif LPK_STORE_INDEX
-  return lpk_encode_output(job->launch.first_index + packed[j]);
+  return lpk_encode_output(job->launch.first_index + *packed);
 #elif LPK_STORE_LENGTH
   // As far as the tile's end, which stands after the last position; lpk_lengthen adds the rest.
-  return lpk_encode_output(packed[j + 1] - packed[j]);
+  return lpk_encode_output(packed[1] - packed[0]);
 #else
   union {
     lpk_value value;
     lpk_output output;
-  } same = {packed[j]};
+  } same = {*packed};
   return same.output;
 #endif
 }
@@ -105,7 +103,5 @@ kernel void lpk_lengthen(LPK_JOB_PARAMETERS) {
   const bool carries = atomic_add(halves, lead.y) > ~lead.y;
   if (sizeof(lpk_output) == 8 && carries) atomic_inc(halves + 1);
 }
-
-#endif
 
 #endif

@@ -1,7 +1,6 @@
 // One launch of a device-wide kernel. A call with more than 2^31 items, or one that works in place,
 // is several launches, so positions inside a launch are 32-bit and a carry joins the launches.
-#ifndef LPK_TILE_LAUNCH_H
-#define LPK_TILE_LAUNCH_H
+#pragma once
 
 #include "bindings.h"
 
@@ -26,7 +25,7 @@ typedef struct {
 // The last parameters of every kernel; host/src/algorithms/launches.cpp sets them.
 #define LPK_LAUNCH_PARAMETERS                                                                    \
   global uint *ticket, uint epoch, uint patience, uint withheld, ulong start, ulong first_index, \
-      uint size, LPK_ARRAY(length), LPK_ARRAY(carry_in), LPK_ARRAY(carry_out),                   \
+      uint most, LPK_ARRAY(length), LPK_ARRAY(carry_in), LPK_ARRAY(carry_out),                   \
       LPK_ARRAY(result) LPK_BINDING_PARAMETERS
 
 LPK_INLINE uint lpk_divide_up(uint items, uint each) { return (items + each - 1) / each; }
@@ -34,7 +33,7 @@ LPK_INLINE uint lpk_divide_up(uint items, uint each) { return (items + each - 1)
 // Declares `lpk_launch launch` from those parameters.
 #define LPK_LAUNCH(launch)                                                                       \
   LPK_GATHER_BINDINGS();                                                                         \
-  if (length_memory) size = min((ulong)size, sub_sat(*LPK_POINTER(const ulong, length), start)); \
+  if (length_memory) most = min((ulong)most, sub_sat(*LPK_POINTER(const ulong, length), start)); \
   const lpk_launch launch = {ticket,                                                             \
                              (global uchar*)ticket + LPK_TICKET_BYTES,                           \
                              epoch,                                                              \
@@ -42,8 +41,8 @@ LPK_INLINE uint lpk_divide_up(uint items, uint each) { return (items + each - 1)
                              withheld,                                                           \
                              start,                                                              \
                              first_index + start,                                                \
-                             size,                                                               \
-                             max(lpk_divide_up(size, LPK_TILE), 1u),                             \
+                             most,                                                               \
+                             max(lpk_divide_up(most, LPK_TILE), 1u),                             \
                              LPK_POINTER(const uchar, carry_in),                                 \
                              LPK_POINTER(uchar, carry_out),                                      \
                              LPK_POINTER(uchar, result),                                         \
@@ -61,5 +60,3 @@ LPK_INLINE uint lpk_draw_ticket(const lpk_launch* launch, uint draws) {
   if (drawn == draws - 1) atomic_xchg(launch->ticket, 0);
   return drawn;
 }
-
-#endif

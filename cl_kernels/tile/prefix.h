@@ -1,20 +1,14 @@
 // The total of some items, or of none. Operators need no identity, and never see one.
 //
 // The algorithm has defined lpk_total and lpk_combine(launch, earlier, later).
-#ifndef LPK_TILE_PREFIX_H
-#define LPK_TILE_PREFIX_H
+#pragma once
 
 #include "tile/launch.h"
 
 typedef struct {
   lpk_total total;
-  bool present;
+  uint present;
 } lpk_prefix;
-
-LPK_INLINE lpk_prefix lpk_nothing(void) {
-  const lpk_prefix none = {0};
-  return none;
-}
 
 LPK_INLINE lpk_prefix lpk_just(lpk_total total) {
   lpk_prefix some;
@@ -23,14 +17,25 @@ LPK_INLINE lpk_prefix lpk_just(lpk_total total) {
   return some;
 }
 
-LPK_INLINE lpk_prefix lpk_extend(const lpk_launch* launch, lpk_prefix prefix, lpk_total later) {
-  if (prefix.present) later = lpk_combine(launch, prefix.total, later);
-  return lpk_just(later);
+LPK_INLINE lpk_prefix lpk_nothing(void) {
+  const union {
+    uchar bytes[sizeof(lpk_total)];
+    lpk_total total;
+  } unused = {{0}};
+  lpk_prefix none;
+  none.total = unused.total;
+  none.present = false;
+  return none;
 }
 
-LPK_INLINE lpk_prefix lpk_join(const lpk_launch* launch, lpk_prefix earlier, lpk_prefix later) {
-  if (later.present) earlier = lpk_extend(launch, earlier, later.total);
-  return earlier;
+// Prefixes go by pointer: NVIDIA's compiler (driver 580) leaves a padded struct that was passed by
+// value in memory.
+LPK_INLINE void lpk_extend(const lpk_launch* launch, lpk_prefix* prefix, lpk_total later) {
+  if (prefix->present) later = lpk_combine(launch, prefix->total, later);
+  prefix->total = later;
+  prefix->present = true;
 }
 
-#endif
+LPK_INLINE void lpk_join(const lpk_launch* launch, lpk_prefix* prefix, const lpk_prefix* later) {
+  if (later->present) lpk_extend(launch, prefix, later->total);
+}

@@ -2,8 +2,7 @@
 //
 // OpenCL orders nothing between work-groups, so a total is split over words that each carry the
 // same tag, of epoch and status. A reader that finds different tags has caught a post half way.
-#ifndef LPK_TILE_STATE_H
-#define LPK_TILE_STATE_H
+#pragma once
 
 #include "arch/state_word.h"
 #include "tile/prefix.h"
@@ -60,5 +59,3 @@ LPK_INLINE uint lpk_await(const lpk_launch* launch, uint tile, lpk_total* total)
   }
   return status;
 }
-
-#endif

@@ -1,12 +1,11 @@
 // A work-group's shape and its tile. It is made of whole subgroups, or of one short one.
-#ifndef LPK_TILE_WORK_GROUP_H
-#define LPK_TILE_WORK_GROUP_H
+#pragma once
 
 #include "tile/launch.h"
 
 #define LPK_LANES (LPK_WORK_GROUP < LP_WIDTH ? LPK_WORK_GROUP : LP_WIDTH)
 #define LPK_SUBGROUPS (LPK_WORK_GROUP / LPK_LANES)
-#define LPK_KERNEL LP_KERNEL
+#define LPK_WINDOW_SUBGROUPS ((LPK_WINDOW + LPK_LANES - 1) / LPK_LANES)
 
 // The tile this work-group handles. Without tickets the device is trusted to start work-groups in
 // order; one that does not is slower, not wrong.
@@ -19,5 +18,3 @@ LPK_INLINE uint lpk_take_tile(const lpk_launch* launch, volatile local uint* dra
   return get_group_id(0);
 #endif
 }
-
-#endif

@@ -12,6 +12,7 @@ engine_state::engine_state(handle<cl_command_queue> own_queue, const variant& fo
       described(describe(loader_api(), device)),
       variants(context, device, described, forced),
       programs(context, device, described),
+      results(std::make_shared<landing>(context, device)),
       scratches(context) {
   // A mistake in what is forced shows now, not at the first call.
   if (!variants.forced().backend.empty() || variants.forced().width != 0) variants.best();

@@ -1,6 +1,7 @@
 // What the copies of an `engine` share.
 #pragma once
 
+#include "call/landing.hpp"
 #include "call/scratch.hpp"
 #include "program/program_cache.hpp"
 #include "variant/chooser.hpp"
@@ -31,6 +32,7 @@ class engine_state {
   launch_limits limits;
   chooser variants;
   program_cache programs;
+  std::shared_ptr<landing> results;
   scratch_pool scratches;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <iomanip>
+#include <set>
 #include <sstream>
 
 namespace lanepack::detail {
@@ -31,7 +32,9 @@ const std::string_view* find(std::string_view path, const std::vector<const sour
 }
 
 void expand(std::string_view name, std::string_view source,
-            const std::vector<const source_files*>& sets, std::string& out) {
+            const std::vector<const source_files*>& sets, std::set<std::string_view>& once,
+            std::string& out) {
+  if (once.count(name) != 0) return;
   const auto resume_at = [&](size_t line) {
     out.append("#line ").append(std::to_string(line)).append(" \"").append(name).append("\"\n");
   };
@@ -42,10 +45,14 @@ void expand(std::string_view name, std::string_view source,
     source.remove_prefix(std::min(line.size() + 1, source.size()));
     const std::string_view path = included_path(line);
     if (const std::string_view* text = find(path, sets)) {
-      expand(path, *text, sets, out);
+      expand(path, *text, sets, once, out);
       resume_at(number + 1);
       included = true;
       continue;
+    }
+    if (line == "#pragma once") {
+      once.insert(name);
+      line = {};
     }
     out.append(line).append("\n");
     // A skipped branch skips its `#line` too, so numbering is restored where a branch ends.
@@ -89,7 +96,8 @@ std::string expand_includes(std::string_view name, std::string_view source,
   std::vector<const source_files*> sets = others;
   sets.push_back(&shim_headers());
   std::string out;
-  expand(name, source, sets, out);
+  std::set<std::string_view> once;
+  expand(name, source, sets, once, out);
   return out;
 }
 

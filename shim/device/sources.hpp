@@ -18,7 +18,8 @@ const source_files& shim_headers();
 
 /// Replaces each `#include` of a shim header, or of a file in `others`, with that file's text.
 /// `#line` directives keep the compiler's messages pointing into `name` and the included files.
-/// Any other `#include` is left for the compiler.
+/// A file with `#pragma once` goes where it is first named, even in a branch that is skipped. Any
+/// other `#include` is left for the compiler.
 std::string expand_includes(std::string_view name, std::string_view source,
                             const std::vector<const source_files*>& others = {});
 

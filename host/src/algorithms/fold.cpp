@@ -9,9 +9,6 @@
 namespace lanepack::detail {
 namespace {
 
-/// A reduction's work-groups for each compute unit: enough to even out their finishing times.
-constexpr std::uint64_t partials_per_unit = 32;
-
 bool is_commutative(const fold& job) {
   return job.op == nullptr || job.op->detail_settings().commutative;
 }
@@ -46,7 +43,7 @@ std::shared_ptr<const outcome> run_fold(const call& on, const fold& job) {
   built_from.set("FINDS_EXTREME", job.order != nullptr);
   built_from.set("COMMUTATIVE", is_commutative(job));
   built_from.add_type("input", item, read.alignment(), true);
-  built_from.add_type("output", accumulator, output_alignment, job.order == nullptr);
+  built_from.add_type("output", accumulator, output_alignment, true);
   std::optional<expression> combine;
   std::optional<expression> lift;
   if (job.order != nullptr) {
@@ -65,7 +62,7 @@ std::shared_ptr<const outcome> run_fold(const call& on, const fold& job) {
   commands queue(on);
   queue.result().ran = built_from.shape();
   // A carry is a total and a flag, padded to the total's alignment.
-  const carries carried(queue, touched, 2 * work.total_bytes);
+  const carries carried(queue, touched, 2 * work.total_bytes + sizeof(cl_uint));
   const tiled_input input{job.input, touched.overwrites(read)};
   const size_t work_group = built_from.shape().work_group;
   launches launch(queue, carried, built_from, built, carried.result(), job.input.size(),
@@ -73,8 +70,9 @@ std::shared_ptr<const outcome> run_fold(const call& on, const fold& job) {
   while (launch.next()) {
     const array part = launch.part_of(input, scratch::staged_values);
     const array output = array(job.output) + launch.start() * accumulator.size();
-    const auto partials = static_cast<std::uint32_t>(
-        std::min(launch.tiles(), partials_per_unit * engine.described.compute_units));
+    const auto partials = static_cast<std::uint32_t>(std::min<std::uint64_t>(
+        launch.tiles(),
+        std::uint64_t{built_from.shape().groups_per_unit} * engine.described.compute_units));
     cl_mem totals =
         job.output ? nullptr : queue.reserve(scratch::per_tile, partials * work.total_bytes);
     const auto run = [&](const char* kernel, std::uint64_t groups) {

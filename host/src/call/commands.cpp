@@ -76,9 +76,9 @@ void commands::launch(cl_kernel kernel, size_t groups, size_t work_group) {
 
 void commands::read_result(array from, const type& item) {
   outcome_->result_type = item;
-  outcome_->result.resize(item.size());
+  outcome_->result = engine_.results->take(item.size());
   enqueue("clEnqueueReadBuffer", clEnqueueReadBuffer, from.memory, CL_FALSE, from.offset,
-          item.size(), outcome_->result.data());
+          item.size(), outcome_->result.get());
 }
 
 std::shared_ptr<const outcome> commands::finish() {

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
-#include <string>
 
 #include "lanepack/result.hpp"
 
@@ -16,7 +15,7 @@ struct outcome {
   handle<cl_event> done;
   variant ran;
   std::optional<type> result_type;  // None if the result stays on the device.
-  std::string result;               // The device writes here.
+  std::shared_ptr<void> result;     // The device writes here.
 
   std::uint64_t kept_room = unlimited;
   std::uint64_t dropped_room = unlimited;

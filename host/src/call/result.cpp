@@ -22,7 +22,7 @@ std::array<std::uint64_t, 2> counts(const detail::outcome& outcome) {
 const void* detail::outcome::await_result() const {
   if (!result_type) throw error("the result was left on the device by result_to; read it there");
   wait_for(done);
-  return result.data();
+  return result.get();
 }
 
 output_too_small::output_too_small(const std::string& output, std::uint64_t needed,

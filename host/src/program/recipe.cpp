@@ -139,7 +139,7 @@ std::string recipe::settings_file(const description& device) const {
     return out << "\n#define LPK_" << name << ' ';
   };
   define("VECTOR") << plan_.is_vector();
-  define("INLINE_PTX") << (plan_.backend == "ptx");
+  define("PTX_SM") << (plan_.backend == "ptx" ? device.compute_capability : 0);
   define("FP64") << device.fp64;
   define("WORK_GROUP") << plan_.work_group;
   define("RUN") << plan_.run;

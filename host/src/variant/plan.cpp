@@ -100,7 +100,8 @@ void check_shape(const plan& p, const description& device, const workload& work)
 plan make_plan(const description& device, const variant& chosen, const variant& forced,
                const workload& work) {
   const shape_row& row = find_shape(device.kind, chosen.backend, work);
-  plan p{chosen, row.tickets, row.patience};
+  plan p{chosen, row.tickets, row.patience, row.groups_per_unit};
+
   const auto lane_items = static_cast<unsigned>(
       std::clamp<size_t>(row.lane_bytes / work.loaded_bytes, 1, row.lane_items));
   if (p.is_vector()) {

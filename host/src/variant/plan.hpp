@@ -11,6 +11,7 @@ namespace lanepack::detail {
 struct plan : variant {
   bool tickets = true;
   unsigned patience = 0;
+  unsigned groups_per_unit = 0;
   unsigned state_bytes = 0;  // Between one tile's state and the next.
 
   bool is_vector() const { return backend == "vector"; }

@@ -13,7 +13,7 @@ const source_files& variant_data();
 void from_json(const nlohmann::json& json, shape_row& row) {
 #define LP_READ(field) row.field = json.value(#field, row.field);
   NLOHMANN_JSON_PASTE(LP_READ, kind, backend, algorithm, item_bytes, below, width, work_group,
-                      run_bytes, lane_bytes, lane_items, window, patience, tickets)
+                      run_bytes, lane_bytes, lane_items, window, patience, groups_per_unit, tickets)
 #undef LP_READ
 }
 

@@ -35,6 +35,7 @@ struct shape_row {
   unsigned lane_items = 0;  // and at most this many items.
   unsigned window = 1;
   unsigned patience = 2048;
+  unsigned groups_per_unit = 32;  // Of a reduction: enough to even out their finishing times.
   bool tickets = true;
 };
 

@@ -7,13 +7,10 @@
 //
 // The algorithm has defined lpk_job, lpk_seed(job), and lpk_recount(sg, job, board, tile), which
 // the whole work-group calls and which gives the bits that the tile's owner would.
-#ifndef LPK_TILE_LOOK_BACK_H
-#define LPK_TILE_LOOK_BACK_H
+#pragma once
 
 #include "tile/state.h"
 #include "tile/work_group.h"
-
-#define LPK_WINDOW_SUBGROUPS ((LPK_WINDOW + LPK_LANES - 1) / LPK_LANES)
 
 typedef struct {
   lpk_total totals[LPK_WINDOW];
@@ -83,7 +80,7 @@ LPK_INLINE lpk_prefix lpk_look_back(lp_subgroup sg, const lpk_job* job,
     bool stalled = false;
     if (anchored) {
       const int stop = lpk_first_silent(window, begin, end);
-      if (begin < stop) prefix = lpk_extend(launch, prefix, window->totals[begin++]);
+      if (begin < stop) lpk_extend(launch, &prefix, window->totals[begin++]);
       for (; begin < stop; ++begin) {
         prefix.total = lpk_combine(launch, prefix.total, window->totals[begin]);
       }
@@ -95,8 +92,6 @@ LPK_INLINE lpk_prefix lpk_look_back(lp_subgroup sg, const lpk_job* job,
     if (first == tile) return prefix;
 
     barrier(CLK_LOCAL_MEM_FENCE);  // All have read the window and the board before they are reused.
-    if (stalled) prefix = lpk_extend(launch, prefix, lpk_recount(sg, job, board, first++));
+    if (stalled) lpk_extend(launch, &prefix, lpk_recount(sg, job, board, first++));
   }
 }
-
-#endif
