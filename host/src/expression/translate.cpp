@@ -44,14 +44,17 @@ std::string compare_integer(const comparison& c, const type& item) {
   }
   const auto seen = [&](long double x) { return as_float ? round_to(number::float64, x) : x; };
 
+  const auto test = [&](const char* op, long double number) {
+    const std::string literal =
+        number < 0 ? std::to_string(static_cast<std::int64_t>(number + 1)) + "l - 1"
+                   : std::to_string(static_cast<std::uint64_t>(number)) + "ul";
+    return c.left.name + op + "(" + item.name() + ")(" + literal + ")";
+  };
   const auto at_least = [&](long double first) -> std::string {
     if (first <= low || first > high) return first <= low ? "1" : "0";
-    const std::string literal = first < 0
-                                    ? std::to_string(static_cast<std::int64_t>(first)) + "l"
-                                    : std::to_string(static_cast<std::uint64_t>(first)) + "ul";
-    const std::string type = (is_signed && c.left.magnitude ? "u" : "") + item.name();
-    return "(" + std::string(c.left.magnitude ? "abs(" : "(") + c.left.name + ") >= (" + type +
-           ")" + literal + ")";
+    if (!is_signed || !c.left.magnitude) return "(" + test(" >= ", first) + ")";
+    // Not abs(x), which PoCL 3.1 takes to be below 2^31.
+    return "(" + test(" <= ", -first) + " || " + test(" > ", first - 1) + ")";
   };
   const auto reaches = at_least(first_where(low, high, [&](auto x) { return seen(x) >= bound; }));
   const auto exceeds = at_least(first_where(low, high, [&](auto x) { return seen(x) > bound; }));

@@ -15,6 +15,7 @@ const source_files& kernel_sources();
 namespace {
 
 constexpr size_t widest_word = 16;
+constexpr size_t key_bytes = 400;  // Enough for most.
 
 /// The widest word that both numbers are multiples of.
 size_t common_word(size_t a, size_t b) {
@@ -52,6 +53,11 @@ std::string quoted(const char* role, const expression& source) {
 
 }  // namespace
 
+recipe::recipe(const char* file, plan shape) : file_(file), plan_(std::move(shape)) {
+  switches_.reserve(16);
+  types_.reserve(3);
+}
+
 void recipe::add_type(const char* role, const type& item, size_t alignment, bool seen) {
   types_.push_back({role, item, common_word(item.size(), alignment), seen});
 }
@@ -70,44 +76,36 @@ std::vector<const expression::binding*> recipe::bindings() const {
 }
 
 std::string recipe::key() const {
+  // One file's recipes name the same switches and roles in the same order, so names are left out.
   std::string key;
-  key.reserve(1024);
-  const auto number = [&](std::uint64_t n) {
-    key.append(reinterpret_cast<const char*>(&n), sizeof n);
+  key.reserve(key_bytes);
+  const auto numbers = [&](std::initializer_list<size_t> all) {
+    key.append(reinterpret_cast<const char*>(all.begin()), all.size() * sizeof(size_t));
   };
-  const auto text = [&](std::string_view part) {
-    number(part.size());
-    key.append(part);
-  };
+  const auto text = [&](const std::string& part) { key.append(part.c_str(), part.size() + 1); };
   const auto named = [&](const type& item) {
     text(item.name());
-    text(item.definition());
+    if (!item.definition().empty()) text(item.definition());
   };
 
-  text(file_);
+  key.append(file_);
   text(plan_.backend);
-  for (const unsigned n : {plan_.width, plan_.work_group, plan_.run, plan_.rows, plan_.window,
-                           plan_.state_bytes, unsigned{plan_.tickets}}) {
-    number(n);
-  }
-  for (const auto& [name, setting] : settings_) {
-    text(name);
-    number(setting);
-  }
+  numbers({plan_.width, plan_.work_group, plan_.run, plan_.rows, plan_.window, plan_.state_bytes});
+  key += plan_.tickets ? '1' : '0';
+  for (const auto& [name, on] : switches_) key += on ? '1' : '0';
   for (const auto& t : types_) {
-    text(t.role);
-    number(t.item.size());
-    number(t.word);
+    numbers({t.item.size(), t.word});
+    key += t.seen ? 's' : 'm';
     if (t.seen) named(t.item);
   }
   for (const auto& e : expressions_) {
-    text(e.role);
+    numbers({e.source->text().size(), e.source->sources().size(), e.source->bindings().size()});
+    key += e.source->is_verbatim() ? 'v' : 't';
     text(e.source->text());
-    number(e.source->is_verbatim() ? 1 : 0);
     named(e.item);
     for (const std::string& source : e.source->sources()) text(source);
     for (const auto& bound : e.source->bindings()) {
-      number(bound.bound.index());
+      key += std::holds_alternative<span>(bound.bound) ? '*' : '=';
       text(bound.name);
       named(type_of_binding(bound));
     }
@@ -148,7 +146,7 @@ std::string recipe::settings_file(const description& device) const {
   define("TICKETS") << plan_.tickets;
   define("TICKET_BYTES") << ticket_bytes;
   define("STATE_BYTES") << plan_.state_bytes;
-  for (const auto& [name, setting] : settings_) define(name) << setting;
+  for (const auto& [name, on] : switches_) define(name) << on;
 
   define("TYPES(F)");
   for (const auto& t : types_) out << declaration(t, device);

@@ -13,10 +13,10 @@ namespace lanepack::detail {
 class recipe {
  public:
   /// `file` is below cl_kernels; the `vector` family takes the one of that name in cpu/.
-  recipe(const char* file, const plan& shape) : file_(file), plan_(shape) {}
+  recipe(const char* file, plan shape);
 
-  /// Defines LPK_`name`.
-  void set(const char* name, std::uint64_t number) { settings_.emplace_back(name, number); }
+  /// Defines LPK_`name` as 0 or 1.
+  void set(const char* name, bool on) { switches_.emplace_back(name, on); }
   /// Declares the types of `role`; see cl_kernels/types.h. Its items are at multiples of
   /// `alignment`. Unless `seen`, they are only moved, and types of one size share a program.
   void add_type(const char* role, const type& item, size_t alignment, bool seen);
@@ -54,7 +54,7 @@ class recipe {
 
   const char* file_;
   plan plan_;
-  std::vector<std::pair<const char*, std::uint64_t>> settings_;
+  std::vector<std::pair<const char*, bool>> switches_;
   std::vector<typed_role> types_;
   std::vector<expression_role> expressions_;
 };

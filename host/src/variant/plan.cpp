@@ -19,9 +19,7 @@ constexpr unsigned max_subgroup_rows = 64;
 
 /// The largest power of two up to `limit`, and at least 1.
 unsigned power_of_two_to(std::uint64_t limit) {
-  unsigned power = 1;
-  while (power <= limit / 2) power *= 2;
-  return power;
+  return limit <= 1 ? 1 : 1U << (63 - __builtin_clzll(limit));
 }
 
 /// An upper bound on the local memory that any of the kernels declares.

@@ -24,11 +24,11 @@ const shape_row& find_shape(const std::string& kind, const std::string& backend,
                                      .at("rows")
                                      .get<std::vector<shape_row>>());
   return *std::find_if(rows->begin(), rows->end() - 1, [&](const shape_row& row) {
-    return (row.kind.empty() || row.kind == kind) &&
+    return (row.item_bytes == 0 || row.item_bytes == work.widest_item) &&
+           (row.below == 0 || work.size < row.below) &&
            (row.backend.empty() || row.backend == backend) &&
            (row.algorithm.empty() || row.algorithm == work.algorithm) &&
-           (row.item_bytes == 0 || row.item_bytes == work.widest_item) &&
-           (row.below == 0 || work.size < row.below);
+           (row.kind.empty() || row.kind == kind);
   });
 }
 

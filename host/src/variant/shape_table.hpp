@@ -3,12 +3,13 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace lanepack::detail {
 
 /// What a variant is chosen for.
 struct workload {
-  std::string algorithm;  // "select", "scan", "reduce" or "ordered_reduce"
+  std::string_view algorithm;  // "select", "scan", "reduce" or "ordered_reduce"
   std::uint64_t size = 0;
   size_t widest_item = 1;    // Of those a lane loads.
   size_t loaded_bytes = 1;   // What a lane holds for each item.

@@ -1,0 +1,5 @@
+typedef struct {
+  uint id;
+  float x;
+  float y;
+} point;

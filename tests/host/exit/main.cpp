@@ -1,0 +1,3 @@
+int count_odd();
+
+int main() { return count_odd() == 2 ? 0 : 1; }

@@ -1,0 +1,125 @@
+// What expressions mean. tests/host/cli compares more of them with NumPy.
+#include <cmath>
+#include <limits>
+
+#include "engine_state.hpp"
+#include "expression/translate.hpp"
+#include "support/trials.hpp"
+
+namespace lanepack::test {
+namespace {
+
+/// Each predicate becomes one bit of a transform, so that they all share a program.
+template <class T>
+void expect_verdicts(const engine& e, const std::vector<T>& items,
+                     const std::vector<std::pair<std::string, std::string>>& verdicts,
+                     T bound = {}) {
+  std::string all = "0";
+  for (size_t k = 0; k < verdicts.size(); ++k)
+    all += " | (" + verdicts[k].first + " ? 1 : 0) << " + std::to_string(k);
+  expression transform(all);
+  if constexpr (std::is_arithmetic_v<T>) transform = transform.with("t", bound);
+  const device_array<int> output(e, {}, items.size());
+  transform_if(e, device_array<T>(e, items), output, transform, "1").wait();
+  const auto bits = e.download<int>(output);
+  for (size_t k = 0; k < verdicts.size(); ++k) {
+    std::string actual;
+    for (const int word : bits) actual += (word >> k & 1) != 0 ? '1' : '0';
+    EXPECT_EQ(actual, verdicts[k].second) << verdicts[k].first;
+  }
+}
+
+TEST(expressions, compare_unsigned_items_with_any_constant) {
+  expect_verdicts<cl_ulong>(default_engine(), {0, 5, (1ULL << 53) + 1, ~0ULL},
+                            {{"x > -1", "1111"},
+                             {"-1 == x", "0000"},
+                             {"(x) <= (+5)", "1100"},
+                             {"x < 4.5", "1000"},
+                             {"x == 18446744073709551615", "0001"},
+                             {"x < 18446744073709551616", "1111"},
+                             {"x == 9007199254740992.0", "0010"},
+                             {"x != NAN", "1111"},
+                             {"x < 1e999", "1111"},
+                             {"x == 05", "0100"}});
+}
+
+TEST(expressions, compare_signed_items_and_respect_precedence) {
+  expect_verdicts<int>(default_engine(), {INT32_MIN, -1, 0, 7},
+                       {{"x < 0x80000000", "1111"},
+                        {"fabs(x) > 0.5", "1101"},
+                        {"fabs(x) >= 2147483648", "1000"},
+                        {"x > -0.5", "0011"},
+                        {"x > 3 + 5", "0000"},
+                        {"1 + x > 0", "0011"},
+                        {"(uint)x > 7", "1100"},
+                        {"x & 1 == 1", "0101"},
+                        {"x < 0 == x < 7", "1101"},
+                        {"x > 0u", "1101"},
+                        {"x /* > 9 */ > 6", "0001"}});
+}
+
+TEST(expressions, round_a_constant_to_half) {
+  expect_verdicts<half>(
+      default_engine(), {{0x2e66}, {0x7c00}, {0x0001}},
+      {{"x == 0.1", "100"}, {"x == 0.1f", "000"}, {"x == 70000", "010"}, {"x == 5e-8", "001"}});
+}
+
+template <class T>
+void expect_ieee_comparisons(const engine& e) {
+  using limits = std::numeric_limits<T>;
+  const T least = limits::denorm_min();
+  expect_verdicts<T>(e, {-limits::infinity(), -least, T(-0.0), least, T(0.1), limits::quiet_NaN()},
+                     {{"x > 0", "000110"},
+                      {"x == 0", "001000"},
+                      {"x != 0", "110111"},
+                      {"x > 0.1", "000000"},
+                      {"0.1 <= x", "000010"},
+                      {"fabs(x) > 0", "110110"},
+                      {"x <= -INFINITY", "100000"},
+                      {"x < t", "111000"},
+                      {"fabs(x) == t", "010100"},
+                      {"x != x", "000001"}},
+                     least);
+}
+
+TEST(expressions, compare_floats_alike_where_subnormals_are_flushed) {
+  expect_ieee_comparisons<float>(default_engine());
+  const engine flushing = engine_with();
+  flushing.detail_state().described.float_subnormals = false;
+  flushing.detail_state().programs.extra_options = " -cl-denorms-are-zero";
+  expect_ieee_comparisons<float>(flushing);
+}
+
+TEST(expressions, compare_doubles_alike_without_fp64) {
+  expect_ieee_comparisons<double>(default_engine());
+  const engine lacking = engine_with();
+  lacking.detail_state().described.fp64 = false;
+  expect_ieee_comparisons<double>(lacking);
+}
+
+TEST(expressions, do_not_contract_and_keep_literals_in_float) {
+  // Fused, (1 + 2^-12)^2 - 1 would keep its 2^-24.
+  expect_verdicts<float>(default_engine(), {1 + 0x1p-12F},
+                         {{"x * x - t == 0x1p-11", "1"}, {"sizeof(0.1) == 4", "1"}}, 1);
+}
+
+TEST(expressions, are_refused_where_the_device_cannot_mean_them) {
+  const detail::description lacking;
+  const auto translate = [&](const expression& text, const type& item) {
+    return detail::translate(text, item, {"x"}, lacking);
+  };
+  EXPECT_THROW(translate("x * 2 > 1", type_of<double>()), error);
+  EXPECT_THROW(translate("x * 2 > 1", type_of<float>()), error);
+  EXPECT_THROW(translate("x * 0.1 > 1", type_of<int>()), error);
+  EXPECT_EQ(translate(expression::verbatim("x*2>1"), type_of<float>()), "( x * 2 > 1 )");
+}
+
+TEST(expressions, cannot_be_anything_else) {
+  for (const char* text : {"", " // x", "x; return 1", "x) + (1", "(x]", "x = 1", "x /* y",
+                           "x\n#define y", "\"x\"", "x \\", "x \xe2\x89\xa5 1", "'"}) {
+    EXPECT_THROW(detail::translate(text, type_of<int>(), {"x"}, {}), error) << text;
+  }
+}
+
+}  // namespace
+}  // namespace lanepack::test
