@@ -6,6 +6,7 @@
 #include "settings"
 
 #if !LPK_VECTOR
+#define LP_DETAIL_WHOLE_WARPS  // The whole work-group makes every subgroup call here.
 #include "lanepack/subgroup.h"
 #endif
 
@@ -20,7 +21,9 @@
 #pragma clang diagnostic error "-Wimplicit-function-declaration"
 #endif
 
+#ifndef LPK_INLINE
 #define LPK_INLINE static inline __attribute__((always_inline))
+#endif
 #define LPK_UNROLL _Pragma("unroll")
 #define LPK_DONT_UNROLL _Pragma("unroll 1")
 

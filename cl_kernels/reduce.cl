@@ -65,6 +65,9 @@ LP_KERNEL void lpk_reduce(LPK_JOB_PARAMETERS) {
   if (get_local_id(0) == 0) job.partials[get_group_id(0)] = so_far.total;
 }
 
+// Partials that a lane loads at once, so as to wait for memory only once.
+#define LPK_BATCH (sizeof(lpk_total) <= 16 ? 8 : 1)
+
 // One work-group, after lpk_reduce.
 LP_KERNEL void lpk_fold_partials(LPK_JOB_PARAMETERS) {
   LP_SUBGROUP(sg);
@@ -76,9 +79,12 @@ LP_KERNEL void lpk_fold_partials(LPK_JOB_PARAMETERS) {
   const uint first = lp_linear_id(sg) * each;
   const uint end = min(first + each, count);
   lpk_prefix own = lpk_nothing();
-  if (first < end) own = lpk_just(job.partials[first]);
-  _Pragma("unroll 4") for (uint k = first + 1; k < end; ++k) {
-    own.total = lpk_combine(&job.launch, own.total, job.partials[k]);
+  for (uint k = first; k < end; k += LPK_BATCH) {
+    lpk_total batch[LPK_BATCH];
+    LPK_UNROLL for (uint j = 0; j < LPK_BATCH; ++j) batch[j] = job.partials[min(k + j, end - 1)];
+    LPK_UNROLL for (uint j = 0; j < LPK_BATCH; ++j) {
+      if (k + j < end) lpk_extend(&job.launch, &own, batch[j]);
+    }
   }
   lpk_prefix before;
   lpk_prefix all;

@@ -69,6 +69,7 @@ LP_KERNEL void lpk_select(LPK_JOB_PARAMETERS) {
   local lpk_window window;
   local uint board[LPK_SUBGROUPS];
   local uint drawn;
+  local uint claimed;
   LPK_JOB(job);
 
   const uint index = lpk_take_tile(&job.launch, &drawn);
@@ -90,10 +91,14 @@ LP_KERNEL void lpk_select(LPK_JOB_PARAMETERS) {
   LPK_UNROLL for (uint k = 0; k < LPK_VERDICT_WORDS; ++k) count += popcount(verdicts[k]);
   uint row_rank;
   tile.kept = lpk_sum_subgroups(sg, board, count, &row_rank);
+#if LPK_UNORDERED
+  const uint claim = leader ? lpk_claim(&job, tile.kept) : 0;
+#else
   if (leader) {
     lpk_post(&job.launch, index, LPK_OWN_TOTAL, tile.kept);
     lpk_close_packed(&tile, packed);
   }
+#endif
 
 #if LPK_PACKS
   barrier(CLK_LOCAL_MEM_FENCE);  // No hazard: NVIDIA's assembler would move the post past the pack.
@@ -116,12 +121,18 @@ LP_KERNEL void lpk_select(LPK_JOB_PARAMETERS) {
   }
 #endif
 
+#if LPK_UNORDERED
+  if (leader) claimed = claim;
+  barrier(CLK_LOCAL_MEM_FENCE);  // The claim and `packed` are written before they are read.
+  tile.rank = claimed;
+#else
   // Its barrier also completes `packed`.
   tile.rank = lpk_look_back(sg, &job, &window, board, index);
   if (leader) {
     lpk_post(&job.launch, index, LPK_RUNNING_TOTAL, tile.rank + tile.kept);
     lpk_record_tile(&job, &tile, packed);
   }
+#endif
 
 #if LPK_PACKS
   const lpk_place place = lpk_place_kept(&job, &tile);

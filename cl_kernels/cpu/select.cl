@@ -135,7 +135,11 @@ LPK_KERNEL void lpk_select(LPK_JOB_PARAMETERS) {
     if (first < end) lpk_pack_block(&job, &stage, &tile, first, end - first);
     lpk_close_packed(&tile, stage.kept);
 
+#if LPK_UNORDERED
+    tile.rank = lpk_claim(&job, tile.kept);
+#else
     tile.rank = lpk_look_back(&job, index, tile.kept).total;
+#endif
     lpk_record_tile(&job, &tile, stage.kept);
     if (LPK_PACKS) lpk_write_tile(&job, &stage, &tile);
   }

@@ -74,6 +74,13 @@ LPK_INLINE void lpk_store_bits(const lpk_job* job, uint position, uint count, ui
   }
 }
 
+// Ends a launch that has kept `kept` items.
+LPK_INLINE void lpk_hand_on(const lpk_job* job, uint kept) {
+  const ulong2 counts = lpk_counts_earlier(job) + (ulong2)(kept, job->launch.size);
+  *(global ulong2*)job->launch.carry_out = counts;
+  *(global ulong*)job->launch.result = counts.x;
+}
+
 // One work-item calls this for each tile.
 LPK_INLINE void lpk_record_tile(const lpk_job* job, const lpk_tile* tile,
                                 local const lpk_value* packed) {
@@ -81,13 +88,25 @@ LPK_INLINE void lpk_record_tile(const lpk_job* job, const lpk_tile* tile,
   // A tile's lead is the items at its front that continue an earlier tile's run.
   job->leads[tile->first / LPK_TILE] = (uint2)(tile->rank, packed[0] - tile->first);
 #endif
-  if (tile->first + tile->size == job->launch.size) {
-    const ulong2 counts =
-        lpk_counts_earlier(job) + (ulong2)(tile->rank + tile->kept, job->launch.size);
-    *(global ulong2*)job->launch.carry_out = counts;
-    *(global ulong*)job->launch.result = counts.x;
+  if (!LPK_UNORDERED && tile->first + tile->size == job->launch.size) {
+    lpk_hand_on(job, tile->rank + tile->kept);
   }
 }
+
+#if LPK_UNORDERED
+
+// Without order there is no look-back: a tile's rank is its turn at a counter beside the ticket.
+LPK_INLINE uint lpk_claim(const lpk_job* job, uint kept) {
+  return atomic_add(job->launch.ticket + 1, kept);
+}
+
+// Empties that counter. One work-item, after lpk_select.
+kernel void lpk_count_claims(LPK_JOB_PARAMETERS) {
+  LPK_JOB(job);
+  lpk_hand_on(&job, atomic_xchg(job.launch.ticket + 1, 0));
+}
+
+#endif
 
 #if LPK_STORE_LENGTH
 

@@ -17,12 +17,35 @@ struct launch_limits {
   unsigned withheld = 0;                                 // See cl_kernels/tile/launch.h.
 };
 
+struct ready_program {
+  recipe source;
+  program& compiled;
+};
+
 class engine_state {
  public:
   engine_state(handle<cl_command_queue> own_queue, const variant& forced);
 
   plan plan_for(const workload& work) {
     return make_plan(described, variants.best(), variants.forced(), work);
+  }
+
+  /// Builds or finds the program whose recipe `write` makes of a plan. Where the width cannot be
+  /// pinned, a compiler may give one kernel another than it gave the probe; that one is emulated.
+  template <class Write>
+  ready_program prepare(const workload& work, Write write) {
+    recipe best = write(plan_for(work));
+    program& compiled = programs.get(best);
+    if (compiled.has_its_width()) return {std::move(best), compiled};
+    if (!variants.forced().backend.empty()) {
+      throw error("the compiler gave a kernel another width than that of " +
+                  to_string(best.shape()));
+    }
+    variant emulated{"emulated", best.shape().width};
+    emulated.reason = "the compiler would not keep the width";
+    recipe fallback = write(make_plan(described, emulated, variants.forced(), work));
+    program& instead = programs.get(fallback);
+    return {std::move(fallback), instead};
   }
 
   handle<cl_command_queue> queue;

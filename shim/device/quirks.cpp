@@ -12,4 +12,7 @@ bool subgroups_end_with_rows(const description& device, const target& chosen) {
   return uses_built_ins(chosen) && device.kind == "cpu" && device.platform.rfind("Intel", 0) == 0;
 }
 
+// Seen in Oclgrind 21.10.
+bool runs_only_unoptimised_code(const description& device) { return device.platform == "Oclgrind"; }
+
 }  // namespace lanepack::detail

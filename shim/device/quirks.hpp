@@ -11,4 +11,7 @@ bool needs_whole_uniform_subgroups(const description& device, const target& chos
 /// A subgroup never spans rows of the work-group, so any of them may be short.
 bool subgroups_end_with_rows(const description& device, const target& chosen);
 
+/// Its optimiser makes intrinsics and wide integers, even by inlining, that it then cannot run.
+bool runs_only_unoptimised_code(const description& device);
+
 }  // namespace lanepack::detail

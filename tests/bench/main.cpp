@@ -91,29 +91,14 @@ std::vector<std::pair<std::string, task>> tasks(bool on_cpu) {
     all.emplace_back("headline", task{"copy_if", 4, large, percent});
   all.emplace_back("headline", task{"copy_if", 4, 12, 50, false, true});
 
-  for (const char* name : {"copy_if",
-                           "stencil",
-                           "transform_if",
-                           "indices",
-                           "count_if",
-                           "to_bitmask",
-                           "partition",
-                           "stable_partition",
-                           "inclusive_scan",
-                           "exclusive_scan",
-                           "reduce",
-                           "reduce_ordered",
-                           "arg_min",
-                           "inclusive_scan_float",
-                           "reduce_float",
-                           "arg_max_float",
-                           "flags",
-                           "bitmask",
-                           "columns",
-                           "unique",
-                           "unique_by_key",
-                           "run_length_encode",
-                           "remove_if_in_place",
+  for (const char* name : {"copy_if",        "unordered",         "stencil",
+                           "transform_if",   "indices",           "count_if",
+                           "to_bitmask",     "partition",         "stable_partition",
+                           "inclusive_scan", "exclusive_scan",    "reduce",
+                           "reduce_ordered", "arg_min",           "inclusive_scan_float",
+                           "reduce_float",   "arg_max_float",     "flags",
+                           "bitmask",        "columns",           "unique",
+                           "unique_by_key",  "run_length_encode", "remove_if_in_place",
                            "scan_in_place"}) {
     all.emplace_back("family", task{name, 4, large});
   }

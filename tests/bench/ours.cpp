@@ -51,6 +51,7 @@ contender lanepack_on(const engine& owner, const problem& p) {
   const span other = span(p.second, item_of(t)).subspan(n);
   const span flags = span_of<cl_uchar>(p.flags);
   const std::map<std::string, runner> selections{
+      {"unordered", [=] { copy_if_unordered(on, in, out, keep).wait(); }},
       {"flags", [=] { copy_if(on, in, out, filter::flags(flags)).wait(); }},
       {"stencil", [=] { copy_if(on, other, out, filter::stencil(in, test)).wait(); }},
       {"bitmask", [=] { copy_if(on, in, out, filter::bitmask(flags, n)).wait(); }},

@@ -90,6 +90,7 @@ std::uint64_t bytes_moved(const task& t) {
   // In units of the input's size: what is always moved, and what is moved for the kept share.
   static const std::map<std::string, std::pair<double, double>> traffic{
       {"copy_if", {1, 1}},
+      {"unordered", {1, 1}},
       {"flags", {1.25, 1}},
       {"stencil", {2, 1}},
       {"bitmask", {1.03125, 1}},

@@ -10,6 +10,11 @@ std::vector<cl_uint> marked(trial& t) {
   return t.make([&](size_t k) { return (t.random_bits<cl_uint>() & ~1U) | (t.keeps(k) ? 1 : 0); });
 }
 
+std::vector<cl_uint> sorted(std::vector<cl_uint> items) {
+  std::sort(items.begin(), items.end());
+  return items;
+}
+
 template <class T>
 std::vector<T> random_items(trial& t) {
   return t.make([&](size_t) { return t.random_bits<T>(); });
@@ -61,6 +66,19 @@ TEST(select, remove_if_works_in_place) {
     const auto data = t.input(items);
     EXPECT_EQ(t.ran(remove_if(t.on(), data, "x & 1")).count(), t.kept(items, false).size());
     EXPECT_TRUE(data.holds(t.kept(items, false)));
+  });
+}
+
+TEST(select, unordered_keeps_the_same_items) {
+  check_both_families([](trial& t) {
+    const auto items = marked(t);
+    const auto input = t.input(items);
+    const auto output = t.in_place() ? input : t.output<cl_uint>();
+    const auto expected = t.kept(items);
+    ASSERT_EQ(t.ran(copy_if_unordered(t.on(), input, output, "x & 1")).count(), expected.size());
+    const auto written = default_engine().download<cl_uint>(output.items().first(expected.size()));
+    EXPECT_TRUE(output.holds(written));
+    EXPECT_TRUE(sorted(written) == sorted(expected));
   });
 }
 

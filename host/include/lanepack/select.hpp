@@ -1,4 +1,4 @@
-// Stream compaction. Every function keeps the items in order and returns without waiting.
+// Stream compaction. Every function returns without waiting, and all but one keep the order.
 //
 // An output may be the input itself, or start before it in the same memory. Any other overlap of
 // what a call writes with what it reads or writes is refused.
@@ -14,6 +14,10 @@ namespace lanepack {
 
 /// Copies the kept items to `output`.
 selection copy_if(const call& on, const span& input, const span& output, const filter& keep);
+
+/// The same in any order, which may differ from run to run. A little faster on a GPU.
+selection copy_if_unordered(const call& on, const span& input, const span& output,
+                            const filter& keep);
 
 struct column {
   span input;

@@ -39,44 +39,44 @@ std::shared_ptr<const outcome> run_fold(const call& on, const fold& job) {
       job.output ? touched.add_output(*job.output, "the output").alignment()
                  : touched.result_alignment();
 
-  recipe built_from(job.output ? "scan.cl" : "reduce.cl", engine.plan_for(work));
-  built_from.set("FINDS_EXTREME", job.order != nullptr);
-  built_from.set("COMMUTATIVE", is_commutative(job));
-  built_from.add_type("input", item, read.alignment(), true);
-  built_from.add_type("output", accumulator, output_alignment, true);
   std::optional<expression> combine;
   std::optional<expression> lift;
-  if (job.order != nullptr) {
-    built_from.add_expression("order", *job.order, item, {"a", "b"});
-  } else {
-    combine = combiner(*job.op, accumulator);
-    lift = lifter(*job.op, item, accumulator);
-    touched.add_tables(*combine);
-    touched.add_tables(*lift);
-    built_from.add_expression("operator", *combine, seen_type(accumulator), {"a", "b"});
-    built_from.add_expression("transform", *lift, item, {"x"});
+  if (job.op != nullptr) {
+    touched.add_tables(combine.emplace(combiner(*job.op, accumulator)));
+    touched.add_tables(lift.emplace(lifter(*job.op, item, accumulator)));
   }
   touched.check();
-  program& built = engine.programs.get(built_from);
+
+  const ready_program built = engine.prepare(work, [&](plan shape) {
+    recipe made(job.output ? "scan.cl" : "reduce.cl", std::move(shape));
+    made.set("FINDS_EXTREME", job.order != nullptr);
+    made.set("COMMUTATIVE", is_commutative(job));
+    made.add_type("input", item, read.alignment(), true);
+    made.add_type("output", accumulator, output_alignment, true);
+    if (job.order != nullptr) made.add_expression("order", *job.order, item, {"a", "b"});
+    if (combine) made.add_expression("operator", *combine, seen_type(accumulator), {"a", "b"});
+    if (lift) made.add_expression("transform", *lift, item, {"x"});
+    return made;
+  });
+  const plan& shape = built.source.shape();
 
   commands queue(on);
-  queue.result().ran = built_from.shape();
+  queue.result().ran = shape;
   // A carry is a total and a flag, padded to the total's alignment.
   const carries carried(queue, touched, 2 * work.total_bytes + sizeof(cl_uint));
   const tiled_input input{job.input, touched.overwrites(read)};
-  const size_t work_group = built_from.shape().work_group;
-  launches launch(queue, carried, built_from, built, carried.result(), job.input.size(),
+
+  launches launch(queue, carried, built, carried.result(), job.input.size(),
                   input.staged ? item.size() : 0);
   while (launch.next()) {
     const array part = launch.part_of(input, scratch::staged_values);
     const array output = array(job.output) + launch.start() * accumulator.size();
     const auto partials = static_cast<std::uint32_t>(std::min<std::uint64_t>(
-        launch.tiles(),
-        std::uint64_t{built_from.shape().groups_per_unit} * engine.described.compute_units));
+        launch.tiles(), std::uint64_t{shape.groups_per_unit} * engine.described.compute_units));
     cl_mem totals =
         job.output ? nullptr : queue.reserve(scratch::per_tile, partials * work.total_bytes);
     const auto run = [&](const char* kernel, std::uint64_t groups) {
-      launch.run(kernel, groups, work_group, part, output, totals, partials, job.initial,
+      launch.run(kernel, groups, shape.work_group, part, output, totals, partials, job.initial,
                  std::uint32_t{job.seeded}, std::uint32_t{job.exclusive});
     };
     if (job.output) {

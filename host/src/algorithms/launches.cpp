@@ -28,16 +28,16 @@ carries::carries(commands& queue, const footprint& touched, size_t bytes)
   }
 }
 
-launches::launches(commands& queue, const carries& carried, const recipe& built_from,
-                   program& built, array result, std::uint64_t size, size_t staged_item)
+launches::launches(commands& queue, const carries& carried, const ready_program& built,
+                   array result, std::uint64_t size, size_t staged_item)
     : queue_(queue),
       carried_(carried),
-      recipe_(built_from),
-      program_(built),
+      recipe_(built.source),
+      program_(built.compiled),
       result_(result),
       total_(size) {
   const launch_limits& limits = queue.engine().limits;
-  const std::uint64_t tile = built_from.shape().tile();
+  const std::uint64_t tile = recipe_.shape().tile();
   std::uint64_t most = std::min(limits.items, limits.tiles * tile);
   if (staged_item != 0) {
     const std::uint64_t neighbour = round_up(staged_item);

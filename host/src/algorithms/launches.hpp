@@ -43,8 +43,8 @@ struct tiled_input {
 class launches {
  public:
   /// `staged_item` is the size of the widest staged input's items, or 0.
-  launches(commands& queue, const carries& carried, const recipe& built_from, program& built,
-           array result, std::uint64_t size, size_t staged_item);
+  launches(commands& queue, const carries& carried, const ready_program& built, array result,
+           std::uint64_t size, size_t staged_item);
 
   bool next();
   std::uint64_t start() const { return start_; }

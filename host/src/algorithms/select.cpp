@@ -25,6 +25,14 @@ selection copy_if(const call& on, const span& input, const span& output, const f
   return run_select(on, {pass});
 }
 
+selection copy_if_unordered(const call& on, const span& input, const span& output,
+                            const filter& keep) {
+  auto pass = select_pass::by_filter(keep, &input);
+  pass.copy(input, output);
+  pass.unordered = true;
+  return run_select(on, {pass});
+}
+
 selection copy_if(const call& on, const std::vector<column>& columns, const filter& keep) {
   const auto counting = select_pass::by_filter(keep, nullptr);
   if (columns.empty()) return run_select(on, {counting});

@@ -43,6 +43,7 @@ struct select_pass {
   std::optional<span> bits;
   /// The dropped items follow the kept ones in `kept`. The pass before has counted those.
   bool dropped_follow = false;
+  bool unordered = false;
 };
 
 /// Runs the passes in order. They all keep the same items. `copies` are made before the first.

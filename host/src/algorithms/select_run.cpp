@@ -69,9 +69,8 @@ workload workload_of(const select_pass& pass, bool for_vectors) {
   return work;
 }
 
-recipe recipe_of(const select_pass& pass, const regions& found, engine_state& engine) {
-  recipe made("select.cl",
-              engine.plan_for(workload_of(pass, engine.variants.best().backend == "vector")));
+recipe recipe_of(const select_pass& pass, const regions& found, plan shape) {
+  recipe made("select.cl", std::move(shape));
   made.set("JUDGE_PREDICATE", pass.judge == judge_kind::predicate);
   made.set("JUDGE_NEIGHBOURS", pass.judge == judge_kind::neighbours);
   made.set("JUDGE_BITMASK", pass.judge == judge_kind::bitmask);
@@ -82,6 +81,7 @@ recipe recipe_of(const select_pass& pass, const regions& found, engine_state& en
   made.set("STORE_TRANSFORM", pass.store == store_kind::transform);
   made.set("STORE_INDEX", pass.store == store_kind::index);
   made.set("STORE_LENGTH", pass.store == store_kind::length);
+  made.set("UNORDERED", pass.unordered);
   made.set("WRITES_KEYS", pass.kept_keys.has_value());
   made.set("WRITES_DROPPED", writes_dropped(pass));
   made.set("WRITES_BITS", pass.bits.has_value());
@@ -106,8 +106,7 @@ std::uint64_t room_in(const std::optional<span>& output) {
 
 struct prepared_pass {
   const select_pass& pass;
-  recipe built_from;
-  program& built;
+  ready_program built;
   tiled_input keys;
   std::optional<tiled_input> values;
 };
@@ -115,16 +114,17 @@ struct prepared_pass {
 /// Returns where the pass leaves its carry: how many items it kept, and how many there were.
 array enqueue(commands& queue, const carries& carried, const prepared_pass& prepared,
               array result) {
-  const auto& [pass, built_from, built, keys, values] = prepared;
+  const auto& [pass, built, keys, values] = prepared;
+  const plan& shape = built.source.shape();
   const size_t staged_item = std::max(keys.staged ? key_type(pass).size() : 0,
                                       values && values->staged ? value_type(pass).size() : 0);
   const std::uint64_t kept_room = std::min(room_in(pass.kept), room_in(pass.kept_keys));
   const std::optional<span>& dropped = pass.dropped_follow ? pass.kept : pass.dropped;
-  queue.result().ran = built_from.shape();
+  queue.result().ran = shape;
   queue.result().kept_room = std::min(queue.result().kept_room, kept_room);
   queue.result().dropped_room = room_in(dropped);
 
-  launches launch(queue, carried, built_from, built, result, pass.size, staged_item);
+  launches launch(queue, carried, built, result, pass.size, staged_item);
   while (launch.next()) {
     const std::uint64_t bit = pass.first_bit + launch.start();
     const array key_part = pass.judge == judge_kind::bitmask
@@ -143,7 +143,8 @@ array enqueue(commands& queue, const carries& carried, const prepared_pass& prep
                  pass.dropped_follow ? carried.spare() : array(),
                  array(pass.bits) + launch.start() / 8, leads);
     };
-    run("lpk_select", launch.groups(), built_from.shape().work_group);
+    run("lpk_select", launch.groups(), shape.work_group);
+    if (pass.unordered) run("lpk_count_claims", 1, 1);
     if (lengthens) {
       const size_t work_group = std::min<size_t>(64, queue.engine().described.max_work_group);
       run("lpk_lengthen", (launch.tiles() + work_group - 1) / work_group, work_group);
@@ -170,15 +171,16 @@ selection run_select(const call& on, const std::vector<select_pass>& passes,
   prepared.reserve(passes.size());
   for (const select_pass& pass : passes) {
     const size_t number = prepared.size();
-    recipe built_from = recipe_of(pass, found[number], engine);
-    program& built = engine.programs.get(built_from);
+    const workload work = workload_of(pass, engine.variants.best().backend == "vector");
+    ready_program built = engine.prepare(
+        work, [&](plan shape) { return recipe_of(pass, found[number], std::move(shape)); });
     const tiled_input keys{pass.keys, touched.overwrites(found[number].keys, number),
                            pass.judge == judge_kind::neighbours};
     std::optional<tiled_input> values;
     if (pass.source == source_kind::array) {
       values = {*pass.values, touched.overwrites(found[number].values, number)};
     }
-    prepared.push_back({pass, std::move(built_from), built, keys, values});
+    prepared.push_back({pass, std::move(built), keys, values});
   }
 
   commands queue(on);

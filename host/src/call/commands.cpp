@@ -23,6 +23,8 @@ commands::commands(const call& on)
       scratch_(engine_.scratches.lease(in_order_ ? settings_.queue : nullptr)) {}
 
 commands::~commands() {
+  // A call that was cut short may have left a counter set.
+  if (!finished_) scratch_.epoch = 0;
   engine_.scratches.give_back(scratch_, outcome_->done.get() != nullptr ? outcome_ : nullptr);
 }
 
@@ -84,6 +86,7 @@ void commands::read_result(array from, const type& item) {
 std::shared_ptr<const outcome> commands::finish() {
   // Another queue may wait for the event, and only a flush promises that it will ever complete.
   check(clFlush(settings_.queue), "clFlush");
+  finished_ = true;
   return outcome_;
 }
 

@@ -73,6 +73,7 @@ class commands {
   const call_settings& settings_;
   engine_state& engine_;
   std::shared_ptr<outcome> outcome_ = std::make_shared<outcome>();
+  bool finished_ = false;
   bool in_order_;
   scratch& scratch_;
 };

@@ -1,5 +1,6 @@
 #include "program/program_cache.hpp"
 
+#include "device/probe.hpp"
 #include "device/sources.hpp"
 
 namespace lanepack::detail {
@@ -23,8 +24,12 @@ program& program_cache::get(const recipe& wanted) {
   if (entry.built_.get() != nullptr) return entry;
   const std::string source = wanted.source(described_);
   try {
-    entry.built_ = handle<cl_program>(build_source(loader_api(), context_, device_, source,
-                                                   wanted.options(described_) + extra_options));
+    handle<cl_program> made(build_source(loader_api(), context_, device_, source,
+                                         wanted.options(described_) + extra_options));
+    const plan& shape = wanted.shape();
+    entry.has_its_width_ =
+        width_holds(loader_api(), made, device_, described_, {shape.backend, shape.width});
+    entry.built_ = std::move(made);
   } catch (const build_error& failure) {
     throw build_error(wanted.explain(failure.log()), failure.log());
   }

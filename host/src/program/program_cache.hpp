@@ -17,10 +17,12 @@ class program {
   std::mutex mutex;
   /// Only under `mutex`.
   cl_kernel kernel(const char* name);
+  bool has_its_width() const { return has_its_width_; }
 
  private:
   friend class program_cache;
   handle<cl_program> built_;
+  bool has_its_width_ = false;
   std::map<std::string, handle<cl_kernel>, std::less<>> kernels_;
 };
 

@@ -4,6 +4,7 @@
 #include <list>
 #include <sstream>
 
+#include "device/quirks.hpp"
 #include "device/sources.hpp"
 #include "expression/translate.hpp"
 #include "type_facts.hpp"
@@ -203,8 +204,7 @@ std::string recipe::source(const description& device) const {
 std::string recipe::options(const description& device) const {
   std::string options =
       device.exact_float_division ? "-cl-fp32-correctly-rounded-divide-sqrt " : "";
-  // Oclgrind 21.10 cannot run the 128-bit integers that its default -Oz makes of a union.
-  if (device.platform == "Oclgrind") options += "-O1 ";
+  if (runs_only_unoptimised_code(device)) options += "-cl-opt-disable -DLPK_INLINE=static ";
   if (plan_.is_vector()) return options + "-cl-std=CL1.2";
   return options + build_options(device, {plan_.backend, plan_.width}) +
          " -DLP_WORK_GROUP_SIZE=" + std::to_string(plan_.work_group);

@@ -17,7 +17,13 @@ LP_DETAIL_INLINE uint lp_detail_warp_offset(void) {
 }
 
 // The threads that a .sync instruction waits for. It does not wait for those a short warp lacks.
+// A mask that differs within a warp is slow, and in long kernels makes driver 580 run out of
+// predicate registers. LP_DETAIL_WHOLE_WARPS promises that all of a warp makes each call.
 LP_DETAIL_INLINE uint lp_detail_member_mask(lp_subgroup sg) {
+#ifdef LP_DETAIL_WHOLE_WARPS
+  if (!sg.divergent) return ~0u;
+#endif
+
   return (sg.divergent ? sg.present : LP_DETAIL_ALL_LANES) << lp_detail_warp_offset();
 }
 
@@ -74,7 +80,8 @@ LP_DETAIL_INLINE lp_mask lp_detail_match_any(lp_subgroup sg, uint word) {
 }
 #endif
 
-#if defined(LP_DETAIL_SM) && LP_DETAIL_SM >= 80
+#if defined(LP_DETAIL_SM) && LP_DETAIL_SM >= 80 && \
+    (LP_WIDTH == 32 || !defined(LP_DETAIL_WHOLE_WARPS))
 #define LP_DETAIL_TRY_REDUX(condition, instruction)           \
   if (condition) {                                            \
     __asm__ volatile("redux.sync." instruction " %0, %0, %1;" \
