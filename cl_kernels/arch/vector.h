@@ -17,6 +17,13 @@
 
 #define LPK_CACHE_LINE 64
 
+// Before a loop that makes a byte of each item: fills whole vectors with them.
+#if LPK_AVX2
+#define LPK_BYTE_VECTORS _Pragma("clang loop vectorize_width(32)")
+#else
+#define LPK_BYTE_VECTORS
+#endif
+
 #if LPK_AVX2
 
 #define LPK_X86_VECTOR(name, element, bytes) \
@@ -98,7 +105,7 @@ LPK_INLINE void lpk_stream_line(global uchar* to, local const uchar* from) {
 LPK_INLINE void lpk_end_streaming(void) { __builtin_ia32_sfence(); }
 
 LPK_INLINE void lpk_prefetch(global const void* line) {
-  __asm__ volatile("prefetcht1 (%0)" : : "r"((size_t)line));
+  __builtin_prefetch((const void*)(size_t)line, 0, 2);
 }
 
 #else

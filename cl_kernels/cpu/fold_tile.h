@@ -4,12 +4,9 @@
 #include "cpu/worker.h"
 #include "fold/job.h"
 
-// Items that are combined apart from the running total, so that it is not waited for at each one.
-#define LPK_GROUP 8
-
 #if LPK_FINDS_EXTREME
 
-// Finds each block's best item with vectors, and looks for its place only if it is the best so far.
+// Asks with vectors whether a block has a better item, and only then looks for it.
 LPK_INLINE lpk_total lpk_fold_blocks(const lpk_job* job, size_t first, uint blocks) {
   lpk_total best = lpk_lift_at(job, first);
   for (; blocks != 0; --blocks, first += LPK_BLOCK) {
@@ -47,12 +44,11 @@ LPK_INLINE lpk_total lpk_fold_blocks(const lpk_job* job, size_t first, uint bloc
 #else
 
 LPK_INLINE lpk_total lpk_fold_blocks(const lpk_job* job, size_t first, uint blocks) {
+  // Runs are folded apart from the running total, so that the core can work on several at once.
   lpk_prefix so_far = lpk_nothing();
-  for (; blocks != 0; --blocks, first += LPK_BLOCK) {
-    lpk_prefetch_ahead(job->input + first, LPK_BLOCK * sizeof(lpk_input));
-    for (size_t k = 0; k < LPK_BLOCK; k += LPK_GROUP) {
-      lpk_extend(&job->launch, &so_far, lpk_fold_serially(job, first + k, LPK_GROUP));
-    }
+  for (const size_t end = first + blocks * LPK_BLOCK; first < end; first += LPK_RUN) {
+    lpk_prefetch_ahead(job->input + first, sizeof(lpk_input_run));
+    lpk_extend(&job->launch, &so_far, lpk_fold_serially(job, first, LPK_RUN));
   }
   return so_far.total;
 }

@@ -6,35 +6,57 @@ LPK_INLINE lpk_total lpk_recount(const lpk_job* job, uint tile) { return lpk_fol
 
 #include "cpu/look_back.h"
 
-// Scans `count` items, at most a group, onto `running`.
-LPK_INLINE lpk_total lpk_scan_group(const lpk_job* job, size_t first, uint count, lpk_total running,
-                                    local lpk_output* scanned) {
-  lpk_total own = lpk_lift_at(job, first);
-  lpk_total through = lpk_combine(&job->launch, running, own);
-  scanned[0] = lpk_output_of(through);
-  LPK_UNROLL for (uint k = 1; k < LPK_GROUP; ++k) {
-    if (k >= count) break;
-    own = lpk_combine(&job->launch, own, lpk_lift_at(job, first + k));
-    through = lpk_combine(&job->launch, running, own);
-    scanned[k] = lpk_output_of(through);
-  }
-  return through;
+// Items that are scanned apart from the running total, so that it is not waited for at each one.
+#define LPK_GROUP 8
+
+#if LPK_PLAIN_SUM && defined(__clang__)
+
+typedef lpk_total lpk_totals __attribute__((ext_vector_type(LPK_GROUP), aligned(1)));
+
+// Scans a group onto `running`, in three steps across one vector. Adding -0 changes no float.
+LPK_INLINE void lpk_scan_group(const lpk_job* job, size_t first, lpk_total* running,
+                               local lpk_output* scanned) {
+  const lpk_totals none = (lpk_total) - (lpk_total)0;
+  lpk_totals sums = *(global const lpk_totals*)(job->input + first);
+  sums += __builtin_shufflevector(sums, none, 8, 0, 1, 2, 8, 4, 5, 6);
+  sums += __builtin_shufflevector(sums, none, 8, 8, 0, 1, 8, 8, 4, 5);
+  sums += __builtin_shufflevector(sums, none, 8, 8, 8, 8, 3, 3, 3, 3);
+  *(local lpk_totals*)scanned = *running + sums;
+  *running = lpk_combine(&job->launch, *running, sums.s7);
 }
+
+#else
+
+// Scans a group onto `running`.
+LPK_INLINE void lpk_scan_group(const lpk_job* job, size_t first, lpk_total* running,
+                               local lpk_output* scanned) {
+  const lpk_total before = *running;
+  lpk_prefix own = lpk_nothing();
+  LPK_UNROLL for (uint k = 0; k < LPK_GROUP; ++k) {
+    lpk_extend(&job->launch, &own, lpk_lift_at(job, first + k));
+    *running = lpk_combine(&job->launch, before, own.total);
+    scanned[k] = lpk_output_of(*running);
+  }
+}
+
+#endif
 
 // Sets `scanned[0]` to `before`, and the rest to the inclusive scan of `size` items, at least one.
 LPK_INLINE void lpk_scan_tile(const lpk_job* job, size_t first, uint size, lpk_prefix before,
                               local lpk_output* scanned) {
   scanned[0] = lpk_output_of(before.total);
-  lpk_extend(&job->launch, &before, lpk_lift_at(job, first));
-  lpk_total running = before.total;
-  scanned[1] = lpk_output_of(running);
-  size_t k = 1;
-  for (; k + LPK_GROUP <= size; k += LPK_GROUP) {
+  size_t k = 0;
+  for (; before.present && k + 2 * LPK_GROUP <= size; k += 2 * LPK_GROUP) {
     // The tile this worker will probably take next.
-    lpk_prefetch(job->input + first + k + get_num_groups(0) * LPK_TILE);
-    running = lpk_scan_group(job, first + k, LPK_GROUP, running, scanned + k + 1);
+    lpk_prefetch_lines(job->input + first + k + get_num_groups(0) * LPK_TILE,
+                       2 * LPK_GROUP * sizeof(lpk_input));
+    lpk_scan_group(job, first + k, &before.total, scanned + k + 1);
+    lpk_scan_group(job, first + k + LPK_GROUP, &before.total, scanned + k + LPK_GROUP + 1);
   }
-  if (k < size) lpk_scan_group(job, first + k, size - k, running, scanned + k + 1);
+  for (; k < size; ++k) {
+    lpk_extend(&job->launch, &before, lpk_lift_at(job, first + k));
+    scanned[k + 1] = lpk_output_of(before.total);
+  }
 }
 
 LPK_KERNEL void lpk_scan(LPK_JOB_PARAMETERS) {

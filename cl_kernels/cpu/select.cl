@@ -8,35 +8,45 @@
 // A vector's worth of room after the last packed item.
 #define LPK_PACKED_ROOM (LPK_TILE + 16)
 
-// Sets a bit for each kept item among the `count` from `first` on, a word to a run. The
-// verdicts come from a plain loop, which the compiler vectorises whatever the predicate is.
-LPK_INLINE void lpk_judge_block(const lpk_job* job, uint first, uint count, uint* kept) {
+// A byte for each item of a block, 0 or -1, and room to read a vector of them from any run.
+typedef struct {
+  char of[LPK_BLOCK + 16] __attribute__((aligned(32)));
+} lpk_flags;
+
+// Judges the `count` items from `first` on, in a plain loop that the compiler vectorises whatever
+// the predicate is.
+LPK_INLINE void lpk_judge_block(const lpk_job* job, uint first, uint count, lpk_flags* flags) {
 #if !LPK_JUDGE_BITMASK
-  char flags[LPK_BLOCK + 16] __attribute__((aligned(32)));
   global const lpk_key* keys = job->keys + first;
-  flags[0] = -1;
-  for (long k = lpk_lacks_neighbour(job, first); k < count; ++k) {
-    flags[k] = -(char)lpk_keeps(job, keys[k - LPK_JUDGE_NEIGHBOURS], keys[k], first + (uint)k);
+  if (lpk_lacks_neighbour(job, first)) {
+    flags->of[0] = -1;
+    for (long k = 1; k < count; ++k) flags->of[k] = -(char)lpk_keeps(job, keys[k - 1], keys[k], k);
+    return;
+  }
+  LPK_BYTE_VECTORS for (long k = 0; k < count; ++k) {
+    flags->of[k] = -(char)lpk_keeps(job, keys[k - LPK_JUDGE_NEIGHBOURS], keys[k], first + (uint)k);
   }
 #endif
-  for (uint at = 0; at < count; at += LPK_RUN) {
-    const uint in_run = count - at < LPK_RUN ? count - at : LPK_RUN;
+}
+
+// A bit for each kept item among the `count` of the run that starts `at` items into that block.
+LPK_INLINE uint lpk_ballot_run(const lpk_job* job, const lpk_flags* flags, uint first, uint at,
+                               uint count) {
 #if LPK_JUDGE_BITMASK
-    const uint judged = lpk_read_bits(job, first + at, in_run);
+  const uint judged = lpk_read_bits(job, first + at, count);
 #else
-    const uint judged = lpk_ballot_flags(flags + at);
+  const uint judged = lpk_ballot_flags(flags->of + at);
 #endif
-    kept[at / LPK_RUN] = (judged ^ job->inversion) & lpk_first_bits(in_run);
-  }
+  return (judged ^ job->inversion) & lpk_first_bits(count);
 }
 
 // Only a whole tile has a successor to recount it.
 LPK_INLINE uint lpk_recount(const lpk_job* job, uint tile) {
   uint count = 0;
-  for (uint at = 0; at < LPK_TILE; at += LPK_RUN) {
-    uint kept;
-    lpk_judge_block(job, tile * LPK_TILE + at, LPK_RUN, &kept);
-    count += popcount(kept);
+  lpk_flags flags;
+  for (uint first = tile * LPK_TILE; first < (tile + 1) * LPK_TILE; first += LPK_RUN) {
+    lpk_judge_block(job, first, LPK_RUN, &flags);
+    count += popcount(lpk_ballot_run(job, &flags, first, 0, LPK_RUN));
   }
   return count;
 }
@@ -66,18 +76,20 @@ typedef struct {
   lpk_value kept[LPK_PACKS ? LPK_PACKED_ROOM : 1];
   lpk_value dropped[LPK_WRITES_DROPPED ? LPK_PACKED_ROOM : 1];
   lpk_key keys[LPK_WRITES_KEYS ? LPK_PACKED_ROOM : 1];
-  lpk_output outputs[LPK_STORE_COPY ? 1 : LPK_TILE];
+  lpk_output outputs[LPK_STORE_COPY ? 1 : LPK_BLOCK];
 } lpk_stage;
 
 // Packs the `count` items from `first` on, after those the tile has so far.
 LPK_INLINE void lpk_pack_block(const lpk_job* job, local lpk_stage* stage, lpk_tile* tile,
                                uint first, uint count) {
-  uint kept[LPK_BLOCK / LPK_RUN + 1];
-  lpk_judge_block(job, first, count, kept);
-  for (uint at = 0; at < count; at += LPK_RUN) {
-    const uint position = first + at;
+  lpk_flags flags;
+  lpk_judge_block(job, first, count, &flags);
+  for (size_t at = 0; at < count; at += LPK_RUN) {
+    const size_t position = first + at;
     const uint in_run = count - at < LPK_RUN ? count - at : LPK_RUN;
-    const uint mask = kept[at / LPK_RUN];
+    const uint mask = lpk_ballot_run(job, &flags, first, at, in_run);
+    if (!LPK_JUDGE_BITMASK) lpk_prefetch_ahead(job->keys + position, sizeof(lpk_key_run));
+    if (LPK_SOURCE_ARRAY) lpk_prefetch_ahead(job->values + position, sizeof(lpk_value_run));
     if (LPK_WRITES_BITS) lpk_store_bits(job, position, in_run, mask);
 #if LPK_PACKS
     lpk_run run;
@@ -101,11 +113,17 @@ LPK_INLINE void lpk_pack_block(const lpk_job* job, local lpk_stage* stage, lpk_t
 
 LPK_INLINE void lpk_write_tile(const lpk_job* job, local lpk_stage* stage, const lpk_tile* tile) {
   lpk_place place = lpk_place_kept(job, tile);
-  for (size_t j = 0; !LPK_STORE_COPY && j < place.count; ++j) {
-    stage->outputs[j] = lpk_output_of(job, stage->kept + j);
+  // In the nearest cache, a block at a time. All blocks but the first start on a line.
+  const uint skew =
+      (size_t)(job->kept + place.at) % LPK_CACHE_LINE / sizeof(lpk_output) % LPK_BLOCK;
+  for (size_t done = 0, end; !LPK_STORE_COPY && done < place.count; done = end) {
+    end = min((uint)done + LPK_BLOCK - (done == 0 ? skew : 0), place.count);
+    for (size_t j = done; j < end; ++j)
+      stage->outputs[j - done] = lpk_output_of(job, stage->kept + j);
+    lpk_stream(job->kept + place.at + done, stage->outputs, (end - done) * sizeof(lpk_output));
   }
-  lpk_stream(job->kept + place.at, LPK_STORE_COPY ? (local void*)stage->kept : stage->outputs,
-             place.count * sizeof(lpk_output));
+  if (LPK_STORE_COPY)
+    lpk_stream(job->kept + place.at, stage->kept, place.count * sizeof(lpk_output));
   if (LPK_WRITES_KEYS) {
     lpk_stream(job->kept_keys + place.at, stage->keys, place.count * sizeof(lpk_key));
   }
@@ -124,12 +142,6 @@ LPK_KERNEL void lpk_select(LPK_JOB_PARAMETERS) {
     const uint end = tile.first + tile.size;
     uint first = tile.first;
     for (; first + LPK_BLOCK <= end; first += LPK_BLOCK) {
-      if (!LPK_JUDGE_BITMASK) {
-        lpk_prefetch_ahead(job.keys + first, LPK_BLOCK * sizeof(lpk_key));
-      }
-      if (LPK_SOURCE_ARRAY) {
-        lpk_prefetch_ahead(job.values + first, LPK_BLOCK * sizeof(lpk_value));
-      }
       lpk_pack_block(&job, &stage, &tile, first, LPK_BLOCK);
     }
     if (first < end) lpk_pack_block(&job, &stage, &tile, first, end - first);

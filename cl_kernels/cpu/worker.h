@@ -9,28 +9,31 @@
 
 // Items that are worked on at a time, in the nearest cache.
 #define LPK_BLOCK (LPK_TILE < 256 ? LPK_TILE : 256)
-#ifndef LPK_AHEAD
+// How far ahead of its reading a worker asks for memory, in bytes.
 #define LPK_AHEAD 4096
-#endif
 
 // Each worker draws until it gets a ticket past the last tile.
 LPK_INLINE uint lpk_next_tile(const lpk_launch* launch) {
   return lpk_draw_ticket(launch, launch->tiles + get_num_groups(0));
 }
 
-// Asks for the lines some way past the `bytes` at `block`. They need not exist.
-LPK_INLINE void lpk_prefetch_ahead(global const void* block, uint bytes) {
-  for (uint at = 0; at < bytes; at += LPK_CACHE_LINE) {
-    lpk_prefetch((global const uchar*)block + LPK_AHEAD + at);
+// Asks for the lines that hold `bytes` from `first` on. They need not exist.
+LPK_INLINE void lpk_prefetch_lines(global const void* first, uint bytes) {
+  _Pragma("unroll 16") for (uint at = 0; at < bytes; at += LPK_CACHE_LINE) {
+    lpk_prefetch((global const uchar*)first + at);
   }
 }
 
-// Copies out of the cache. Only the whole lines are streamed: a neighbour shares the other two.
+LPK_INLINE void lpk_prefetch_ahead(global const void* block, uint bytes) {
+  lpk_prefetch_lines((global const uchar*)block + LPK_AHEAD, bytes);
+}
+
+// Copies out of the cache. Only the whole lines are streamed: neighbours share the two at the ends.
 LPK_INLINE void lpk_stream(global void* target, local const void* source, uint bytes) {
   global uchar* to = target;
   local const uchar* from = source;
-  const uint head = min(bytes, (uint)(-(size_t)to % LPK_CACHE_LINE));
-  uint at = 0;
+  const size_t head = min(bytes, (uint)(-(size_t)to % LPK_CACHE_LINE));
+  size_t at = 0;
   for (; at < head; ++at) to[at] = from[at];
   for (; at + LPK_CACHE_LINE <= bytes; at += LPK_CACHE_LINE) lpk_stream_line(to + at, from + at);
   for (; at < bytes; ++at) to[at] = from[at];

@@ -68,9 +68,10 @@ LPK_INLINE lpk_place lpk_place_dropped(const lpk_job* job, const lpk_tile* tile)
 }
 
 // Writes the bits of a run, which is a whole number of bytes long.
-LPK_INLINE void lpk_store_bits(const lpk_job* job, uint position, uint count, uint kept) {
+LPK_INLINE void lpk_store_bits(const lpk_job* job, size_t position, uint count, uint kept) {
+  global uchar* bytes = job->bits + position / 8;
   LPK_UNROLL for (uint k = 0; k < LPK_RUN / 8; ++k) {
-    if (8 * k < count) job->bits[position / 8 + k] = kept >> 8 * k;
+    if (8 * k < count) bytes[k] = kept >> 8 * k;
   }
 }
 

@@ -13,8 +13,11 @@ namespace lanepack::bench {
 namespace {
 
 constexpr int rounds = 5;
-constexpr int most_calls_a_round = 41;
-constexpr double milliseconds_a_round = 5;
+
+/// A turn is 5 ms or 41 calls, whichever is less, but three calls unless they are very slow.
+bool turn_goes_on(int calls, double milliseconds) {
+  return calls < 3 ? milliseconds < 100 : calls < 41 && milliseconds < 5;
+}
 
 double time_of(const runner& run) {
   const auto start = std::chrono::steady_clock::now();
@@ -32,7 +35,7 @@ std::map<std::string, double> medians(const std::map<std::string, contender>& co
       if (!entrant.run) continue;
       entrant.run();
       double spent = 0;
-      for (int k = 0; k < most_calls_a_round && spent < milliseconds_a_round; ++k) {
+      for (int k = 0; turn_goes_on(k, spent); ++k) {
         spent += times[name].emplace_back(time_of(entrant.run));
       }
     }

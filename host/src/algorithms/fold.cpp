@@ -13,6 +13,15 @@ bool is_commutative(const fold& job) {
   return job.op == nullptr || job.op->detail_settings().commutative;
 }
 
+/// Whether items are added just as they are stored.
+bool is_plain_sum(const fold& job) {
+  if (job.op == nullptr) return false;
+  const operation_settings& op = job.op->detail_settings();
+  const type& item = job.input.item_type();
+  return op.kind == built_in::plus && !op.transform && facts_of(item).is_scalar() &&
+         item == job.initial.item_type() && item == seen_type(item);
+}
+
 workload workload_of(const fold& job) {
   const char* algorithm = job.output ? "scan" : is_commutative(job) ? "reduce" : "ordered_reduce";
   workload work{algorithm, job.input.size()};
@@ -51,6 +60,7 @@ std::shared_ptr<const outcome> run_fold(const call& on, const fold& job) {
     recipe made(job.output ? "scan.cl" : "reduce.cl", std::move(shape));
     made.set("FINDS_EXTREME", job.order != nullptr);
     made.set("COMMUTATIVE", is_commutative(job));
+    made.set("PLAIN_SUM", is_plain_sum(job));
     made.add_type("input", item, read.alignment(), true);
     made.add_type("output", accumulator, output_alignment, true);
     if (job.order != nullptr) made.add_expression("order", *job.order, item, {"a", "b"});

@@ -54,6 +54,11 @@ const type& output_type(const select_pass& pass) {
 }
 bool writes_dropped(const select_pass& pass) { return pass.dropped || pass.dropped_follow; }
 
+/// Where nothing is packed, no rank is needed.
+bool is_unordered(const select_pass& pass) {
+  return pass.unordered || pass.source == source_kind::none;
+}
+
 workload workload_of(const select_pass& pass, bool for_vectors) {
   const size_t key = pass.judge == judge_kind::bitmask ? 0 : key_type(pass).size();
   const size_t value = pass.source == source_kind::none ? 0 : value_type(pass).size();
@@ -81,7 +86,7 @@ recipe recipe_of(const select_pass& pass, const regions& found, plan shape) {
   made.set("STORE_TRANSFORM", pass.store == store_kind::transform);
   made.set("STORE_INDEX", pass.store == store_kind::index);
   made.set("STORE_LENGTH", pass.store == store_kind::length);
-  made.set("UNORDERED", pass.unordered);
+  made.set("UNORDERED", is_unordered(pass));
   made.set("WRITES_KEYS", pass.kept_keys.has_value());
   made.set("WRITES_DROPPED", writes_dropped(pass));
   made.set("WRITES_BITS", pass.bits.has_value());
@@ -144,7 +149,7 @@ array enqueue(commands& queue, const carries& carried, const prepared_pass& prep
                  array(pass.bits) + launch.start() / 8, leads);
     };
     run("lpk_select", launch.groups(), shape.work_group);
-    if (pass.unordered) run("lpk_count_claims", 1, 1);
+    if (is_unordered(pass)) run("lpk_count_claims", 1, 1);
     if (lengthens) {
       const size_t work_group = std::min<size_t>(64, queue.engine().described.max_work_group);
       run("lpk_lengthen", (launch.tiles() + work_group - 1) / work_group, work_group);

@@ -26,7 +26,9 @@ unsigned power_of_two_to(std::uint64_t limit) {
 std::uint64_t local_bytes(const plan& p, const workload& work) {
   constexpr std::uint64_t slack_items = 16;
   constexpr std::uint64_t alignment = 256;
-  if (p.is_vector()) return (p.tile() + slack_items) * work.staged_bytes + alignment;
+  // A CPU reports a core's cache as its local memory, and a tile should fit there in any case.
+  if (p.is_vector())
+    return (p.tile() + slack_items) * std::max(work.staged_bytes, work.loaded_bytes) + alignment;
   const std::uint64_t subgroups = std::max(p.work_group / p.width, 1U);
   const std::uint64_t shim = 8 * p.work_group + 64;
   return (p.tile() + 1) * work.staged_bytes + (p.window + subgroups) * work.total_bytes +
