@@ -15,12 +15,13 @@ typedef struct {
 
 // Follows a kernel's last parameter, without a comma.
 #define LPK_VALUE_PARAMETER(role, type, name) , type lpk_##role##_##name
-#define LPK_TABLE_PARAMETER(role, type, name) , LPK_ARRAY(lpk_##role##_##name)
+#define LPK_TABLE_PARAMETER(role, type, name) \
+  , global uchar *lpk_##role##_##name, ulong lpk_offset_##role##_##name
 #define LPK_BINDING_PARAMETERS LPK_BINDINGS(LPK_VALUE_PARAMETER, LPK_TABLE_PARAMETER)
 
 #define LPK_VALUE_FILL(role, type, name) lpk_bound.role##_##name = lpk_##role##_##name;
 #define LPK_TABLE_FILL(role, type, name) \
-  lpk_bound.role##_##name = LPK_POINTER(const type, lpk_##role##_##name);
+  lpk_bound.role##_##name = (global const type*)(lpk_##role##_##name + lpk_offset_##role##_##name);
 // Declares `lpk_bound` from those parameters.
 #define LPK_GATHER_BINDINGS() \
   lpk_bindings lpk_bound;     \

@@ -27,9 +27,5 @@
 #define LPK_UNROLL _Pragma("unroll")
 #define LPK_DONT_UNROLL _Pragma("unroll 1")
 
-// A buffer and a byte offset as kernel parameters, and the pointer they make.
-#define LPK_ARRAY(name) global uchar *name##_memory, ulong name##_offset
-#define LPK_POINTER(type, name) ((global type*)(name##_memory + name##_offset))
-
 #include "definitions"
 #include "types.h"

@@ -23,21 +23,26 @@ typedef struct {
   bool exclusive;
 } lpk_job;
 
-#define LPK_JOB_PARAMETERS                                                         \
-  LPK_ARRAY(input), LPK_ARRAY(output), global uchar *partials, uint partial_count, \
-      lpk_output initial, uint seeded, uint exclusive, LPK_LAUNCH_PARAMETERS
+typedef struct {
+  ulong input, output, partials, partial_count, seeded, exclusive;
+  lpk_launch_numbers launch;
+} lpk_numbers;
+
+#define LPK_JOB_PARAMETERS                                                               \
+  global uchar *input, global uchar *output, global uchar *partials, lpk_output initial, \
+      LPK_LAUNCH_PARAMETERS
 
 // Declares `lpk_job job` from those parameters.
-#define LPK_JOB(job)                                        \
-  LPK_LAUNCH(launch);                                       \
-  const lpk_job job = {launch,                              \
-                       LPK_POINTER(const lpk_input, input), \
-                       LPK_POINTER(lpk_output, output),     \
-                       (global lpk_total*)partials,         \
-                       partial_count,                       \
-                       initial,                             \
-                       seeded,                              \
-                       exclusive}
+#define LPK_JOB(job)                                           \
+  LPK_LAUNCH(launch);                                          \
+  const lpk_job job = {launch,                                 \
+                       LPK_POINTER(1, const lpk_input, input), \
+                       LPK_POINTER(1, lpk_output, output),     \
+                       LPK_POINTER(1, lpk_total, partials),    \
+                       numbers.partial_count,                  \
+                       initial,                                \
+                       numbers.seeded,                         \
+                       numbers.exclusive}
 
 // The total of what comes before the launch.
 LPK_INLINE lpk_prefix lpk_seed(const lpk_job* job) {

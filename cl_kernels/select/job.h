@@ -25,32 +25,48 @@ typedef struct {
   ulong kept_room;
   global lpk_output* dropped;
   ulong dropped_room;
-  global const ulong* dropped_start;  // Where in `dropped` they begin, if not at 0.
+  ulong dropped_start;  // Where in `dropped` they begin.
   global uchar* bits;
   global uint2* leads;  // See store.h.
 } lpk_job;
 
-#define LPK_JOB_PARAMETERS                                                                  \
-  LPK_ARRAY(keys), uint first_bit, uint inversion, LPK_ARRAY(values), LPK_ARRAY(kept_keys), \
-      LPK_ARRAY(kept), ulong kept_room, LPK_ARRAY(dropped), ulong dropped_room,             \
-      LPK_ARRAY(dropped_start), LPK_ARRAY(bits), global uint2 *leads, LPK_LAUNCH_PARAMETERS
+typedef struct {
+  ulong keys, first_bit, inversion, values, kept_keys, kept, kept_room, dropped, dropped_room;
+  ulong dropped_start;  // Its place among the carries, or 0.
+  ulong bits, leads;
+  lpk_launch_numbers launch;
+} lpk_numbers;
+
+// clang-format off
+#define LPK_JOB_PARAMETERS                  \
+  LPK_BUFFER(1, keys)                       \
+  LPK_BUFFER(LPK_SOURCE_ARRAY, values)      \
+  LPK_BUFFER(LPK_WRITES_KEYS, kept_keys)    \
+  LPK_BUFFER(1, kept)                       \
+  LPK_BUFFER(LPK_WRITES_DROPPED, dropped)   \
+  LPK_BUFFER(LPK_WRITES_BITS, bits)         \
+  LPK_BUFFER(LPK_STORE_LENGTH, leads)       \
+  LPK_LAUNCH_PARAMETERS
+// clang-format on
 
 // Declares `lpk_job job` from those parameters.
-#define LPK_JOB(job)                                            \
-  LPK_LAUNCH(launch);                                           \
-  const lpk_job job = {launch,                                  \
-                       LPK_POINTER(const lpk_key, keys),        \
-                       first_bit,                               \
-                       inversion,                               \
-                       LPK_POINTER(const lpk_value, values),    \
-                       LPK_POINTER(lpk_key, kept_keys),         \
-                       LPK_POINTER(lpk_output, kept),           \
-                       kept_room,                               \
-                       LPK_POINTER(lpk_output, dropped),        \
-                       dropped_room,                            \
-                       LPK_POINTER(const ulong, dropped_start), \
-                       LPK_POINTER(uchar, bits),                \
-                       leads}
+#define LPK_JOB(job)                                                                 \
+  LPK_LAUNCH(launch);                                                                \
+  const lpk_job job = {launch,                                                       \
+                       LPK_POINTER(1, const lpk_key, keys),                          \
+                       numbers.first_bit,                                            \
+                       numbers.inversion,                                            \
+                       LPK_POINTER(LPK_SOURCE_ARRAY, const lpk_value, values),       \
+                       LPK_POINTER(LPK_WRITES_KEYS, lpk_key, kept_keys),             \
+                       LPK_POINTER(1, lpk_output, kept),                             \
+                       numbers.kept_room,                                            \
+                       LPK_POINTER(LPK_WRITES_DROPPED, lpk_output, dropped),         \
+                       numbers.dropped_room,                                         \
+                       LPK_WRITES_DROPPED && numbers.dropped_start                   \
+                           ? *(global const ulong*)(carries + numbers.dropped_start) \
+                           : 0,                                                      \
+                       LPK_POINTER(LPK_WRITES_BITS, uchar, bits),                    \
+                       LPK_POINTER(LPK_STORE_LENGTH, uint2, leads)}
 
 LPK_INLINE lpk_prefix lpk_seed(const lpk_job* job) { return lpk_just(0); }
 

@@ -63,8 +63,7 @@ LPK_INLINE lpk_place lpk_place_kept(const lpk_job* job, const lpk_tile* tile) {
 
 LPK_INLINE lpk_place lpk_place_dropped(const lpk_job* job, const lpk_tile* tile) {
   const ulong earlier = job->launch.start + tile->first - lpk_kept_earlier(job) - tile->rank;
-  return lpk_fit((job->dropped_start ? *job->dropped_start : 0) + earlier, tile->size - tile->kept,
-                 job->dropped_room);
+  return lpk_fit(job->dropped_start + earlier, tile->size - tile->kept, job->dropped_room);
 }
 
 // Writes the bits of a run, which is a whole number of bytes long.
@@ -120,8 +119,8 @@ kernel void lpk_lengthen(LPK_JOB_PARAMETERS) {
   if (lead.y == 0 || run >= job.kept_room) return;
   // 64-bit atomics are optional, so a long length is added to as two little-endian halves.
   global uint* halves = (global uint*)(job.kept + run);
-  const bool carries = atomic_add(halves, lead.y) > ~lead.y;
-  if (sizeof(lpk_output) == 8 && carries) atomic_inc(halves + 1);
+  const bool wrapped = atomic_add(halves, lead.y) > ~lead.y;
+  if (sizeof(lpk_output) == 8 && wrapped) atomic_inc(halves + 1);
 }
 
 #endif

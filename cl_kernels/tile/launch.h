@@ -22,31 +22,51 @@ typedef struct {
   const lpk_bindings* bound;
 } lpk_launch;
 
-// The last parameters of every kernel; host/src/algorithms/launches.cpp sets them.
-#define LPK_LAUNCH_PARAMETERS                                                                    \
-  global uint *ticket, uint epoch, uint patience, uint withheld, ulong start, ulong first_index, \
-      uint most, LPK_ARRAY(length), LPK_ARRAY(carry_in), LPK_ARRAY(carry_out),                   \
-      LPK_ARRAY(result) LPK_BINDING_PARAMETERS
+// NVIDIA's driver spends a tenth of a small call on a long parameter list. So a kernel takes only
+// the buffers that it uses, and all its numbers, byte offsets among them, in one struct. That ends
+// with these, which host/src/algorithms/launches.cpp sets.
+typedef struct {
+  ulong epoch, patience, withheld, start, first_index, size;
+  ulong carry_in, carry_out, length, result;
+} lpk_launch_numbers;
+
+// A parameter, with its comma, and a pointer into it, where the setting `used` is 1.
+#define LPK_BUFFER(used, name) LPK_PASTE(LPK_BUFFER_, used)(name)
+#define LPK_BUFFER_0(name)
+#define LPK_BUFFER_1(name) global uchar *name,
+#define LPK_POINTER(used, type, name) ((global type*)LPK_PASTE(LPK_POINTER_, used)(name))
+#define LPK_POINTER_0(name) 0
+#define LPK_POINTER_1(name) (name + numbers.name)
+#define LPK_PASTE(a, b) a##b
+
+// The last parameters of every kernel. The algorithm has defined lpk_numbers.
+#define LPK_LAUNCH_PARAMETERS                                                             \
+  global uint *ticket, global uchar *carries, global uchar *length, global uchar *result, \
+      const lpk_numbers numbers LPK_BINDING_PARAMETERS
 
 LPK_INLINE uint lpk_divide_up(uint items, uint each) { return (items + each - 1) / each; }
 
-// Declares `lpk_launch launch` from those parameters.
-#define LPK_LAUNCH(launch)                                                                       \
+// Declares `lpk_launch name` from those parameters.
+#define LPK_LAUNCH(name)                                                                         \
   LPK_GATHER_BINDINGS();                                                                         \
-  if (length_memory) most = min((ulong)most, sub_sat(*LPK_POINTER(const ulong, length), start)); \
-  const lpk_launch launch = {ticket,                                                             \
-                             (global uchar*)ticket + LPK_TICKET_BYTES,                           \
-                             epoch,                                                              \
-                             patience,                                                           \
-                             withheld,                                                           \
-                             start,                                                              \
-                             first_index + start,                                                \
-                             most,                                                               \
-                             max(lpk_divide_up(most, LPK_TILE), 1u),                             \
-                             LPK_POINTER(const uchar, carry_in),                                 \
-                             LPK_POINTER(uchar, carry_out),                                      \
-                             LPK_POINTER(uchar, result),                                         \
-                             &lpk_bound}
+  ulong most = numbers.launch.size;                                                              \
+  if (length) {                                                                                  \
+    most = min(most,                                                                             \
+               sub_sat(*(global ulong*)(length + numbers.launch.length), numbers.launch.start)); \
+  }                                                                                              \
+  const lpk_launch name = {ticket,                                                               \
+                           (global uchar*)ticket + LPK_TICKET_BYTES,                             \
+                           numbers.launch.epoch,                                                 \
+                           numbers.launch.patience,                                              \
+                           numbers.launch.withheld,                                              \
+                           numbers.launch.start,                                                 \
+                           numbers.launch.first_index + numbers.launch.start,                    \
+                           most,                                                                 \
+                           max(lpk_divide_up(most, LPK_TILE), 1u),                               \
+                           carries + numbers.launch.carry_in,                                    \
+                           carries + numbers.launch.carry_out,                                   \
+                           result + numbers.launch.result,                                       \
+                           &lpk_bound}
 
 // How many of the `most` items from position `first` on exist.
 LPK_INLINE uint lpk_items_at(const lpk_launch* launch, uint first, uint most) {

@@ -1,6 +1,8 @@
 #include "lanepack/type.hpp"
 
 #include <array>
+#include <map>
+#include <mutex>
 #include <string_view>
 
 #include "expression/tokens.hpp"
@@ -81,7 +83,13 @@ type::type(const std::string& name) {
                 "' is not a built-in type; those are char, short, int, long, their unsigned forms "
                 "(uchar...), float, double, vectors of these (float4...), half and bfloat16");
   }
-  facts_ = std::make_shared<facts>(facts{name, size_t{component->bytes} * count, {}});
+  // Built-in types are described once and for good, so that copying a span counts no references.
+  static std::mutex mutex;
+  static auto* const described = new std::map<std::string, facts>;
+  const std::lock_guard lock(mutex);
+  const auto known =
+      described->try_emplace(name, facts{name, size_t{component->bytes} * count, {}}).first;
+  facts_ = std::shared_ptr<const facts>(std::shared_ptr<void>(), &known->second);
 }
 
 type::type(std::string name, size_t size, std::string definition) {

@@ -108,8 +108,9 @@ void check_on(const engine& owner, const property& holds) {
   SCOPED_TRACE(to_string(*ran));
 
   std::vector<size_t> lengths = lengths_around(*ran);
-  // A GPU takes another shape for long inputs.
-  if (owner.detail_state().described.kind == "gpu") lengths.insert(lengths.end(), 3, 2'600'003);
+  // A GPU takes another shape for long inputs, unless the items are too large to leave it a choice.
+  if (owner.detail_state().described.kind == "gpu" && ran->rows * ran->run > 1)
+    lengths.insert(lengths.end(), 3, 2'600'003);
   unsigned seed = 0;
   for (const size_t size : lengths) {
     if (testing::Test::HasFailure()) break;

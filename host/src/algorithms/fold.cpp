@@ -81,13 +81,13 @@ std::shared_ptr<const outcome> run_fold(const call& on, const fold& job) {
   while (launch.next()) {
     const array part = launch.part_of(input, scratch::staged_values);
     const array output = array(job.output) + launch.start() * accumulator.size();
-    const auto partials = static_cast<std::uint32_t>(std::min<std::uint64_t>(
-        launch.tiles(), std::uint64_t{shape.groups_per_unit} * engine.described.compute_units));
+    const std::uint64_t partials = std::min(
+        launch.tiles(), std::uint64_t{shape.groups_per_unit} * engine.described.compute_units);
     cl_mem totals =
         job.output ? nullptr : queue.reserve(scratch::per_tile, partials * work.total_bytes);
     const auto run = [&](const char* kernel, std::uint64_t groups) {
-      launch.run(kernel, groups, shape.work_group, part, output, totals, partials, job.initial,
-                 std::uint32_t{job.seeded}, std::uint32_t{job.exclusive});
+      launch.run(kernel, groups, shape.work_group, part, output, array(totals, 0), partials,
+                 job.initial, std::uint64_t{job.seeded}, std::uint64_t{job.exclusive});
     };
     if (job.output) {
       run("lpk_scan", launch.groups());

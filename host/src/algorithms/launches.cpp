@@ -84,11 +84,11 @@ void launches::add_launch_arguments(arguments& all) const {
   // Waiting for a tile that is known to stay silent would only slow the tests.
   const unsigned patience = withheld != 0 ? 2 : recipe_.shape().patience;
   all.add(states_.first, states_.second, patience, withheld, start_, queue_.settings().first_index,
-          static_cast<std::uint32_t>(size_), carried_.length(), carried_.carry(number_ - 1),
-          carried_.carry(number_), result_);
+          size_, carried_.carry(number_ - 1), carry_out().offset, carried_.length(), result_);
+  all.pass_numbers();
   for (const expression::binding* named : recipe_.bindings()) {
     if (const auto* table = std::get_if<span>(&named->bound)) {
-      all.add(array(*table));
+      all.add(table->memory(), value(table->byte_offset()));
     } else {
       all.add(std::get<value>(named->bound));
     }

@@ -142,11 +142,13 @@ array enqueue(commands& queue, const carries& carried, const prepared_pass& prep
 
     const auto run = [&, &pass = pass](const char* kernel, std::uint64_t groups,
                                        size_t work_group) {
-      launch.run(kernel, groups, work_group, key_part, static_cast<std::uint32_t>(bit % 8),
-                 pass.inverted ? ~0U : 0U, value_part, array(pass.kept_keys), array(pass.kept),
-                 kept_room, array(dropped), room_in(dropped),
-                 pass.dropped_follow ? carried.spare() : array(),
-                 array(pass.bits) + launch.start() / 8, leads);
+      launch.run(kernel, groups, work_group, key_part, bit % 8, pass.inverted ? ~0U : 0U,
+                 array_if{pass.source == source_kind::array, value_part},
+                 array_if{pass.kept_keys.has_value(), pass.kept_keys}, array(pass.kept), kept_room,
+                 array_if{writes_dropped(pass), dropped}, room_in(dropped),
+                 pass.dropped_follow ? carried.spare().offset : 0,
+                 array_if{pass.bits.has_value(), array(pass.bits) + launch.start() / 8},
+                 array_if{lengthens, {leads, 0}});
     };
     run("lpk_select", launch.groups(), shape.work_group);
     if (is_unordered(pass)) run("lpk_count_claims", 1, 1);

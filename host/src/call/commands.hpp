@@ -1,46 +1,11 @@
 // The commands of one call, each after the one before, on a queue that may be out of order.
 #pragma once
 
+#include "call/arguments.hpp"
 #include "engine_state.hpp"
 #include "lanepack/engine.hpp"
 
 namespace lanepack::detail {
-
-/// What a kernel declares with LPK_ARRAY.
-struct array {
-  cl_mem memory = nullptr;
-  std::uint64_t offset = 0;
-
-  array() = default;
-  array(cl_mem of, std::uint64_t at) : memory(of), offset(at) {}
-  array(const span& items) : array(items.memory(), items.byte_offset()) {}
-  array(const std::optional<span>& items) : array(items ? array(*items) : array()) {}
-  array operator+(std::uint64_t bytes) const { return {memory, offset + bytes}; }
-};
-
-/// Sets a kernel's arguments in order.
-class arguments {
- public:
-  explicit arguments(cl_kernel kernel) : kernel_(kernel) {}
-
-  template <class... Arguments>
-  void add(const Arguments&... all) {
-    (add_one(all), ...);
-  }
-
- private:
-  void add_bytes(const void* bytes, size_t size) {
-    check(clSetKernelArg(kernel_, next_++, size, bytes), "clSetKernelArg");
-  }
-  void add_one(cl_mem memory) { add_bytes(&memory, sizeof(cl_mem)); }
-  void add_one(std::uint32_t number) { add_bytes(&number, sizeof(number)); }
-  void add_one(std::uint64_t number) { add_bytes(&number, sizeof(number)); }
-  void add_one(const value& held) { add_bytes(held.data(), held.item_type().size()); }
-  void add_one(const array& items) { add(items.memory, items.offset); }
-
-  cl_kernel kernel_;
-  cl_uint next_ = 0;
-};
 
 /// Holds a scratch from its first command to its last, even if an exception cuts it short.
 class commands {
