@@ -1,4 +1,5 @@
 // The other members of the select family, against the standard library.
+#include "engine_state.hpp"
 #include "support/structs.hpp"
 #include "support/trials.hpp"
 
@@ -235,6 +236,21 @@ void expect_encoded(trial& t) {
             firsts.size());
   EXPECT_TRUE(first_output.holds(firsts));
   EXPECT_TRUE(length_output.holds(lengths));
+}
+
+TEST(unique, finds_neighbours_that_another_output_has_overwritten) {
+  const engine e = engine_with();
+  e.detail_state().limits.staged_bytes = 1;
+  const variant shape = e.variant_for(type_of<int>(), 1);
+  const size_t size = size_t{2} * shape.work_group * shape.rows * shape.run + 3;
+  // Every item is a run. Each length, 1, lands on an item that the next launch compares with a 1.
+  std::vector<int> items(size);
+  for (size_t k = 0; k < size; ++k) items[k] = k % 2 == 0 ? 1 : 2;
+  const device_array<int> input(e, items);
+  const device_array<int> firsts(e, {}, size);
+  EXPECT_EQ(run_length_encode(e, input, firsts, input).count(), size);
+  EXPECT_TRUE(firsts.holds(items));
+  EXPECT_TRUE(input.holds(std::vector<int>(size, 1)));
 }
 
 TEST(unique, run_length_encodes) {

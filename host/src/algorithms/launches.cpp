@@ -71,11 +71,12 @@ array launches::part_of(const tiled_input& input, scratch::part stage) {
   const std::uint64_t item = input.items.item_type().size();
   const array part = array(input.items) + start_ * item;
   if (!input.staged) return part;
-  // An earlier launch wrote to the neighbour's place only if it kept everything, the neighbour too.
-  const std::uint64_t before = input.neighbours && start_ != 0 ? item : 0;
   const array copy(queue_.reserve(stage, round_up(item) + size_ * item), round_up(item));
-  queue_.copy({part.memory, part.offset - before}, {copy.memory, copy.offset - before},
-              before + size_ * item);
+  // The last launch may have overwritten the neighbour, but its copy still ends with it.
+  if (input.neighbours && start_ != 0) {
+    queue_.copy(copy + (step_ - 1) * item, {copy.memory, copy.offset - item}, item);
+  }
+  queue_.copy(part, copy, size_ * item);
   return copy;
 }
 
