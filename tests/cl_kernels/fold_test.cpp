@@ -9,6 +9,10 @@
 namespace lanepack::test {
 namespace {
 
+std::string bytes_of(const value& held) {
+  return {static_cast<const char*>(held.data()), held.item_type().size()};
+}
+
 template <class T, class Combine>
 void expect_scans(trial& t, const std::vector<T>& items, T initial, const operation& op,
                   Combine combine) {
@@ -34,7 +38,7 @@ void expect_reduces(trial& t, const std::vector<T>& items, T initial, const oper
   const auto input = t.input(items);
   const auto done =
       seeded ? reduce(t.on(), input, initial, op) : reduce(t.on(), input, type_of<T>(), op);
-  EXPECT_EQ(std::memcmp(t.ran(done).get().data(), &expected, sizeof(T)), 0);
+  EXPECT_EQ(bytes_of(t.ran(done).get()), bytes_of(expected));
 }
 
 /// Random items of one type under one operator, scanned or reduced.
@@ -154,7 +158,7 @@ void expect_found(trial& t, const extremum& found, const std::vector<T>& items, 
   EXPECT_EQ(t.ran(found).index(),
             items.empty() ? std::nullopt : std::optional<std::uint64_t>(index));
   if (items.empty()) return;
-  EXPECT_EQ(std::memcmp(found.item().data(), &items[index], sizeof(T)), 0);
+  EXPECT_EQ(bytes_of(found.item()), bytes_of(items[index]));
 }
 
 TEST(extreme, arg_min_finds_the_first_smallest) {

@@ -97,7 +97,8 @@ TEST(select, writes_indices_and_passes_them_as_i) {
     const auto input = t.input(
         t.make([&](size_t k) -> cl_uint { return 2 * (first + k) + (t.keeps(k) ? 1 : 0); }));
     const auto output = t.output<std::int64_t>();
-    const auto expected = t.kept(t.make([&](size_t k) -> std::int64_t { return first + k; }));
+    const auto expected =
+        t.kept(t.make([&](size_t k) { return static_cast<std::int64_t>(first + k); }));
     const char* odd = "x == (uint)(2 * i + 1) && i >= 0xffffff00";
     EXPECT_EQ(t.ran(indices_if(t.on().first_index(first), input, output, odd)).count(),
               expected.size());

@@ -23,7 +23,10 @@ bool is_plain_sum(const fold& job) {
 }
 
 workload workload_of(const fold& job) {
-  const char* algorithm = job.output ? "scan" : is_commutative(job) ? "reduce" : "ordered_reduce";
+  const char* algorithm = job.output             ? "scan"
+                          : job.order != nullptr ? "extreme"
+                          : is_commutative(job)  ? "reduce"
+                                                 : "ordered_reduce";
   workload work{algorithm, job.input.size()};
   work.total_bytes = seen_type(job.initial.item_type()).size();
   work.staged_bytes = job.output ? work.total_bytes : 0;

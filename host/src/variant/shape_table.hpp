@@ -9,7 +9,7 @@ namespace lanepack::detail {
 
 /// What a variant is chosen for.
 struct workload {
-  std::string_view algorithm;  // "select", "scan", "reduce" or "ordered_reduce"
+  std::string_view algorithm;  // "select", "scan", "reduce", "ordered_reduce" or "extreme"
   std::uint64_t size = 0;
   size_t widest_item = 1;    // Of those a lane loads.
   size_t loaded_bytes = 1;   // What a lane holds for each item.
