@@ -1,12 +1,14 @@
-// What every program starts with: the host's settings, the user's definitions, and the types.
+// What every program starts with: the host's settings, the user's types, and ours.
 //
-// The host writes "settings" and "definitions" for each program; see host/src/program/recipe.hpp.
+// The host writes "settings", "definitions", "sources" and the expressions for each program; see
+// host/src/program/recipe.hpp.
 #pragma once
 
 #include "settings"
 
 #if !LPK_VECTOR
 #define LP_DETAIL_WHOLE_WARPS  // The whole work-group makes every subgroup call here.
+#define LP_DETAIL_PROVEN_ON_POCL
 #include "lanepack/subgroup.h"
 #endif
 
@@ -22,10 +24,18 @@
 #endif
 
 #ifndef LPK_INLINE
-#define LPK_INLINE static inline __attribute__((always_inline))
+#define LPK_INLINE static inline __attribute__((__always_inline__))
 #endif
 #define LPK_UNROLL _Pragma("unroll")
 #define LPK_DONT_UNROLL _Pragma("unroll 1")
+
+// Before a loop that strides by the work-group. For AVX-512, PoCL 3.1 makes gathers and scatters of
+// it that run too far. A test defines LPK_VECTORISE_STRIDES to see them.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(LPK_VECTORISE_STRIDES)
+#define LPK_STRIDED _Pragma("clang loop vectorize(disable) interleave(disable)")
+#else
+#define LPK_STRIDED
+#endif
 
 #include "definitions"
 #include "types.h"

@@ -2,7 +2,8 @@
 #                          [WIDTHS <width>...] [BACKEND <back end>] [WORKING_DIRECTORY <folder>])
 #
 # Adds a test <name>.width<N> for each width, by default 8, 16, 32 and 64. It runs the command with
-# LANEPACK_WIDTH set, and LANEPACK_BACKEND too if one is named.
+# LANEPACK_WIDTH set, and LANEPACK_BACKEND too if one is named. It also turns off the way that PoCL
+# has with work-groups of 2, which gets barriers in branches wrong.
 function(lanepack_add_width_tests)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;BACKEND;WORKING_DIRECTORY" "COMMAND;WIDTHS")
   if(NOT DEFINED arg_NAME OR NOT DEFINED arg_COMMAND OR DEFINED arg_UNPARSED_ARGUMENTS)
@@ -22,7 +23,8 @@ function(lanepack_add_width_tests)
     endif()
     set(name "${arg_NAME}.width${width}")
     add_test(NAME "${name}" COMMAND ${arg_COMMAND} WORKING_DIRECTORY "${arg_WORKING_DIRECTORY}")
-    set_property(TEST "${name}" PROPERTY ENVIRONMENT LANEPACK_WIDTH=${width})
+    set_property(TEST "${name}" PROPERTY ENVIRONMENT LANEPACK_WIDTH=${width}
+                                                    POCL_FULL_REPLICATION_THRESHOLD=0)
     if(DEFINED arg_BACKEND)
       set_property(TEST "${name}" APPEND PROPERTY ENVIRONMENT LANEPACK_BACKEND=${arg_BACKEND})
     endif()

@@ -2,3 +2,5 @@
 # program would make PoCL 3.1 compile it three times. Tests of either set their own.
 set(ENV{LANEPACK_TUNING_FILE} "${CMAKE_CURRENT_LIST_DIR}/no-tuning.json")
 set(ENV{LANEPACK_CACHE} 0)
+# As in the width tests.
+set(ENV{POCL_FULL_REPLICATION_THRESHOLD} 0)

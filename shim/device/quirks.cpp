@@ -1,6 +1,20 @@
 #include "device/quirks.hpp"
 
+#include <charconv>
+
 namespace lanepack::detail {
+
+unsigned pocl_version(const description& device) {
+  unsigned major = 0;
+  if (device.platform == "Portable Computing Language")
+    std::from_chars(device.driver.data(), device.driver.data() + device.driver.size(), major);
+  return major;
+}
+
+// Seen in PoCL 3.1 and 5.0.
+bool optimises_barriers_wrongly(const description& device) {
+  return pocl_version(device) != 0 && pocl_version(device) < 7;
+}
 
 // Seen in PoCL 7.1.
 bool needs_whole_uniform_subgroups(const description& device, const target& chosen) {

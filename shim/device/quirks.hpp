@@ -5,6 +5,12 @@
 
 namespace lanepack::detail {
 
+/// The major version, or 0 for another driver.
+unsigned pocl_version(const description& device);
+
+/// Gets a barrier in a branch wrong once the kernel is optimised; see lanepack/backends/pocl.h.
+bool optimises_barriers_wrongly(const description& device);
+
 /// Results are right only if every subgroup is whole, and the whole work-group makes each call.
 bool needs_whole_uniform_subgroups(const description& device, const target& chosen);
 

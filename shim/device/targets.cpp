@@ -18,6 +18,25 @@ bool needs_newer_language(const description& device, const target& chosen) {
   return uses_built_ins(chosen) && !device.has("cl_intel_subgroups");
 }
 
+std::string target_options(const description& device, const target& chosen) {
+  std::string name = backends.at(backend_number(chosen.backend) - 1);
+  for (char& c : name) c = static_cast<char>(std::toupper(c));
+  std::string options =
+      "-DLP_BACKEND=LP_BACKEND_" + name + " -DLP_WIDTH=" + std::to_string(chosen.width);
+  if (needs_newer_language(device, chosen)) {
+    options += device.version.rfind("OpenCL 2.", 0) == 0 ? " -cl-std=CL2.0" : " -cl-std=CL3.0";
+  }
+  if (chosen.backend == "ptx")
+    options += " -DLP_DETAIL_SM=" + std::to_string(device.compute_capability);
+  // Scratch for the largest work-group saves taking turns, which PoCL is slow to compile.
+  if (chosen.backend == "emulated" && 8 * device.max_work_group <= device.local_bytes / 8) {
+    options += " -DLP_DETAIL_DEVICE_WORK_ITEMS=" + std::to_string(device.max_work_group);
+  }
+  if (chosen.backend == "emulated" && pocl_version(device) != 0)
+    options += " -DLP_DETAIL_POCL=" + std::to_string(pocl_version(device));
+  return options;
+}
+
 }  // namespace
 
 std::string to_string(const target& chosen) {
@@ -98,24 +117,12 @@ target choose_target(const description& device, const target& wanted, const targ
 
 std::string build_options(const description& device, const target& chosen) {
   return (needs_newer_language(device, chosen) ? "" : "-cl-std=CL1.2 ") +
-         author_options(device, chosen);
+         target_options(device, chosen);
 }
 
 std::string author_options(const description& device, const target& chosen) {
-  std::string name = backends.at(backend_number(chosen.backend) - 1);
-  for (char& c : name) c = static_cast<char>(std::toupper(c));
-  std::string options =
-      "-DLP_BACKEND=LP_BACKEND_" + name + " -DLP_WIDTH=" + std::to_string(chosen.width);
-  if (needs_newer_language(device, chosen)) {
-    options += device.version.rfind("OpenCL 2.", 0) == 0 ? " -cl-std=CL2.0" : " -cl-std=CL3.0";
-  }
-  if (chosen.backend == "ptx")
-    options += " -DLP_DETAIL_SM=" + std::to_string(device.compute_capability);
-  // Scratch for the largest work-group saves taking turns, which PoCL is slow to compile.
-  if (chosen.backend == "emulated" && 8 * device.max_work_group <= device.local_bytes / 8) {
-    options += " -DLP_DETAIL_DEVICE_WORK_ITEMS=" + std::to_string(device.max_work_group);
-  }
-  return options;
+  const bool unoptimised = chosen.backend == "emulated" && optimises_barriers_wrongly(device);
+  return target_options(device, chosen) + (unoptimised ? " -cl-opt-disable" : "");
 }
 
 }  // namespace lanepack::detail

@@ -46,7 +46,8 @@ target choose_target(const description& device, const target& wanted, const targ
 /// The options that build "lanepack/subgroup.h" for exactly this target.
 std::string build_options(const description& device, const target& chosen);
 
-/// The same, but leaving the language version open if the target needs none in particular.
+/// The same for any legal kernel. They leave the language version open if the target needs none in
+/// particular.
 std::string author_options(const description& device, const target& chosen);
 
 }  // namespace lanepack::detail

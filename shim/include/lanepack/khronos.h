@@ -20,11 +20,13 @@
 #pragma clang diagnostic ignored "-Wmacro-redefined"
 
 // clang-format off
+#include "lanepack/detail/hide_names.h"
 #include "lanepack/detail/khronos/handles.h"
 #include "lanepack/detail/khronos/work_items.h"
 #include "lanepack/detail/khronos/votes.h"
 #include "lanepack/detail/khronos/movement.h"
 #include "lanepack/detail/khronos/arithmetic.h"
+#include "lanepack/detail/restore_names.h"
 // clang-format on
 
 #define __opencl_c_subgroups 1

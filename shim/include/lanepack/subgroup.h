@@ -7,8 +7,11 @@
 #ifndef LANEPACK_SUBGROUP_H
 #define LANEPACK_SUBGROUP_H
 
+// clang-format off
 #include "lanepack/backends/select.h"
+#include "lanepack/detail/hide_names.h"
 #include "lanepack/detail/base.h"
+// clang-format on
 
 // A back end supplies:
 //   lp_subgroup, LP_SUBGROUP, LP_SCRATCH_BYTES, LP_INDEPENDENT_SUBGROUPS, LP_NON_UNIFORM
@@ -55,6 +58,7 @@
 #if LP_NON_UNIFORM
 #include "lanepack/detail/non_uniform.h"
 #endif
+#include "lanepack/detail/restore_names.h"
 // clang-format on
 
 #endif

@@ -3,7 +3,10 @@
 #ifndef LANEPACK_SUBGROUP_VECTOR_H
 #define LANEPACK_SUBGROUP_VECTOR_H
 
+// clang-format off
 #include "lanepack/detail/vector_movement.h"
+#include "lanepack/detail/hide_names.h"
+// clang-format on
 
 #define LP_DETAIL_VECTOR(T, N)                                                                    \
   LP_DETAIL_OVERLOAD T##N lp_detail_collect(lp_subgroup sg, lp_detail_shape shape,                \
@@ -32,5 +35,7 @@
   LP_DETAIL_LENGTHS(LP_DETAIL_INTEGER_VECTOR, T)
 LP_DETAIL_TYPES(LP_DETAIL_VECTORS)
 LP_DETAIL_INTEGERS(LP_DETAIL_INTEGER_VECTORS)
+
+#include "lanepack/detail/restore_names.h"
 
 #endif

@@ -7,7 +7,10 @@
 #ifndef LANEPACK_WORK_GROUP_H
 #define LANEPACK_WORK_GROUP_H
 
+// clang-format off
 #include "lanepack/subgroup.h"
+#include "lanepack/detail/hide_names.h"
+// clang-format on
 
 // Room for the totals of this many subgroups. Any more take turns.
 #define LP_DETAIL_TOTALS 32
@@ -20,7 +23,7 @@ typedef struct {
 
 #define LP_WORK_GROUP(name, subgroup)                    \
   local ulong lp_detail_totals_##name[LP_DETAIL_TOTALS]; \
-  lp_work_group name __attribute__((unused)) = {subgroup, lp_detail_totals_##name}
+  lp_work_group name __attribute__((__unused__)) = {subgroup, lp_detail_totals_##name}
 
 // Folds the subgroups' totals, each given by its last lane, onto `*all`. Returns what `*all` was
 // when this subgroup's turn came.
@@ -104,5 +107,7 @@ LP_DETAIL_TYPES(LP_DETAIL_WORK_GROUP_TYPE)
 #define lp_work_group_scan_exclusive_and(wg, v) lp_scan_exclusive_and(wg, v)
 #define lp_work_group_scan_exclusive_or(wg, v) lp_scan_exclusive_or(wg, v)
 #define lp_work_group_scan_exclusive_xor(wg, v) lp_scan_exclusive_xor(wg, v)
+
+#include "lanepack/detail/restore_names.h"
 
 #endif

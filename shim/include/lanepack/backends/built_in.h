@@ -23,8 +23,14 @@
 LP_DETAIL_INLINE uint lp_local_id(lp_subgroup sg) { return get_sub_group_local_id(); }
 LP_DETAIL_INLINE uint lp_id(lp_subgroup sg) { return get_sub_group_id(); }
 
+// Mesa's rusticl (25.0, 26.2) gives the full width as the size of a short subgroup.
 LP_DETAIL_INLINE uint lp_size(lp_subgroup sg) {
-  return LP_DETAIL_WHOLE_SUBGROUPS ? LP_WIDTH : get_sub_group_size();
+  if (LP_DETAIL_WHOLE_SUBGROUPS) return LP_WIDTH;
+#ifdef LP_DETAIL_INTEL_CPU
+  return get_sub_group_size();
+#else
+  return min(get_sub_group_size(), lp_detail_work_items() - lp_id(sg) * LP_WIDTH);
+#endif
 }
 
 LP_DETAIL_INLINE uint lp_num_subgroups(lp_subgroup sg) {

@@ -42,11 +42,20 @@ typedef struct {
   __private uint* bank_offset;
 } lp_subgroup;
 
-#define LP_SUBGROUP(name)                                                               \
-  local uint4 lp_detail_scratch_##name[LP_SCRATCH_BYTES / 16];                          \
-  uint lp_detail_bank_offset_##name = 0;                                                \
-  lp_subgroup name __attribute__((unused)) = {(lp_detail_bank)lp_detail_scratch_##name, \
-                                              &lp_detail_bank_offset_##name}
+// LP_DETAIL_PROVEN_ON_POCL is for kernels that are tested there as they are.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(LP_DETAIL_PROVEN_ON_POCL)
+#include "lanepack/backends/pocl.h"
+#endif
+#ifndef LP_DETAIL_GUARD_BARRIERS
+#define LP_DETAIL_GUARD_BARRIERS()
+#endif
+
+#define LP_SUBGROUP(name)                                                                   \
+  LP_DETAIL_GUARD_BARRIERS()                                                                \
+  local uint4 lp_detail_scratch_##name[LP_SCRATCH_BYTES / 16];                              \
+  uint lp_detail_bank_offset_##name = 0;                                                    \
+  lp_subgroup name __attribute__((__unused__)) = {(lp_detail_bank)lp_detail_scratch_##name, \
+                                                  &lp_detail_bank_offset_##name}
 
 #include "lanepack/backends/linear.h"
 
@@ -84,8 +93,8 @@ LP_DETAIL_INLINE lp_mask lp_ballot(lp_subgroup sg, bool p) {
     barrier(CLK_LOCAL_MEM_FENCE);  // Every vote is cast before any is counted.
     const uint first = LP_DETAIL_SERVED(slot) ? slot / LP_WIDTH * LP_WIDTH : 0;
     lp_mask tally = lp_detail_tally(bank, first) >> first % 32;
-#if LP_WIDTH == 64 && LP_DETAIL_SLOTS > 32
-    tally |= (lp_mask)lp_detail_tally(bank, first + 32) << 32;
+#if LP_WIDTH == 64
+    if (LP_DETAIL_SLOTS > 32) tally |= (lp_mask)lp_detail_tally(bank, first + 32) << 32;
 #endif
     bits = LP_DETAIL_SERVED(slot) ? tally : bits;
   }

@@ -11,5 +11,5 @@ typedef struct {
 // A value of `divergent` for a lone shuffle or ballot, which need not know who else makes the call.
 #define LP_DETAIL_UNCOUNTED 2
 
-#define LP_SUBGROUP(name) lp_subgroup name __attribute__((unused)) = {false, 0}
+#define LP_SUBGROUP(name) lp_subgroup name __attribute__((__unused__)) = {false, 0}
 #define LP_SCRATCH_BYTES 0

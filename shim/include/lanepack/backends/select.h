@@ -8,10 +8,13 @@
 #define LP_BACKEND_EMULATED 6
 #define LP_DETAIL_BACKEND_ONE_LANE 7
 
+// Clang 23 has neither macro. Before gfx10 there is only one size; after, the host passes LP_WIDTH.
 #if defined(__AMDGCN_WAVEFRONT_SIZE__)
 #define LP_DETAIL_WAVE __AMDGCN_WAVEFRONT_SIZE__
 #elif defined(__AMDGCN_WAVEFRONT_SIZE)
 #define LP_DETAIL_WAVE __AMDGCN_WAVEFRONT_SIZE
+#elif defined(__GFX6__) || defined(__GFX7__) || defined(__GFX8__) || defined(__GFX9__)
+#define LP_DETAIL_WAVE 64
 #endif
 
 // Of Intel's compilers, only the one for CPUs has this extension.
@@ -51,7 +54,20 @@
 #endif
 #endif
 
-#if LP_WIDTH != 8 && LP_WIDTH != 16 && LP_WIDTH != 32 && LP_WIDTH != 64 && \
-    LP_BACKEND != LP_DETAIL_BACKEND_ONE_LANE
+#if LP_WIDTH == 8
+#define LP_DETAIL_WIDTH 8
+#elif LP_WIDTH == 16
+#define LP_DETAIL_WIDTH 16
+#elif LP_WIDTH == 32
+#define LP_DETAIL_WIDTH 32
+#elif LP_WIDTH == 64
+#define LP_DETAIL_WIDTH 64
+#elif LP_WIDTH == 1 && LP_BACKEND == LP_DETAIL_BACKEND_ONE_LANE
+#define LP_DETAIL_WIDTH 1
+#else
 #error "LP_WIDTH must be 8, 16, 32 or 64"
+#endif
+
+#ifdef LP_WORK_GROUP_SIZE
+enum { lp_detail_work_group_size = LP_WORK_GROUP_SIZE };
 #endif

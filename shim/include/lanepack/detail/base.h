@@ -2,13 +2,13 @@
 
 // OpenCL C 1.1 has neither `static` nor popcount, and the layer meets programs that ask for it.
 #if __OPENCL_C_VERSION__ >= 120
-#define LP_DETAIL_INLINE static inline __attribute__((always_inline, unused))
+#define LP_DETAIL_INLINE static inline __attribute__((__always_inline__, __unused__))
 #define LP_DETAIL_POPCOUNT(lanes) (uint) popcount(lanes)
 #else
-#define LP_DETAIL_INLINE inline __attribute__((always_inline, internal_linkage, unused))
+#define LP_DETAIL_INLINE inline __attribute__((__always_inline__, __internal_linkage__, __unused__))
 #define LP_DETAIL_POPCOUNT(lanes) (uint) __builtin_popcountl(lanes)
 #endif
-#define LP_DETAIL_OVERLOAD LP_DETAIL_INLINE __attribute__((overloadable))
+#define LP_DETAIL_OVERLOAD LP_DETAIL_INLINE __attribute__((__overloadable__))
 
 #if LP_WIDTH == 64
 typedef ulong lp_mask;
@@ -58,19 +58,28 @@ LP_DETAIL_INLINE uint lp_detail_work_item(void) {
   LP_DETAIL_WIDE_INTEGERS(X)
 // clang-format on
 
+// A compiler that may assume there is no infinity may also make anything of one.
+#if defined(__FAST_RELAXED_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#define LP_DETAIL_FLOATING(X, T, BITS, WIDE, FINITE) X(T, BITS, WIDE, -FINITE, FINITE)
+#else
+#define LP_DETAIL_FLOATING(X, T, BITS, WIDE, FINITE) X(T, BITS, WIDE, -INFINITY, INFINITY)
+#endif
+
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#define LP_DETAIL_DOUBLE(X) X(double, ulong, double, -INFINITY, INFINITY)
+#define LP_DETAIL_DOUBLE(X) \
+  LP_DETAIL_FLOATING(X, double, ulong, double, as_double(0x7feffffffffffffful))
 #else
 #define LP_DETAIL_DOUBLE(X)
 #endif
 #ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#define LP_DETAIL_HALF(X) X(half, ushort, float, -INFINITY, INFINITY)
+#define LP_DETAIL_HALF(X) LP_DETAIL_FLOATING(X, half, ushort, float, 65504.0f)
 #else
 #define LP_DETAIL_HALF(X)
 #endif
-#define LP_DETAIL_WIDE_FLOATS(X) X(float, uint, float, -INFINITY, INFINITY) LP_DETAIL_DOUBLE(X)
+#define LP_DETAIL_WIDE_FLOATS(X) \
+  LP_DETAIL_FLOATING(X, float, uint, float, FLT_MAX) LP_DETAIL_DOUBLE(X)
 #define LP_DETAIL_WIDE_TYPES(X) LP_DETAIL_WIDE_INTEGERS(X) LP_DETAIL_WIDE_FLOATS(X)
 #define LP_DETAIL_TYPES(X) LP_DETAIL_INTEGERS(X) LP_DETAIL_WIDE_FLOATS(X) LP_DETAIL_HALF(X)
 

@@ -2,7 +2,10 @@
 #ifndef LANEPACK_DETAIL_VECTOR_MOVEMENT_H
 #define LANEPACK_DETAIL_VECTOR_MOVEMENT_H
 
+// clang-format off
 #include "lanepack/subgroup.h"
+#include "lanepack/detail/hide_names.h"
+// clang-format on
 
 // PoCL warns, at the caller's line, of how vectors wider than the CPU's are passed. These are
 // inlined.
@@ -23,5 +26,7 @@
 #define LP_DETAIL_FETCH_VECTORS(T, BITS, WIDE, LEAST, MOST) \
   LP_DETAIL_LENGTHS(LP_DETAIL_FETCH_VECTOR, T)
 LP_DETAIL_TYPES(LP_DETAIL_FETCH_VECTORS)
+
+#include "lanepack/detail/restore_names.h"
 
 #endif
