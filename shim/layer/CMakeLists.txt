@@ -7,7 +7,9 @@ target_link_libraries(lanepack_layer PRIVATE lanepack_shim_api Threads::Threads)
 lanepack_embed(lanepack_layer layer_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels *.h *.ptx)
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(lanepack_layer PRIVATE "LINKER:--version-script=${exports},--no-undefined")
+# A loader may unload its layers while a driver still holds their callbacks.
+target_link_options(lanepack_layer PRIVATE
+                    "LINKER:--version-script=${exports},--no-undefined,-z,nodelete")
 set_target_properties(lanepack_layer PROPERTIES LINK_DEPENDS ${exports}
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/lanepack)
 install(TARGETS lanepack_layer DESTINATION ${CMAKE_INSTALL_LIBDIR}/lanepack)

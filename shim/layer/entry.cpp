@@ -1,4 +1,4 @@
-// The two functions that an ICD loader looks for in a layer.
+// The functions that an ICD loader looks for in a layer.
 #include <CL/cl_layer.h>
 
 #include <algorithm>
@@ -37,4 +37,12 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* entr
   *entries_out = sizeof(table) / sizeof(void*);
   *table_out = &table;
   return CL_SUCCESS;
+}
+
+// Khronos's loader of 2026 looks only for this one, which older headers do not declare. No
+// property is defined yet.
+extern "C" cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch* target,
+                                            cl_uint* entries_out, const cl_icd_dispatch** table_out,
+                                            const cl_ulong* /*properties*/) {
+  return clInitLayer(entries, target, entries_out, table_out);
 }

@@ -22,9 +22,11 @@ offer decide(const description& device) {
     made.status = "has subgroups of its own, and is left as it is";
   } else if (asked.width == 1) {
     made.width = 1;
+    made.backend = "LP_DETAIL_BACKEND_ONE_LANE";
     made.status = "gets subgroups of one lane";
   } else if (device.compute_capability >= 30 && device.platform == "NVIDIA CUDA") {
     made.width = asked.width != 0 ? asked.width : asked.intel ? 8 : 32;
+    made.backend = "LP_BACKEND_PTX";
     made.intel = asked.intel;
     made.compute_capability = device.compute_capability;
     made.status = "gets subgroups of " + std::to_string(made.width) + " lanes";

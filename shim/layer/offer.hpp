@@ -9,7 +9,8 @@
 namespace lanepack::detail::layer {
 
 struct offer {
-  unsigned width = 0;  // For a program that requires none. 0 if the device is left alone.
+  unsigned width = 0;        // For a program that requires none. 0 if the device is left alone.
+  const char* backend = "";  // The value of LP_BACKEND.
   bool intel = false;
   unsigned compute_capability = 0;  // If the subgroups are warps, or parts of them.
   size_t max_work_group = 0;

@@ -28,7 +28,7 @@ std::string with_reserved_names(std::string_view text) {
 
 std::string header(const offer& given, unsigned width, requirements of_kernels) {
   std::string text = "#define LP_WIDTH " + std::to_string(width) + "\n#define LP_BACKEND ";
-  text += width == 1 ? "LP_DETAIL_BACKEND_ONE_LANE" : "LP_BACKEND_PTX";
+  text += given.backend;
   text += "\n#define LP_DETAIL_SM " + std::to_string(given.compute_capability);
   text.append("\n#define LP_DETAIL_REQUIRED ").append(required_mark);
   text += "\n#include \"lanepack/khronos.h\"\n";
