@@ -4,7 +4,7 @@
 // those of one expression.
 #pragma once
 
-#include "prelude.h"
+#include "float_bits.h"
 
 #define LPK_VALUE_FIELD(role, type, name) type role##_##name;
 #define LPK_TABLE_FIELD(role, type, name) global const type* role##_##name;
@@ -31,19 +31,3 @@ typedef struct {
 #define LPK_VALUE_NAME(role, type, name) const type name = lpk_bound->role##_##name;
 #define LPK_TABLE_NAME(role, type, name) global const type* const name = lpk_bound->role##_##name;
 #define LPK_NAME_BINDINGS(role) LPK_BINDINGS_##role(LPK_VALUE_NAME, LPK_TABLE_NAME)
-
-// Comparisons on the bits of floats, for devices that flush subnormals or lack fp64. An order is a
-// signed integer that sorts as the float does, with both zeros equal.
-#define LPK_DECLARE_ORDER(bits, order, infinity)                                           \
-  LPK_INLINE bits lpk_magnitude_##bits(bits a) { return a << 1 >> 1; }                     \
-  LPK_INLINE bool lpk_is_nan_##bits(bits a) { return lpk_magnitude_##bits(a) > infinity; } \
-  LPK_INLINE order lpk_order_##bits(bits a) {                                              \
-    return (order)a < 0 ? -(order)lpk_magnitude_##bits(a) : (order)a;                      \
-  }
-LPK_DECLARE_ORDER(uint, int, 0x7f800000u)
-LPK_DECLARE_ORDER(ulong, long, 0x7ff0000000000000ul)
-
-// Only != holds for a NaN, and only != holds for both (0, 1) and (1, 0).
-#define LPK_COMPARE_BITS(bits, a, op, b)                             \
-  (lpk_is_nan_##bits(a) | lpk_is_nan_##bits(b) ? (0 op 1) & (1 op 0) \
-                                               : lpk_order_##bits(a) op lpk_order_##bits(b))

@@ -65,8 +65,9 @@ LP_KERNEL void lpk_reduce(LPK_JOB_PARAMETERS) {
   if (get_local_id(0) == 0) job.partials[get_group_id(0)] = so_far.total;
 }
 
-// Partials that a lane loads at once, so as to wait for memory only once.
-#define LPK_BATCH (sizeof(lpk_total) <= 16 ? 8 : 1)
+// Partials that a lane loads at once, so as to wait for memory only once. Intel's GPUs have
+// registers for 64 bytes of them.
+#define LPK_BATCH (sizeof(lpk_total) > 16 ? 1 : sizeof(lpk_total) > 8 && !LPK_PTX_SM ? 4 : 8)
 
 // One work-group, after lpk_reduce.
 LP_KERNEL void lpk_fold_partials(LPK_JOB_PARAMETERS) {
@@ -95,3 +96,5 @@ LP_KERNEL void lpk_fold_partials(LPK_JOB_PARAMETERS) {
   lpk_join(&job.launch, &seeded_all, &all);
   if (get_local_id(0) == 0) lpk_hand_on(&job, &seeded_all);
 }
+
+#include "fold/expressions.h"

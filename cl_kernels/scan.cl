@@ -98,6 +98,9 @@ LP_KERNEL void lpk_scan(LPK_JOB_PARAMETERS) {
   barrier(CLK_LOCAL_MEM_FENCE);  // Every share is scanned before the tile is written out.
 
   global lpk_output* scanned = job.output + first;
-  for (int j = get_local_id(0); j < (int)count; j += LPK_WORK_GROUP)
+  LPK_STRIDED for (int j = get_local_id(0); j < (int)count; j += LPK_WORK_GROUP) {
     scanned[j] = lpk_output_of(stage[j]);
+  }
 }
+
+#include "fold/expressions.h"

@@ -63,7 +63,8 @@ LPK_INLINE void lpk_write_packed(const lpk_job* job, local const lpk_value* pack
   const uint head = (uint)get_local_id(0) - skew;  // Wraps in the lanes that the first line lacks.
   if (head < place->count) output[head] = lpk_output_of(job, packed + head);
   int j = head + LPK_WORK_GROUP;
-  for (output += j; j < (int)place->count; j += LPK_WORK_GROUP, output += LPK_WORK_GROUP) {
+  LPK_STRIDED for (output += j; j < (int)place->count;
+                   j += LPK_WORK_GROUP, output += LPK_WORK_GROUP) {
     *output = lpk_output_of(job, packed + j);
   }
 }
@@ -143,6 +144,7 @@ LP_KERNEL void lpk_select(LPK_JOB_PARAMETERS) {
 #if LPK_PACKS
   const lpk_place place = lpk_place_kept(&job, &tile);
   lpk_write_packed(&job, packed, job.kept, &place);
+  LPK_STRIDED
   for (uint j = get_local_id(0); LPK_WRITES_KEYS && j < place.count; j += LPK_WORK_GROUP) {
     job.kept_keys[place.at + j] = packed_keys[j];
   }
@@ -152,3 +154,5 @@ LP_KERNEL void lpk_select(LPK_JOB_PARAMETERS) {
   }
 #endif
 }
+
+#include "select/expressions.h"

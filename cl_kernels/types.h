@@ -60,6 +60,14 @@ LPK_INLINE ushort lpk_float_to_bfloat16(float item) {
 #define LPK_CHUNK_ALIGNMENT
 #endif
 
+// Intel's GPU compiler leaves a run in private memory if it is written both as chunks and as items
+// of under 4 bytes. There, such items are taken out of their chunks one by one.
+#if !LPK_VECTOR && !LPK_PTX_SM
+#define LPK_UNPACKS(item) (__alignof__(item) < 4)
+#else
+#define LPK_UNPACKS(item) false
+#endif
+
 // With `whole`, all LPK_RUN items exist and, except on a CPU, lpk_ROLE_aligned(from) holds.
 // Otherwise `count` exist.
 #define LPK_DECLARE_TYPE(role, words, seen, coding, chunk)                                     \
@@ -76,10 +84,13 @@ LPK_INLINE ushort lpk_float_to_bfloat16(float item) {
   }                                                                                            \
   LPK_INLINE void lpk_load_##role##_run(lpk_##role##_run* run, global const lpk_##role* from,  \
                                         uint count, bool whole) {                              \
+    lpk_##role##_run loaded;                                                                   \
     LPK_UNROLL for (uint k = 0; k < sizeof(*run) / sizeof(chunk); ++k) {                       \
-      run->chunks[k] = whole ? ((global const lpk_##role##_chunk*)from)[k] : (chunk)0;         \
+      loaded.chunks[k] = whole ? ((global const lpk_##role##_chunk*)from)[k] : (chunk)0;       \
     }                                                                                          \
+    if (!LPK_UNPACKS(lpk_##role)) *run = loaded;                                               \
     LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {                                            \
+      if (LPK_UNPACKS(lpk_##role)) run->items[k] = loaded.items[k];                            \
       if (!whole && k < count) run->items[k] = from[k];                                        \
     }                                                                                          \
   }

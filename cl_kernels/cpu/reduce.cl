@@ -21,3 +21,5 @@ LPK_KERNEL void lpk_fold_partials(LPK_JOB_PARAMETERS) {
   }
   lpk_hand_on(&job, &all);
 }
+
+#include "fold/expressions.h"

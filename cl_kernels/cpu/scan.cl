@@ -77,3 +77,5 @@ LPK_KERNEL void lpk_scan(LPK_JOB_PARAMETERS) {
   }
   lpk_end_streaming();
 }
+
+#include "fold/expressions.h"

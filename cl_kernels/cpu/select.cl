@@ -183,3 +183,5 @@ LPK_KERNEL void lpk_select(LPK_JOB_PARAMETERS) {
   }
   lpk_end_streaming();
 }
+
+#include "select/expressions.h"

@@ -4,26 +4,25 @@
 
 #include "tile/launch.h"
 
-typedef ulong2 lpk_total;
+// A ulong2 in words, as lanes exchange it. Intel's GPU compiler would otherwise keep it in memory.
+typedef uint4 lpk_total;
 
 typedef union {
   ulong bits;
   lpk_input item;
 } lpk_widened;
 
-LPK_INLINE lpk_total lpk_total_of(lpk_output stored) { return lpk_decode_output(stored); }
-LPK_INLINE lpk_output lpk_output_of(lpk_total total) { return lpk_encode_output(total); }
+LPK_INLINE lpk_total lpk_total_of(lpk_output stored) { return as_uint4(lpk_decode_output(stored)); }
+LPK_INLINE lpk_output lpk_output_of(lpk_total total) { return lpk_encode_output(as_ulong2(total)); }
+
+LPK_INLINE ulong lpk_index_of(lpk_total total) { return as_ulong(total.lo); }
 
 LPK_INLINE lpk_input lpk_item_of(lpk_total total) {
-  const lpk_widened widened = {total.y};
+  const lpk_widened widened = {as_ulong(total.hi)};
   return widened.item;
 }
 
-LPK_INLINE bool lpk_is_better(const lpk_input_seen a, const lpk_input_seen b) {
-  return
-#include "order"
-      ;
-}
+LPK_INLINE bool lpk_is_better(const lpk_input_seen a, const lpk_input_seen b);
 
 LPK_INLINE bool lpk_beats(lpk_input a, lpk_input b) {
   return lpk_is_better(lpk_decode_input(a), lpk_decode_input(b));
@@ -32,13 +31,14 @@ LPK_INLINE bool lpk_beats(lpk_input a, lpk_input b) {
 LPK_INLINE lpk_total lpk_lift(const lpk_launch* launch, lpk_input item, size_t position) {
   lpk_widened widened = {0};
   widened.item = item;
-  return (ulong2)(launch->first_index + position, widened.bits);
+  return as_uint4((ulong2)(launch->first_index + position, widened.bits));
 }
 
 // Commutative, so that lanes need not take neighbouring items.
 LPK_INLINE lpk_total lpk_combine(const lpk_launch* launch, lpk_total a, lpk_total b) {
   const bool a_beats_b = lpk_beats(lpk_item_of(a), lpk_item_of(b));
-  return lpk_beats(lpk_item_of(b), lpk_item_of(a)) | (!a_beats_b & b.x < a.x) ? b : a;
+  const bool b_is_first = lpk_index_of(b) < lpk_index_of(a);
+  return lpk_beats(lpk_item_of(b), lpk_item_of(a)) | (!a_beats_b & b_is_first) ? b : a;
 }
 
 // Within a run the items are in order, so no index need be compared.

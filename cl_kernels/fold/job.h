@@ -44,14 +44,22 @@ typedef struct {
                        numbers.seeded,                         \
                        numbers.exclusive}
 
-// The total of what comes before the launch.
+// The total of what comes before the launch. A carry is copied by its members, since Intel's GPU
+// compiler would keep its padding in private memory.
 LPK_INLINE lpk_prefix lpk_seed(const lpk_job* job) {
-  if (job->launch.start != 0) return *(global const lpk_prefix*)job->launch.carry_in;
-  return job->seeded ? lpk_just(lpk_total_of(job->initial)) : lpk_nothing();
+  lpk_prefix seed = job->seeded ? lpk_just(lpk_total_of(job->initial)) : lpk_nothing();
+  if (job->launch.start != 0) {
+    global const lpk_prefix* carry = (global const lpk_prefix*)job->launch.carry_in;
+    seed.total = carry->total;
+    seed.present = carry->present;
+  }
+  return seed;
 }
 
 LPK_INLINE void lpk_hand_on(const lpk_job* job, const lpk_prefix* all) {
-  *(global lpk_prefix*)job->launch.carry_out = *all;
+  global lpk_prefix* carry = (global lpk_prefix*)job->launch.carry_out;
+  carry->total = all->total;
+  carry->present = all->present;
   *(global lpk_output*)job->launch.result = all->present ? lpk_output_of(all->total) : job->initial;
 }
 

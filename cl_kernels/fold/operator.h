@@ -9,20 +9,10 @@ LPK_INLINE lpk_total lpk_total_of(lpk_output stored) { return lpk_decode_output(
 LPK_INLINE lpk_output lpk_output_of(lpk_total total) { return lpk_encode_output(total); }
 
 LPK_INLINE lpk_total lpk_transform(const lpk_bindings* lpk_bound, const lpk_input_seen x,
-                                   const ulong i) {
-  LPK_NAME_BINDINGS(transform);
-  return
-#include "transform"
-      ;
-}
+                                   const ulong i);
 
 LPK_INLINE lpk_total lpk_operator(const lpk_bindings* lpk_bound, const lpk_total a,
-                                  const lpk_total b) {
-  LPK_NAME_BINDINGS(operator);
-  return
-#include "operator"
-      ;
-}
+                                  const lpk_total b);
 
 LPK_INLINE lpk_total lpk_lift(const lpk_launch* launch, lpk_input item, size_t position) {
   return lpk_transform(launch->bound, lpk_decode_input(item), launch->first_index + position);

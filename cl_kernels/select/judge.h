@@ -5,12 +5,7 @@
 
 #if LPK_JUDGE_PREDICATE
 
-LPK_INLINE bool lpk_predicate(const lpk_bindings* lpk_bound, const lpk_key_seen x, const ulong i) {
-  LPK_NAME_BINDINGS(predicate);
-  return
-#include "predicate"
-      != 0;
-}
+LPK_INLINE bool lpk_predicate(const lpk_bindings* lpk_bound, const lpk_key_seen x, const ulong i);
 
 LPK_INLINE bool lpk_keeps(const lpk_job* job, lpk_key previous, lpk_key key, uint position) {
   return lpk_predicate(job->launch.bound, lpk_decode_key(key), job->launch.first_index + position);
@@ -19,12 +14,7 @@ LPK_INLINE bool lpk_keeps(const lpk_job* job, lpk_key previous, lpk_key key, uin
 #elif LPK_JUDGE_NEIGHBOURS
 
 LPK_INLINE bool lpk_equal(const lpk_bindings* lpk_bound, const lpk_key_seen a,
-                          const lpk_key_seen b) {
-  LPK_NAME_BINDINGS(equality);
-  return
-#include "equality"
-      != 0;
-}
+                          const lpk_key_seen b);
 
 LPK_INLINE bool lpk_keeps(const lpk_job* job, lpk_key previous, lpk_key key, uint position) {
   return !lpk_equal(job->launch.bound, lpk_decode_key(previous), lpk_decode_key(key));

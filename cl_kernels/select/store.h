@@ -12,12 +12,7 @@ typedef struct {
 
 #if LPK_STORE_TRANSFORM
 
-LPK_INLINE lpk_output_seen lpk_transform(const lpk_bindings* lpk_bound, const lpk_value_seen x) {
-  LPK_NAME_BINDINGS(transform);
-  return
-#include "transform"
-      ;
-}
+LPK_INLINE lpk_output_seen lpk_transform(const lpk_bindings* lpk_bound, const lpk_value_seen x);
 
 #endif
 

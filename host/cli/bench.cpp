@@ -47,6 +47,8 @@ double seconds(const Run& run) {
   return times[times.size() / 2];
 }
 
+expression below(cl_uint limit) { return expression("x < limit").with("limit", limit); }
+
 void print_row(const std::string& label, std::uint64_t read, std::uint64_t written, double time) {
   std::printf("%-12s %11llu %10.3f %10.2f %8.1f\n", label.c_str(),
               static_cast<unsigned long long>(written), time * 1e3,
@@ -67,15 +69,14 @@ void bench(const target_options& target, std::uint64_t items) {
   const span to = span_of<cl_uint>(output);
 
   std::printf("device:  %s\n", device_name(device.device()).c_str());
-  std::printf("variant: %s\n",
-              to_string(device.variant_for(from.item_type(), from.size())).c_str());
+  std::printf("variant: %s\n", to_string(copy_if(device, from, to, below(0)).variant()).c_str());
   std::printf("sample:  %zu random 32-bit items\n\n", sample.size());
   std::printf("%-12s %11s %10s %10s %8s\n", "", "written", "ms", "G items/s", "GB/s");
 
   std::vector<cl_uint> expected;
   for (const cl_uint percent : {1, 50, 99}) {
     const cl_uint limit = CL_UINT_MAX / 100 * percent;
-    const expression keep = expression("x < limit").with("limit", limit);
+    const expression keep = below(limit);
     std::uint64_t kept = 0;
     const double time = seconds([&] { kept = copy_if(device, from, to, keep).count(); });
 

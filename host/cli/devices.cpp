@@ -62,7 +62,7 @@ json kernels(const engine& owner) {
 }
 
 json choice(detail::engine_state& state, const char* algorithm, std::uint64_t items) {
-  const detail::plan& chosen = state.variants.plan_for(detail::task{algorithm}.work(items));
+  const detail::plan chosen = detail::task{algorithm}.settled(state, items);
   json entry{{"algorithm", algorithm},
              {"item_bytes", sizeof(cl_uint)},
              {"length", detail::length_name(items)}};

@@ -1,12 +1,12 @@
 // Parses the command line. Each command is a function in a file of its own, which knows no CLI11.
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <iostream>
 
 #include "bench.hpp"
 #include "check.hpp"
 #include "compact.hpp"
 #include "devices.hpp"
+#include "failures.hpp"
 #include "flags.hpp"
 #include "loader.hpp"
 #include "run.hpp"
@@ -110,6 +110,8 @@ int run(int argc, char** argv) {
     char** const dashes = std::find(argv, argv + argc, std::string("--"));
     layered.command.assign(std::min(dashes + 1, argv + argc), argv + argc);
     argc = static_cast<int>(dashes - argv);
+  } else {
+    watch_for_crashes();
   }
 
   CLI11_PARSE(app, argc, argv);
@@ -120,10 +122,5 @@ int run(int argc, char** argv) {
 }  // namespace lanepack::cli
 
 int main(int argc, char** argv) {
-  try {
-    return lanepack::cli::run(argc, argv);
-  } catch (const std::exception& failure) {
-    std::cerr << "lanepack: " << failure.what() << '\n';
-    return 1;
-  }
+  return lanepack::cli::reporting_failures([&] { return lanepack::cli::run(argc, argv); });
 }

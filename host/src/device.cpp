@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cctype>
-#include <tuple>
+#include <mutex>
 
 #include "device/description.hpp"
 #include "environment.hpp"
+#include "memory_cap.hpp"
+#include "process.hpp"
 
 namespace lanepack {
 namespace {
@@ -26,9 +28,25 @@ bool matches(const std::string& selector, size_t index, const detail::descriptio
   return lower(full_name(d) + " " + d.version).find(selector) != std::string::npos;
 }
 
+std::string explain_failure(cl_platform_id platform, cl_int status) {
+  const std::string name =
+      detail::query_text("clGetPlatformInfo", clGetPlatformInfo, platform, CL_PLATFORM_NAME);
+  std::string text = name + ": " + opencl_error("clGetDeviceIDs", status).what();
+  if (name == "Portable Computing Language") {
+    text +=
+        "; PoCL does not start if it cannot write its cache in ~/.cache/pocl, so set "
+        "POCL_CACHE_DIR to a folder that it can write";
+  }
+  return text;
+}
+
 }  // namespace
 
 std::vector<cl_device_id> devices() {
+  detail::refuse_fork();
+  // PoCL (3.1, 7.1) starts its devices when they are first listed, and only one thread may do that.
+  static std::mutex listing;
+  const std::lock_guard lock(listing);
   cl_uint count = 0;
   const cl_int status = clGetPlatformIDs(0, nullptr, &count);
   if (status != CL_PLATFORM_NOT_FOUND_KHR) detail::check(status, "clGetPlatformIDs");
@@ -43,7 +61,7 @@ std::vector<cl_device_id> devices() {
     // A driver installed without its hardware must not hide the others.
     const cl_int listed = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
     if (listed != CL_SUCCESS) {
-      failures.append("\n  a driver's ").append(opencl_error("clGetDeviceIDs", listed).what());
+      failures += "\n  " + explain_failure(platform, listed);
       continue;
     }
     found.resize(found.size() + count);
@@ -54,7 +72,7 @@ std::vector<cl_device_id> devices() {
   if (found.empty()) {
     throw error(
         "no OpenCL device found; install your GPU's driver, or PoCL (pocl-opencl-icd) for the CPU" +
-        failures);
+        failures + detail::memory_cap_hint());
   }
   return found;
 }
@@ -63,15 +81,14 @@ cl_device_id find_device(const std::string& selector) {
   const std::string wanted = selector.empty() ? detail::environment("LANEPACK_DEVICE") : selector;
   const auto all = devices();
   cl_device_id best = nullptr;
-  std::tuple<bool, unsigned> best_merit;
+  detail::description best_described;
   std::string listing;
   for (size_t index = 0; index < all.size(); ++index) {
     const auto d = detail::describe(detail::loader_api(), all[index]);
     listing += "\n  " + std::to_string(index) + ": " + full_name(d);
-    const std::tuple merit(d.kind == "gpu", d.compute_units);
-    if (matches(lower(wanted), index, d) && (best == nullptr || merit > best_merit)) {
+    if (matches(lower(wanted), index, d) && (best == nullptr || is_preferred(d, best_described))) {
       best = all[index];
-      best_merit = merit;
+      best_described = d;
     }
   }
   if (best == nullptr) throw error("no device matches '" + wanted + "'; there are:" + listing);

@@ -2,8 +2,10 @@
 
 #include <charconv>
 
+#include "algorithms/select_pass.hpp"
 #include "engine_state.hpp"
 #include "environment.hpp"
+#include "process.hpp"
 #include "store/tuning_file.hpp"
 
 namespace lanepack {
@@ -48,13 +50,23 @@ engine_state::engine_state(handle<cl_command_queue> own_queue, const variant& fo
 namespace {
 
 handle<cl_context> make_context(cl_device_id device) {
+  detail::refuse_fork();
   return handle<cl_context>(
       detail::create("clCreateContext", clCreateContext, nullptr, 1, &device, nullptr, nullptr));
 }
 
 handle<cl_command_queue> make_queue(cl_context context, cl_device_id device) {
+  detail::refuse_fork();
   return handle<cl_command_queue>(
       detail::create("clCreateCommandQueue", clCreateCommandQueue, context, device, 0));
+}
+
+std::shared_ptr<detail::engine_state> make_state(cl_command_queue queue, const variant& forced) {
+  detail::refuse_fork();
+  return {new detail::engine_state(handle<cl_command_queue>::share(queue), forced),
+          [](const detail::engine_state* state) {
+            if (!detail::is_forked()) delete state;
+          }};
 }
 
 }  // namespace
@@ -65,25 +77,37 @@ engine::engine(cl_device_id device, const variant& forced)
 engine::engine(cl_context context, cl_device_id device, const variant& forced)
     : engine(make_queue(context, device).get(), forced) {}
 
-engine::engine(cl_command_queue queue, const variant& forced)
-    : state_(
-          std::make_shared<detail::engine_state>(handle<cl_command_queue>::share(queue), forced)) {}
+engine::engine(cl_command_queue queue, const variant& forced) : state_(make_state(queue, forced)) {}
 
 cl_context engine::context() const noexcept { return state_->context; }
 cl_device_id engine::device() const noexcept { return state_->device; }
 cl_command_queue engine::queue() const noexcept { return state_->queue; }
 
 variant engine::variant_for(const type& item, std::uint64_t size) const {
-  return state_->variants.plan_for({"select", size, item.size(), item.size(), item.size()});
+  detail::refuse_fork();
+  // Any predicate that looks at the item would have to know its type.
+  const filter keep("i & 1");
+  const span items(nullptr, item);
+  auto pass = detail::select_pass::by_filter(keep, &items);
+  pass.copy(items, items);
+  try {
+    return settled_plan(pass, *state_, size);
+  } catch (const build_error&) {  // No expression can see this type, but flags can still filter it.
+    return state_->variants.plan_for({"select", size, item.size(), item.size(), item.size()});
+  }
 }
 
-std::vector<variant> engine::variants() const { return state_->variants.passing(); }
+std::vector<variant> engine::variants() const {
+  detail::refuse_fork();
+  return state_->variants.passing();
+}
 
 engine_statistics engine::statistics() const {
   return {state_->programs.built(), state_->scratches.allocations(), state_->scratches.bytes()};
 }
 
 buffer engine::allocate(std::uint64_t bytes, const void* contents) const {
+  detail::refuse_fork();
   if (bytes == 0) return {};
   const cl_mem_flags flags = CL_MEM_READ_WRITE | (contents != nullptr ? CL_MEM_COPY_HOST_PTR : 0);
   return buffer(detail::create("clCreateBuffer", clCreateBuffer, context(), flags, bytes,
@@ -91,6 +115,7 @@ buffer engine::allocate(std::uint64_t bytes, const void* contents) const {
 }
 
 void engine::write(const span& target, const void* contents) const {
+  detail::refuse_fork();
   if (target.size() == 0) return;
   // A blocking write may return once it has taken a copy, before the buffer has the bytes.
   cl_event written = nullptr;
@@ -102,6 +127,7 @@ void engine::write(const span& target, const void* contents) const {
 }
 
 void engine::read(const span& source, void* contents) const {
+  detail::refuse_fork();
   if (source.size() == 0) return;
   detail::check(clEnqueueReadBuffer(queue(), source.memory(), CL_TRUE, source.byte_offset(),
                                     source.size_bytes(), contents, 0, nullptr, nullptr),

@@ -41,6 +41,14 @@ class engine_state {
     return {std::move(settled), instead};
   }
 
+  /// The plan that `prepare` comes to. Builds nothing where no compiler can overturn the first.
+  template <class Write>
+  plan settle(const workload& work, Write write) {
+    const plan& first = variants.plan_for(work);
+    if (!may_disappoint(described, {first.backend, first.width})) return first;
+    return prepare(work, write).source.shape();
+  }
+
   handle<cl_command_queue> queue;
   handle<cl_context> context;
   cl_device_id device;

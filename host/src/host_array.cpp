@@ -1,22 +1,11 @@
 #include "lanepack/host_array.hpp"
 
 #include "engine_state.hpp"
+#include "loans.hpp"
+#include "process.hpp"
 #include "rounding.hpp"
 
 namespace lanepack {
-namespace {
-
-bool shares_host_memory(const detail::engine_state& engine) {
-  if (engine.described.kind != "gpu") return engine.described.kind == "cpu";
-  // OpenCL 2.0 deprecated the query, so a device may refuse it.
-  cl_bool unified = CL_FALSE;
-  detail::check_memory(clGetDeviceInfo(engine.device, CL_DEVICE_HOST_UNIFIED_MEMORY,
-                                       sizeof(unified), &unified, nullptr),
-                       "clGetDeviceInfo");
-  return unified != CL_FALSE;
-}
-
-}  // namespace
 
 host_array host_array::input(const call& on, const void* items, const type& item,
                              std::uint64_t size) {
@@ -35,6 +24,7 @@ host_array::host_array(const call& on, void* items, const type& item, std::uint6
     : queue_(handle<cl_command_queue>::share(on.detail_settings().queue)),
       written_(how == use::input ? nullptr : items),
       items_(nullptr, item) {
+  detail::refuse_fork();
   if (size == 0) return;
   if (items == nullptr) throw error("a host array of " + std::to_string(size) + " items is null");
   const detail::engine_state& owner = on.detail_settings().owner.detail_state();
@@ -49,17 +39,18 @@ host_array::host_array(const call& on, void* items, const type& item, std::uint6
   const cl_mem_flags access =
       how == use::input ? CL_MEM_READ_ONLY | CL_MEM_HOST_READ_ONLY : CL_MEM_READ_WRITE;
   const std::uint64_t bytes = size * item.size();
-  if (shares_host_memory(owner)) {
+  if (owner.described.shares_memory) {
     // An input is widened to what drivers share, which stays within its own pages. An output is
     // not: a driver that keeps a copy could write stale bytes over its neighbours.
     std::uint64_t before = 0;
     std::uint64_t lent = bytes;
     if (how == use::input) {
-      before = reinterpret_cast<std::uintptr_t>(items) % alignment;
+      before = reinterpret_cast<std::uintptr_t>(items) %
+               (owner.described.kind == "gpu" ? granule : alignment);
       lent = detail::round_up(before + bytes, granule);
     }
-    memory_ = buffer(clCreateBuffer(owner.context.get(), access | CL_MEM_USE_HOST_PTR, lent,
-                                    static_cast<char*>(items) - before, nullptr));
+    memory_ = detail::lend(owner.context, owner.described, access,
+                           static_cast<char*>(items) - before, lent);
     shared_ = memory_.get() != nullptr;
     if (shared_) {
       items_ = span(memory_, item, before, size);
@@ -74,10 +65,11 @@ host_array::host_array(const call& on, void* items, const type& item, std::uint6
 }
 
 host_array::~host_array() {
-  if (memory_.get() != nullptr) clFinish(queue_);
+  if (memory_.get() != nullptr && !detail::is_forked()) clFinish(queue_);
 }
 
 void host_array::collect(std::uint64_t size) const {
+  detail::refuse_fork();
   const std::uint64_t bytes = items_.first(size).size_bytes();
   if (bytes != 0 && written_ == nullptr) throw error("an input has nothing to collect");
   // The queue may be out of order.

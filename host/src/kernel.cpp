@@ -5,6 +5,7 @@
 #include "device/probe.hpp"
 #include "device/sources.hpp"
 #include "engine_state.hpp"
+#include "process.hpp"
 
 namespace lanepack {
 namespace {
@@ -27,6 +28,7 @@ subgroup_program build_for(const engine& owner, const subgroup_target& chosen,
 }  // namespace
 
 subgroup_target find_subgroup_target(const engine& owner, unsigned width) {
+  detail::refuse_fork();
   const variant& forced = owner.detail_state().variants.forced();
   return choose(owner, {forced.backend, width != 0 ? width : forced.width});
 }

@@ -45,17 +45,16 @@ const intel_generation& likeliest_generation(const description& device) {
 const std::vector<intel_generation>& intel_generations() {
   // clang-format off
   static const auto* const all = new std::vector<intel_generation>{
-      {"Gen7.5", 0, {8, 16}, 4096, 65536, "Haswell|Graphics P?(4[2-7]|5[0-2])00", {}},
-      {"Gen8", 800, {8, 16, 32}, 4096, 65536, "Broadwell|Gen8|Graphics P?(5[3-7]|6[0-3])00", {"bdw"}},
-      {"Gen9", 900, {8, 16, 32}, 4096, 65536, "(Sky|Kaby|Coffee) ?lake|Gen9|Graphics P?[56][0-9]{2}($|[^0-9])",
-       {"skl", "kbl", "cfl", "apl", "glk", "whl", "aml", "cml"}},
-      {"Gen11", 1100, {8, 16, 32}, 4096, 65536, "Gen11", {"icllp", "ehl", "jsl"}},
-      {"Gen12", 1200, {8, 16, 32}, 4096, 65536, "Gen12|Iris.* Xe|Graphics 7[0-9]{2}",
-       {"tgllp", "rkl", "adl-s", "adl-p", "adl-n", "dg1"}},
-      {"Xe-HPG", 1250, {8, 16, 32}, 4096, 65536, "Arc.* A[0-9]{2}", {"dg2", "acm-g10", "acm-g11", "acm-g12"}},
-      {"Xe-HPC", 1260, {16, 32}, 8192, 131072, "GPU Max", {"pvc"}},
-      {"Xe-LPG", 1270, {8, 16, 32}, 4096, 65536, "Arc.* 1[34]0T", {"mtl-u", "mtl-h", "arl-h"}},
-      {"Xe2", 2000, {16, 32}, 8192, 131072, "Arc.* (1[34]0V|B[0-9]{2})", {"lnl-m", "bmg-g21"}},
+      {"Gen7.5", 0, {8, 16}, 4096, 65536, 512, "Haswell|Graphics P?(4[2-7]|5[0-2])00"},
+      {"Gen8", 800, {8, 16, 32}, 4096, 65536, 256, "Broadwell|Gen8|Graphics P?(5[3-7]|6[0-3])00"},
+      {"Gen9", 900, {8, 16, 32}, 4096, 65536, 256, "(Sky|Kaby|Coffee) ?lake|Gen9|Graphics P?[56][0-9]{2}($|[^0-9])"},
+      {"Gen11", 1100, {8, 16, 32}, 4096, 65536, 256, "Gen11"},
+      {"Gen12", 1200, {8, 16, 32}, 4096, 65536, 512, "Gen12|Iris.* Xe|Graphics 7[0-9]{2}"},
+      {"Xe-HPG", 1250, {8, 16, 32}, 4096, 65536, 1024, "Arc.* A[0-9]{2}"},
+      {"Xe-HPC", 1260, {16, 32}, 8192, 131072, 1024, "GPU Max"},
+      {"Xe-LPG", 1270, {8, 16, 32}, 4096, 65536, 1024, "Arc.* 1[34]0T"},
+      {"Xe2", 2000, {16, 32}, 8192, 131072, 1024, "Arc.* (1[34]0V|B[0-9]{2})"},
+      {"Xe3", 3000, {16, 32}, 8192, 131072, 1024, "Panther ?lake"},
   };
   // clang-format on
   return *all;
@@ -72,28 +71,22 @@ lineage lineage_of(const description& device) {
   return {"Intel", {}, &likeliest_generation(device)};
 }
 
-description describe_offline(const std::string& target) {
-  std::string known;
-  for (const intel_generation& each : intel_generations()) {
-    const auto& names = each.offline_targets;
-    for (const std::string& name : names) known += " " + name;
-    if (std::find(names.begin(), names.end(), target) == names.end()) continue;
-    description d;
-    d.name = target;
-    d.vendor = "Intel(R) Corporation";
-    d.version = "OpenCL 3.0 NEO";
-    d.kind = "gpu";
-    d.extensions = {"cl_khr_subgroups", "cl_khr_subgroup_ballot", "cl_khr_subgroup_shuffle",
-                    "cl_intel_subgroups", "cl_intel_required_subgroup_size"};
-    d.max_work_group = 256;
-    d.local_bytes = each.local_bytes;
-    d.float_subnormals = true;
-    d.max_subgroups = 32;
-    d.pinnable_widths = {each.widths.begin(), each.widths.end()};
-    d.intel_ip_version = each.ip_version / 100 << 22 | each.ip_version % 100 << 14;
-    return d;
-  }
-  throw error("there is no offline target '" + target + "'; there are" + known);
+description describe_offline(const std::string& name, unsigned major, unsigned minor) {
+  description d;
+  d.name = name;
+  d.vendor = "Intel(R) Corporation";
+  d.version = "OpenCL 3.0 NEO";
+  d.kind = "gpu";
+  d.extensions = {"cl_khr_subgroups", "cl_khr_subgroup_ballot", "cl_khr_subgroup_shuffle",
+                  "cl_intel_subgroups", "cl_intel_required_subgroup_size"};
+  d.float_subnormals = true;
+  d.intel_ip_version = major << 22 | minor << 14;
+  const intel_generation& generation = *lineage_of(d).intel;
+  d.max_work_group = generation.max_work_group;
+  d.local_bytes = generation.local_bytes;
+  d.max_subgroups = generation.max_work_group / generation.widths.front();
+  d.pinnable_widths = {generation.widths.begin(), generation.widths.end()};
+  return d;
 }
 
 }  // namespace lanepack::detail

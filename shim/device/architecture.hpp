@@ -15,8 +15,8 @@ struct intel_generation {
   std::vector<unsigned> widths;  // Those that its hardware has.
   unsigned register_bytes;       // Of one hardware thread, which runs one subgroup.
   std::uint64_t local_bytes;
+  unsigned max_work_group;
   std::string device_names;  // A regular expression, for drivers that report no IP version.
-  std::vector<std::string> offline_targets;  // ocloc's names.
 };
 
 /// Oldest first.
@@ -33,7 +33,7 @@ struct lineage {
 
 lineage lineage_of(const description& device);
 
-/// What Intel's driver would say of a GPU that ocloc knows by this name. Throws if there is none.
-description describe_offline(const std::string& target);
+/// What Intel's driver would say of a GPU with this IP version.
+description describe_offline(const std::string& name, unsigned major, unsigned minor);
 
 }  // namespace lanepack::detail

@@ -39,6 +39,13 @@ description describe(const cl_icd_dispatch& api, cl_device_id device) {
   d.float_subnormals = (single & CL_FP_DENORM) != 0;
   d.exact_float_division = (single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
 
+  // OpenCL 2.0 deprecated the query, so a device may refuse it.
+  cl_bool unified = CL_FALSE;
+  check_memory(
+      api.clGetDeviceInfo(device, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified, nullptr),
+      "clGetDeviceInfo");
+  d.shares_memory = d.kind == "cpu" || (d.kind == "gpu" && unified != CL_FALSE);
+
   // A device older than OpenCL 2.1 refuses the query, which leaves 0.
   check_memory(api.clGetDeviceInfo(device, CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint),
                                    &d.max_subgroups, nullptr),

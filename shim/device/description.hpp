@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "device/api.hpp"
@@ -23,6 +24,7 @@ struct description {
   std::uint64_t local_bytes = 0;
   std::uint64_t global_bytes = 0;
   std::uint64_t max_allocation = 0;
+  bool shares_memory = false;  // With the host: a CPU, or an integrated GPU.
   bool fp64 = false;
   bool float_subnormals = false;
   bool exact_float_division = false;
@@ -35,6 +37,15 @@ struct description {
 
   bool has(const std::string& extension) const { return extensions.count(extension) != 0; }
 };
+
+/// Whether `a` makes the better default. Vendors count compute units differently, so an integrated
+/// GPU may have several times those of a discrete one.
+inline bool is_preferred(const description& a, const description& b) {
+  const auto merit = [](const description& d) {
+    return std::tuple(d.kind == "gpu", d.kind == "gpu" && !d.shares_memory, d.compute_units);
+  };
+  return merit(a) > merit(b);
+}
 
 description describe(const cl_icd_dispatch& api, cl_device_id device);
 

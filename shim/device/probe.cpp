@@ -42,6 +42,10 @@ std::string first_error(const std::string& log) {
   return log.substr(start, log.find('\n', start) - start);
 }
 
+bool is_pinned(const description& described, const target& chosen) {
+  return !uses_built_ins(chosen) || !described.pinnable_widths.empty();
+}
+
 }  // namespace
 
 std::string probe_source() { return source_of("probe.cl"); }
@@ -76,11 +80,16 @@ probe_result probe(const cl_icd_dispatch& api, cl_context context, cl_device_id 
   return {true, {}, true};
 }
 
+bool may_disappoint(const description& described, const target& chosen) {
+  return !is_pinned(described, chosen) ||
+         (described.kind != "cpu" && !understates_work_groups(described));
+}
+
 kernel_facts inspect(const cl_icd_dispatch& api, cl_program program, cl_device_id device,
                      const description& described, const target& chosen) {
   kernel_facts facts;
-  const bool pinned = !uses_built_ins(chosen) || !described.pinnable_widths.empty();
-  if (pinned && described.kind == "cpu") return facts;
+  if (!may_disappoint(described, chosen)) return facts;
+  const bool pinned = is_pinned(described, chosen);
   cl_uint count = 0;
   check(api.clCreateKernelsInProgram(program, 0, nullptr, &count), "clCreateKernelsInProgram");
   std::vector<cl_kernel> kernels(count);
@@ -95,6 +104,7 @@ kernel_facts inspect(const cl_icd_dispatch& api, cl_program program, cl_device_i
     size_t width = pinned ? chosen.width : 0;
     size_t work_group = SIZE_MAX;
     cl_ulong spilled = 0;
+    cl_ulong in_private = 0;
     if (!pinned) {
       check_memory(
           api.clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
@@ -106,13 +116,18 @@ kernel_facts inspect(const cl_icd_dispatch& api, cl_program program, cl_device_i
                                                 sizeof work_group, &work_group, nullptr),
                    "clGetKernelWorkGroupInfo");
     }
-    if (described.has("cl_intel_required_subgroup_size")) {
+    if (described.has("cl_intel_required_subgroup_size") && described.kind == "gpu") {
       check_memory(api.clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_SPILL_MEM_SIZE_INTEL,
                                                 sizeof spilled, &spilled, nullptr),
                    "clGetKernelWorkGroupInfo");
+      // Some drivers count private memory as spilled, and others only here.
+      check_memory(api.clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE,
+                                                sizeof in_private, &in_private, nullptr),
+                   "clGetKernelWorkGroupInfo");
     }
     facts = {facts.has_its_width && width == chosen.width,
-             std::min(facts.max_work_group, work_group), std::max(facts.spill_bytes, spilled)};
+             std::min(facts.max_work_group, work_group),
+             std::max({facts.spill_bytes, spilled, in_private})};
   }
   return facts;
 }

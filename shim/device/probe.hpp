@@ -27,13 +27,16 @@ struct kernel_facts {
   /// Only a compiler that cannot pin the width may choose another than was asked for.
   bool has_its_width = true;
   size_t max_work_group = SIZE_MAX;
-  /// Registers that were moved to memory. Only Intel's GPUs tell.
+  /// Registers that were moved to memory, and variables that never got any. Only Intel's GPUs tell.
   std::uint64_t spill_bytes = 0;
 
   bool suit(size_t work_group) const {
     return has_its_width && work_group <= max_work_group && spill_bytes == 0;
   }
 };
+
+/// Whether the facts of a kernel can be other than those it was built to have.
+bool may_disappoint(const description& described, const target& chosen);
 
 kernel_facts inspect(const cl_icd_dispatch& api, cl_program program, cl_device_id device,
                      const description& described, const target& chosen);

@@ -115,6 +115,9 @@ cl_program build_source(const cl_icd_dispatch& api, cl_context context, cl_devic
       throw build_error("clBuildProgram failed:\n" + log, log);
     }
     check(status, "clBuildProgram");
+  } catch (const std::bad_alloc&) {
+    // PoCL lets this out of its compiler with the program still locked, so it cannot be released.
+    throw opencl_error("clBuildProgram", CL_OUT_OF_HOST_MEMORY);
   } catch (...) {
     api.clReleaseProgram(program);
     throw;

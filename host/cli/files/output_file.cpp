@@ -1,12 +1,10 @@
 #include "files/output_file.hpp"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
 #include <csignal>
-#include <cstdlib>
 #include <cstring>
 
 #include "lanepack/error.hpp"
@@ -19,21 +17,17 @@ namespace fs = std::filesystem;
 
 std::atomic<const char*> unfinished{nullptr};
 
-void remove_unfinished() {
-  if (const char* path = unfinished.load()) ::unlink(path);
-}
-
+/// For a draft that has a name.
 void remove_unfinished_on_signals() {
-  for (const int number :
-       {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGABRT, SIGBUS, SIGSEGV}) {
+  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGABRT, SIGBUS,
+                           SIGSEGV, SIGILL, SIGFPE, SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM}) {
     const auto previous = std::signal(number, [](int caught) {
-      remove_unfinished();
+      if (const char* path = unfinished.load()) ::unlink(path);
       std::signal(caught, SIG_DFL);
       std::raise(caught);
     });
     if (previous == SIG_IGN) std::signal(number, SIG_IGN);  // As under nohup.
   }
-  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, like a full disk.
 }
 
 fs::path writable_target(const std::string& path) {
@@ -50,47 +44,36 @@ fs::path writable_target(const std::string& path) {
   return target;
 }
 
-/// Those of the file that is replaced, or those that a new file gets.
-fs::perms permissions_for(const fs::path& target) {
-  if (fs::exists(target)) return fs::status(target).permissions();
-  const mode_t mask = ::umask(0);
-  ::umask(mask);
-  return static_cast<fs::perms>(0666 & ~mask);
-}
-
-std::string draft_pattern(const fs::path& target) {
-  return target.parent_path() / ".lanepack-XXXXXX";
+detail::draft draft_of(const fs::path& target, const std::string& called) try {
+  return {target, 0666};
+} catch (const std::system_error& failure) {
+  throw error(called + ": " + failure.code().message());
 }
 
 }  // namespace
 
 output_file::output_file(const std::string& path)
     : target_(writable_target(path)),
-      draft_(draft_pattern(target_)),
-      contents_(::mkstemp(draft_.data()), path) {
-  unfinished = draft_.c_str();
+      draft_(draft_of(target_, path)),
+      contents_(::dup(draft_.descriptor()), path) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, like a full disk.
+  if (draft_.name().empty()) return;
+  unfinished = draft_.name().c_str();
   remove_unfinished_on_signals();
 }
 
-output_file::~output_file() {
-  remove_unfinished();
-  unfinished = nullptr;
-}
+output_file::~output_file() { unfinished = nullptr; }
 
 file output_file::make_scratch() const {
-  std::string path = draft_pattern(target_);
-  file scratch(::mkstemp(path.data()), "temporary file beside " + contents_.name());
-  ::unlink(path.c_str());
-  return scratch;
+  const std::string called = "temporary file beside " + contents_.name();
+  return {::dup(draft_of(target_, called).descriptor()), called};
 }
 
-void output_file::commit() {
+void output_file::commit() try {
   contents_.close();
-  std::error_code cause;
-  fs::permissions(draft_, permissions_for(target_), cause);  // FAT has none, which is no failure.
-  fs::rename(draft_, target_, cause);
-  if (cause) contents_.fail(cause.message());
-  unfinished = nullptr;
+  draft_.publish();
+} catch (const std::system_error& failure) {
+  contents_.fail(failure.code().message());
 }
 
 }  // namespace lanepack::cli

@@ -5,11 +5,12 @@
 #include <string>
 
 #include "files/file.hpp"
+#include "store/draft.hpp"
 
 namespace lanepack::cli {
 
-/// Collects the contents under a temporary name beside `path`. An exception or a signal removes
-/// them, and only `commit` touches `path`. A process has one of these at a time.
+/// Collects the contents in a draft, of which an exception or a signal leaves nothing. Only
+/// `commit` touches `path`. A process has one of these at a time.
 class output_file {
  public:
   explicit output_file(const std::string& path);
@@ -24,7 +25,7 @@ class output_file {
 
  private:
   std::filesystem::path target_;
-  std::string draft_;
+  detail::draft draft_;
   file contents_;
 };
 

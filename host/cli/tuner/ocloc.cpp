@@ -7,7 +7,11 @@
 #include <fstream>
 #include <list>
 #include <map>
+#include <nlohmann/json.hpp>
+#include <sstream>
 
+#include "device/architecture.hpp"
+#include "device/probe.hpp"
 #include "device/sources.hpp"
 #include "store/files.hpp"
 #include "tuner/child.hpp"
@@ -44,6 +48,40 @@ class temporary_folder {
   std::string path_;
 };
 
+/// Starts ocloc, with all that it prints going to the file `log`.
+void start_ocloc(std::list<child>& running, std::vector<std::string> arguments,
+                 std::vector<std::string> settings, const fs::path& log) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(log.c_str(), "we"), std::fclose);
+  if (!file) throw error(log.string() + ": " + std::strerror(errno));
+  arguments.insert(arguments.begin(), "ocloc");
+  try {
+    running.emplace_back(std::move(arguments), std::move(settings),
+                         std::vector<std::pair<int, int>>{{fileno(file.get()), STDOUT_FILENO},
+                                                          {fileno(file.get()), STDERR_FILENO}});
+  } catch (const error& failure) {
+    throw error(std::string(failure.what()) +
+                "; it is in intel-opencl-icd on Debian 12, and in intel-ocloc later");
+  }
+}
+
+std::string ask_ocloc(std::vector<std::string> arguments) {
+  const temporary_folder scratch;
+  std::list<child> running;
+  start_ocloc(running, std::move(arguments), {}, scratch / "log");
+  running.front().wait();
+  return detail::read_file(scratch / "log", longest_log).value_or("");
+}
+
+std::string known_targets() {
+  const std::string help = ask_ocloc({"compile", "--help"});
+  constexpr std::string_view before = "<device_type> can be: ";
+  const size_t found = help.find(before);
+  if (found == std::string::npos) return "those in `ocloc compile --help`";
+  const std::string line =
+      help.substr(found + before.size(), help.find('\n', found) - found - before.size());
+  return line.substr(0, line.rfind(',', line.find("version")));
+}
+
 /// The figures are comments at the top of a listing, and the width is in its name.
 listing read_listing(const fs::path& path) {
   listing found;
@@ -57,7 +95,13 @@ listing read_listing(const fs::path& path) {
     if (const char* rest = after("//.kernel ")) found.kernel = rest;
     if (const char* rest = after("//.instCount ")) found.instructions = std::stoull(rest);
     if (const char* rest = after("//.spill size ")) found.spill_bytes = std::stoull(rest);
+    if (const char* rest = after("//.private memory size "))
+      found.private_bytes = std::stoull(rest);
   }
+  const auto stats = nlohmann::json::parse(
+      std::ifstream(fs::path(path).replace_extension(".stats.json")), nullptr, false);
+  if (stats.is_array() && !stats.empty())
+    found.cycles = stats[0].value("numCycles", std::uint64_t{0});
   return found;
 }
 
@@ -67,6 +111,7 @@ std::vector<listing> read_listings(const fs::path& dump) {
   for (const fs::directory_entry& file : fs::directory_iterator(dump)) {
     if (file.path().extension() != ".asm") continue;
     const listing found = read_listing(file);
+    if (found.kernel == "Intel_Symbol_Table_Void_Program") continue;  // The compiler's own.
     listing& kept = best.emplace(found.kernel, found).first->second;
     if (found.spill_bytes < kept.spill_bytes) kept = found;
   }
@@ -78,7 +123,28 @@ std::vector<listing> read_listings(const fs::path& dump) {
 
 }  // namespace
 
-std::vector<compilation> compile_offline(const std::string& target,
+offline_target find_offline_target(const std::string& name) {
+  // The name may be a version, or stand for several, newest last. ocloc 22.43 has "dg2" only for
+  // compiling.
+  std::istringstream answer(name + " " + ask_ocloc({"ids", name == "dg2" ? "acm-g10" : name}));
+  std::optional<offline_target> newest;
+  for (std::string word; answer >> word && word != "Error:";) {
+    unsigned major = 0;
+    unsigned minor = 0;
+    char dot = 0;
+    if (std::istringstream(word) >> major >> dot >> minor && dot == '.')
+      newest = {word, detail::describe_offline(name, major, minor)};
+  }
+  if (!newest)
+    throw error("there is no offline target '" + name + "'; there are " + known_targets());
+  // An older compiler aborts when it is asked for an estimate.
+  newest->estimates_cycles = true;
+  const detail::program_text small{detail::probe_source(), {}};
+  newest->estimates_cycles = compile_offline(*newest, {small})[0].failure.empty();
+  return *newest;
+}
+
+std::vector<compilation> compile_offline(const offline_target& target,
                                          const std::vector<detail::program_text>& programs,
                                          const fs::path& folder) {
   const temporary_folder scratch;
@@ -93,20 +159,13 @@ std::vector<compilation> compile_offline(const std::string& target,
   for (size_t k = 0; k < programs.size(); ++k) {
     const fs::path own = scratch / std::to_string(k);
     const std::string source = scratch.write(own / "source.cl", programs[k].source);
-    const std::unique_ptr<FILE, int (*)(FILE*)> log(std::fopen((own / "log").c_str(), "we"),
-                                                    std::fclose);
-    if (!log) throw error(own.string() + ": " + std::strerror(errno));
-    try {
-      compilers.emplace_back(
-          std::vector<std::string>{"ocloc", "compile", "-file", source, "-device", target,
-                                   "-out_dir", own, "-options", programs[k].options + includes},
-          std::vector<std::string>{"IGC_ShaderDumpEnable=1", "IGC_DumpToCustomDir=" + own.string()},
-          std::vector<std::pair<int, int>>{{fileno(log.get()), STDOUT_FILENO},
-                                           {fileno(log.get()), STDERR_FILENO}});
-    } catch (const error& failure) {
-      throw error(std::string(failure.what()) +
-                  "; on Debian it is in the package intel-opencl-icd");
-    }
+    std::vector<std::string> settings{"IGC_ShaderDumpEnable=1",
+                                      "IGC_DumpToCustomDir=" + own.string()};
+    if (target.estimates_cycles) settings.emplace_back("IGC_VISAOptions=-dumpVISAJsonStats");
+    start_ocloc(compilers,
+                {"compile", "-file", source, "-device", target.device, "-out_dir", own, "-options",
+                 programs[k].options + includes},
+                settings, own / "log");
   }
 
   std::vector<compilation> results;

@@ -14,6 +14,8 @@ struct listing {
   unsigned width = 0;
   std::uint64_t instructions = 0;  // In the whole kernel, whether or not a run reaches them.
   std::uint64_t spill_bytes = 0;
+  std::uint64_t private_bytes = 0;
+  std::uint64_t cycles = 0;  // The compiler's estimate; 0 if it gives none.
 };
 
 struct compilation {
@@ -21,8 +23,17 @@ struct compilation {
   std::string failure;  // The compiler's messages, if it failed.
 };
 
+struct offline_target {
+  std::string device;  // For ocloc: one GPU, even where the user named a family.
+  detail::description described;
+  bool estimates_cycles = false;
+};
+
+/// Throws if the installed ocloc has no such target, and lists those it has.
+offline_target find_offline_target(const std::string& name);
+
 /// Compiles the programs side by side. They may include lanepack's headers, and files in `folder`.
-std::vector<compilation> compile_offline(const std::string& target,
+std::vector<compilation> compile_offline(const offline_target& target,
                                          const std::vector<detail::program_text>& programs,
                                          const std::filesystem::path& folder = {});
 

@@ -35,17 +35,43 @@ std::vector<detail::plan> plans_for(const detail::description& device, variant f
   return plans;
 }
 
-json row_of(json row, const listing& kernel) {
+/// `items` are those that one subgroup serves.
+json row_of(json row, const listing& kernel, double items) {
   row.update({{"kernel", kernel.kernel},
               {"simd", kernel.width},
               {"instructions", kernel.instructions},
-              {"spill_bytes", kernel.spill_bytes}});
+              {"instructions_per_item", static_cast<double>(kernel.instructions) / items},
+              {"spill_bytes", kernel.spill_bytes},
+              {"private_bytes", kernel.private_bytes}});
+  if (kernel.cycles != 0) {
+    row.update({{"cycles", kernel.cycles},
+                {"cycles_per_item", static_cast<double>(kernel.cycles) / items}});
+  }
   return row;
 }
 
+/// Numbers each kernel's rows from 1, the cheapest. Those that spill come last. Returns the
+/// measure.
+const char* rank(json& rows) {
+  const bool by_cycles = std::all_of(rows.begin(), rows.end(), [](const json& row) {
+    return row.contains("cycles") || row.contains("failure");
+  });
+  const char* measure = by_cycles ? "cycles_per_item" : "instructions_per_item";
+  const auto cost = [&](const json& row) {
+    return std::pair(row["spill_bytes"] != 0, row[measure].get<double>());
+  };
+  for (json& row : rows) {
+    if (row.contains("failure")) continue;
+    row["rank"] = 1 + std::count_if(rows.begin(), rows.end(), [&](const json& other) {
+                    return other.value("kernel", "") == row["kernel"] && cost(other) < cost(row);
+                  });
+  }
+  return measure;
+}
+
 /// Throws if a variant does not build.
-json count_variants(const detail::description& device, const variant& forced,
-                    const tune_options& options) {
+json count_variants(const offline_target& gpu, const variant& forced, const tune_options& options) {
+  const detail::description& device = gpu.described;
   const detail::task timed{options.algorithm, options.item_bytes};
   const detail::workload work = timed.work(detail::short_below);
   const unsigned usual = chooser_for(device, {}).plan_for(work).width;
@@ -63,15 +89,14 @@ json count_variants(const detail::description& device, const variant& forced,
       row["items"] = shape.width * shape.rows * shape.run;
     }
   }
-  const std::vector<compilation> built = compile_offline(device.name, programs);
+  const std::vector<compilation> built = compile_offline(gpu, programs);
   for (size_t k = 0; k < built.size(); ++k) {
     if (!built[k].failure.empty())
       throw error(rows[k].value("variant", "") + ": " + built[k].failure);
     for (const listing& kernel : built[k].kernels) {
-      if (kernel.kernel == "lpk_" + timed.algorithm) rows[k] = row_of(rows[k], kernel);
+      if (kernel.kernel == "lpk_" + timed.algorithm)
+        rows[k] = row_of(rows[k], kernel, rows[k]["items"]);
     }
-    rows[k]["instructions_per_item"] =
-        rows[k].at("instructions").get<double>() / rows[k]["items"].get<double>();
   }
   return rows;
 }
@@ -91,8 +116,8 @@ std::string read_source(const std::string& path) try {
 }
 
 /// Throws if no width builds. A work-item counts as one item.
-json count_source(const detail::description& device, const variant& forced,
-                  const tune_options& options) {
+json count_source(const offline_target& gpu, const variant& forced, const tune_options& options) {
+  const detail::description& device = gpu.described;
   const std::string source = read_source(options.source);
   const std::vector<detail::plan> plans = plans_for(device, forced, {"select"});
   std::vector<detail::program_text> programs;
@@ -100,8 +125,8 @@ json count_source(const detail::description& device, const variant& forced,
   for (const detail::plan& each : plans)
     programs.push_back(
         {source, author_options(device, {each.backend, each.width}) + " " + options.build_options});
-  const std::vector<compilation> built = compile_offline(
-      device.name, programs, std::filesystem::absolute(options.source).parent_path());
+  const std::vector<compilation> built =
+      compile_offline(gpu, programs, std::filesystem::absolute(options.source).parent_path());
   if (std::all_of(built.begin(), built.end(),
                   [](const auto& each) { return each.kernels.empty(); }))
     throw error(options.source + ": " + built[0].failure);
@@ -112,10 +137,8 @@ json count_source(const detail::description& device, const variant& forced,
                       {"backend", plans[k].backend},
                       {"width", plans[k].width}};
     if (built[k].kernels.empty()) rows.emplace_back(target)["failure"] = built[k].failure;
-    for (const listing& kernel : built[k].kernels) {
-      rows.emplace_back(row_of(target, kernel))["instructions_per_item"] =
-          static_cast<double>(kernel.instructions) / kernel.width;
-    }
+    for (const listing& kernel : built[k].kernels)
+      rows.push_back(row_of(target, kernel, kernel.width));
   }
   return rows;
 }
@@ -123,8 +146,9 @@ json count_source(const detail::description& device, const variant& forced,
 void print_table(const json& report) {
   std::printf("%s (%s), compiled and not run. These are counts, not timings.\n\n",
               report.value("target", "").c_str(), report.value("architecture", "").c_str());
-  std::printf("%-44s %-20s %5s %13s %9s %12s\n", "variant", "kernel", "width", "instructions",
-              "per item", "spill bytes");
+  const bool has_cycles = report["ranked_by"] == "cycles_per_item";
+  std::printf("%-44s %-20s %5s %13s %9s %12s %12s %8s %5s\n", "variant", "kernel", "width",
+              "instructions", "per item", "cycles/item", "spill bytes", "private", "rank");
   for (const json& row : report["variants"]) {
     std::printf("%-44s ", row.value("variant", "").c_str());
     if (row.contains("failure")) {
@@ -133,20 +157,25 @@ void print_table(const json& report) {
     }
     const std::string kernel = row.value("kernel", "") +
                                (row.contains("ranking") ? " by " + row.value("ranking", "") : "");
-    std::printf("%-20s %5d %13d %9.2f %12d%s\n", kernel.c_str(), row.value("simd", 0),
-                row.value("instructions", 0), row.value("instructions_per_item", 0.0),
-                row.value("spill_bytes", 0), row.value("default", false) ? "  default" : "");
+    std::printf("%-20s %5d %13d %9.2f ", kernel.c_str(), row.value("simd", 0),
+                row.value("instructions", 0), row.value("instructions_per_item", 0.0));
+    has_cycles ? std::printf("%12.2f", row.value("cycles_per_item", 0.0))
+               : std::printf("%12s", "-");
+    std::printf(" %12d %8d %5d%s\n", row.value("spill_bytes", 0), row.value("private_bytes", 0),
+                row.value("rank", 0), row.value("default", false) ? "  default" : "");
   }
 }
 
 }  // namespace
 
 void tune_offline(const variant& forced, const tune_options& options) {
-  const detail::description device = detail::describe_offline(options.offline);
-  const json report{{"target", device.name},
-                    {"architecture", lineage_of(device).architecture},
-                    {"variants", (options.source.empty() ? count_variants : count_source)(
-                                     device, forced, options)}};
+  const offline_target gpu = find_offline_target(options.offline);
+  json rows = (options.source.empty() ? count_variants : count_source)(gpu, forced, options);
+  const char* measure = rank(rows);
+  const json report{{"target", options.offline},
+                    {"architecture", lineage_of(gpu.described).architecture},
+                    {"ranked_by", measure},
+                    {"variants", rows}};
   options.as_json ? print_json(report) : print_table(report);
   for (const json& row : report["variants"]) {
     if (row.value("default", false) && row["spill_bytes"] != 0)

@@ -41,7 +41,8 @@ class engine {
   /// Where calls go unless they name another queue.
   cl_command_queue queue() const noexcept;
 
-  /// The variant that `copy_if` takes for `size` items.
+  /// The variant that `copy_if` takes for `size` items, after any fallback. On a GPU it may build a
+  /// program to find out. A costly predicate can cause another; `pending::variant` then tells.
   variant variant_for(const type& item, std::uint64_t size) const;
   /// The back ends and widths that passed the probe. Probes those not yet tried.
   std::vector<variant> variants() const;

@@ -46,8 +46,9 @@ recipe recipe_of(const fold& job, const std::optional<operators>& applied, size_
   made.add_type("output", accumulator, output_alignment, true);
   if (job.order != nullptr) made.add_expression("order", *job.order, item, {"a", "b"});
   if (applied) {
-    made.add_expression("operator", applied->combine, seen_type(accumulator), {"a", "b"});
-    made.add_expression("transform", applied->lift, item, {"x"});
+    made.add_expression("operator", applied->combine, seen_type(accumulator), {"a", "b"},
+                        accumulator);
+    made.add_expression("transform", applied->lift, item, {"x"}, accumulator);
   }
   return made;
 }
@@ -70,6 +71,14 @@ workload workload_of(const fold& job) {
 
 program_text text_of(const fold& job, const description& device, const plan& shape) {
   return recipe_of(job, operators_of(job), 0, 0, shape).text(device);
+}
+
+plan settled_plan(const fold& job, engine_state& engine, std::uint64_t size) {
+  workload work = workload_of(job);
+  work.size = size;
+  const std::optional<operators> applied = operators_of(job);
+  return engine.settle(work,
+                       [&](plan shape) { return recipe_of(job, applied, 0, 0, std::move(shape)); });
 }
 
 std::shared_ptr<const outcome> run_fold(const call& on, const fold& job) {

@@ -29,5 +29,7 @@ std::shared_ptr<const outcome> run_fold(const call& on, const fold& job);
 workload workload_of(const fold& job);
 /// The program for `job` over aligned arrays, on a device that need not be here.
 program_text text_of(const fold& job, const description& device, const plan& shape);
+/// The plan that would run `job` over `size` aligned items.
+plan settled_plan(const fold& job, engine_state& engine, std::uint64_t size);
 
 }  // namespace lanepack::detail

@@ -55,6 +55,8 @@ selection run_select(const call& on, const std::vector<select_pass>& passes,
 workload workload_of(const select_pass& pass);
 /// The program for `pass` over aligned arrays, on a device that need not be here.
 program_text text_of(const select_pass& pass, const description& device, const plan& shape);
+/// The plan that would run `pass` over `size` aligned items.
+plan settled_plan(const select_pass& pass, engine_state& engine, std::uint64_t size);
 
 void require_same_type(const span& input, const span& output);
 

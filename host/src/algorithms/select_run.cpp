@@ -87,7 +87,7 @@ recipe recipe_of(const select_pass& pass, const regions& found, plan shape) {
   if (pass.judge == judge_kind::neighbours)
     made.add_expression("equality", *pass.test, key_type(pass), {"a", "b"});
   if (pass.transform != nullptr)
-    made.add_expression("transform", *pass.transform, value_type(pass), {"x"});
+    made.add_expression("transform", *pass.transform, value_type(pass), {"x"}, output_type(pass));
   return made;
 }
 
@@ -165,6 +165,12 @@ workload workload_of(const select_pass& pass) {
 
 program_text text_of(const select_pass& pass, const description& device, const plan& shape) {
   return recipe_of(pass, {}, shape).text(device);
+}
+
+plan settled_plan(const select_pass& pass, engine_state& engine, std::uint64_t size) {
+  workload work = workload_of(pass);
+  work.size = size;
+  return engine.settle(work, [&](plan shape) { return recipe_of(pass, {}, std::move(shape)); });
 }
 
 selection run_select(const call& on, const std::vector<select_pass>& passes,

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "process.hpp"
 #include "type_facts.hpp"
 
 namespace lanepack::detail {
 
 footprint::footprint(const call_settings& settings, const type* result)
     : context_(settings.owner.context()) {
+  refuse_fork();
   if (settings.length) {
     length_ = locate(*settings.length, context_, access::read, "the length");
     require_aligned(length_, sizeof(cl_ulong), "the length");

@@ -1,6 +1,7 @@
 #include "call/landing.hpp"
 
 #include "device/api.hpp"
+#include "process.hpp"
 
 namespace lanepack::detail {
 namespace {
@@ -22,6 +23,7 @@ landing::landing(cl_context context, cl_device_id device)
 }
 
 landing::~landing() {
+  if (is_forked()) return;
   clEnqueueUnmapMemObject(queue_, block_, mapped_, 0, nullptr, nullptr);
   clFinish(queue_);
 }

@@ -4,11 +4,15 @@
 
 #include "call/outcome.hpp"
 #include "device/api.hpp"
+#include "process.hpp"
 
 namespace lanepack {
 namespace {
 
-void wait_for(cl_event event) { detail::check(clWaitForEvents(1, &event), "clWaitForEvents"); }
+void wait_for(cl_event event) {
+  detail::refuse_fork();
+  detail::check(clWaitForEvents(1, &event), "clWaitForEvents");
+}
 
 /// How many items were kept, and how many there were.
 std::array<std::uint64_t, 2> counts(const detail::outcome& outcome) {

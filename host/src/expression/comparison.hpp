@@ -1,5 +1,4 @@
-// Finding the comparisons in an expression whose two sides are each a name, its fabs, or a
-// constant.
+// Finding the comparisons in an expression.
 #pragma once
 
 #include <optional>
@@ -16,15 +15,23 @@ struct operand {
   constant literal;
 };
 
-/// If one side is a constant, it is the right one.
 struct comparison {
-  operand left;
+  tokens left;
   std::string op;
-  operand right;
+  tokens right;
   size_t end = 0;  // The token after it.
 };
 
 /// The comparison that starts at token `at`, if C's precedence really makes it one.
 std::optional<comparison> comparison_at(const tokens& all, size_t at);
+
+/// One whose sides are each a name, its fabs, or a constant. A constant is the right one.
+struct simple_comparison {
+  operand left;
+  std::string op;
+  operand right;
+};
+
+std::optional<simple_comparison> as_simple(const comparison& found);
 
 }  // namespace lanepack::detail

@@ -1,6 +1,7 @@
 #include "expression/tokens.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "lanepack/error.hpp"
 
@@ -8,6 +9,12 @@ namespace lanepack::detail {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
+constexpr std::string_view opening = "([{";
+constexpr std::string_view closing = ")]}";
+
+// Compilers recurse over an expression, and end the process when their stack is full.
+constexpr size_t most_tokens = 8192;
+constexpr size_t most_levels = 200;
 
 bool among(char c, std::string_view set) { return set.find(c) != npos; }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -42,8 +49,6 @@ size_t token_length(std::string_view text) {
 }
 
 void check_brackets(const tokens& all) {
-  constexpr std::string_view opening = "([{";
-  constexpr std::string_view closing = ")]}";
   std::string open;
   for (const std::string& token : all) {
     if (among(token[0], opening)) open += token[0];
@@ -55,6 +60,43 @@ void check_brackets(const tokens& all) {
     open.pop_back();
   }
   if (!open.empty()) throw error(std::string("a '") + open.back() + "' is not closed");
+}
+
+/// Whether `all[at]` closes a cast. One to the user's type is known only by a bracket after it.
+bool ends_cast(const tokens& all, size_t at) {
+  static const auto* const types =
+      new std::set<std::string>{"bool", "char", "uchar", "short", "ushort", "int",
+                                "uint", "long", "ulong", "float", "double"};
+  return all[at] == ")" && at + 1 < all.size() &&
+         (all[at + 1] == "(" || types->count(all[at - 1]) != 0);
+}
+
+/// A level is a bracket, a `?`, or a prefix operator or cast whose operand has not yet ended.
+void check_nesting(const tokens& all) {
+  struct bracket {
+    size_t levels;  // Its own and those around it, with the `?`s in it so far.
+    size_t prefixes = 0;
+  };
+  std::vector<bracket> open{{0}};
+  bool after_operand = false;
+  for (size_t at = 0; at < all.size(); ++at) {
+    const std::string& token = all[at];
+    const bool is_operand =
+        token != "sizeof" && (is_word(token[0]) || is_number(token) || token[0] == '\'');
+    bracket& here = open.back();
+    if (among(token[0], opening)) {
+      open.push_back({here.levels + here.prefixes + 1});
+    } else if (among(token[0], closing)) {
+      open.pop_back();
+      open.back().prefixes += ends_cast(all, at) ? 1 : 0;
+    } else if (!is_operand) {
+      here.levels += token == "?" ? 1 : 0;
+      here.prefixes = after_operand ? 0 : here.prefixes + 1;
+    }
+    if (open.back().levels + open.back().prefixes > most_levels)
+      throw error("it is nested more than " + std::to_string(most_levels) + " levels deep");
+    after_operand = is_operand || (among(token[0], closing) && !ends_cast(all, at));
+  }
 }
 
 }  // namespace
@@ -79,11 +121,16 @@ tokens tokenize(std::string_view text) {
     } else if (!among(text[0], " \t\r\n")) {
       length = token_length(text);
       all.emplace_back(text.substr(0, length));
+      if (all.size() > most_tokens) {
+        throw error("it has more than " + std::to_string(most_tokens) +
+                    " tokens; pass long lists as a table");
+      }
     }
     text.remove_prefix(length);
   }
   if (all.empty()) throw error("it is empty");
   check_brackets(all);
+  check_nesting(all);
   return all;
 }
 
@@ -91,6 +138,23 @@ std::string joined(const tokens& all) {
   std::string text;
   for (const std::string& token : all) text.append(token).append(" ");
   return text;
+}
+
+tokens slice(const tokens& all, size_t begin, size_t end) {
+  return {all.data() + begin, all.data() + end};
+}
+
+size_t closing_bracket(const tokens& all, size_t at) {
+  for (size_t depth = 0;; ++at) {
+    if (among(all[at][0], opening)) ++depth;
+    if (among(all[at][0], closing) && --depth == 0) return at;
+  }
+}
+
+std::optional<tokens> enclosed(const tokens& all, size_t at, std::string_view bracket) {
+  if (at >= all.size() || all[at] != bracket || closing_bracket(all, at) != all.size() - 1)
+    return {};
+  return slice(all, at + 1, all.size() - 1);
 }
 
 }  // namespace lanepack::detail

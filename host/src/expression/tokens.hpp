@@ -1,6 +1,7 @@
 // Splitting an expression into OpenCL C tokens.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,9 +14,16 @@ bool is_identifier(std::string_view text);
 bool is_number(std::string_view token);
 
 /// Drops comments. Throws `error` unless `text` can only ever be one expression: it is not empty,
-/// its brackets pair up, and it has no statement or directive in it.
+/// its brackets pair up, and it has no statement or directive in it. Also throws past the limits
+/// of length and nesting in docs/expressions.md.
 tokens tokenize(std::string_view text);
 /// With a space after each.
 std::string joined(const tokens& all);
+
+tokens slice(const tokens& all, size_t begin, size_t end);
+/// The place of the bracket that closes the one at `at`.
+size_t closing_bracket(const tokens& all, size_t at);
+/// What is inside the bracket at `at`, if that is `bracket` and the last token closes it.
+std::optional<tokens> enclosed(const tokens& all, size_t at, std::string_view bracket);
 
 }  // namespace lanepack::detail

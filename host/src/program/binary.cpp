@@ -30,8 +30,18 @@ handle<cl_program> build_binary(cl_context context, cl_device_id device, const s
   const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
   handle program(create("clCreateProgramWithBinary", clCreateProgramWithBinary, context, 1, &device,
                         &size, &bytes, nullptr));
-  check(clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr), "clBuildProgram");
+  try {
+    check(clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr), "clBuildProgram");
+  } catch (const std::bad_alloc&) {
+    abandon(std::move(program), "clBuildProgram");
+  }
   return program;
+}
+
+void abandon(handle<cl_program> program, const char* call) {
+  alignas(handle<cl_program>) char never_destroyed[sizeof program];
+  new (never_destroyed) handle<cl_program>(std::move(program));
+  throw opencl_error(call, CL_OUT_OF_HOST_MEMORY);
 }
 
 }  // namespace lanepack::detail

@@ -51,6 +51,8 @@ handle<cl_program> program_cache::load_or_build(const recipe& wanted) const {
   try {
     if (kept) disk_.store(key, binary_of(made, device_));
   } catch (const opencl_error&) {  // The next process builds it again.
+  } catch (const std::bad_alloc&) {
+    abandon(std::move(made), "clGetProgramInfo");
   }
   return made;
 }

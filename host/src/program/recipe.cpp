@@ -1,7 +1,7 @@
 #include "program/recipe.hpp"
 
-#include <algorithm>
 #include <list>
+#include <set>
 #include <sstream>
 
 #include "device/quirks.hpp"
@@ -37,7 +37,7 @@ const type& type_of_binding(const expression::binding& b) {
   return std::visit([](const auto& bound) -> const type& { return bound.item_type(); }, b.bound);
 }
 
-/// Without fp64 a double is seen as its bits, which `translate` lets only comparisons use.
+/// Without fp64 a double is seen as its bits, which `translate` lets no arithmetic touch.
 std::string device_name_of(const type& item, const description& device) {
   const type_facts facts = facts_of(item);
   if (facts.component != number::float64 || device.fp64) return item.name();
@@ -66,8 +66,8 @@ void recipe::add_type(const char* role, const type& item, size_t alignment, bool
 }
 
 void recipe::add_expression(const char* role, const expression& source, const type& item,
-                            std::vector<std::string> variables) {
-  expressions_.push_back({role, &source, item, std::move(variables)});
+                            std::vector<std::string> variables, const type& result) {
+  expressions_.push_back({role, &source, item, std::move(variables), result});
 }
 
 std::vector<const expression::binding*> recipe::bindings() const {
@@ -168,33 +168,43 @@ std::string recipe::settings_file(const description& device) const {
   return out.str();
 }
 
-std::string recipe::definitions_file() const {
-  std::vector<std::string_view> parts;
-  const auto add = [&](std::string_view part) {
-    if (std::find(parts.begin(), parts.end(), part) == parts.end()) parts.push_back(part);
+std::pair<std::string, std::string> recipe::users_files() const {
+  std::set<std::string_view> written;
+  const auto add = [&](std::string& file, std::string_view part) {
+    if (written.insert(part).second)
+      file.append("#line 1 \"definitions\"\n").append(part).append("\n");
+  };
+  std::string definitions;
+  bool all_defined = true;
+  const auto define = [&](const type& item) {
+    add(definitions, item.definition());
+    all_defined &= facts_of(item).components != 0 || !item.definition().empty();
   };
   for (const auto& t : types_) {
-    if (t.seen) add(t.item.definition());
+    if (t.seen) define(t.item);
   }
-  for (const auto* bound : bindings()) add(type_of_binding(*bound).definition());
+  for (const auto* bound : bindings()) define(type_of_binding(*bound));
+
+  // A type that has no definition is declared in a source, which must then come first.
+  std::string sources;
   for (const auto& e : expressions_) {
-    for (const std::string& source : e.source->sources()) add(source);
+    for (const std::string& source : e.source->sources())
+      add(all_defined ? sources : definitions, source);
   }
-  std::string text;
-  for (const std::string_view part : parts) {
-    text.append("#line 1 \"definitions\"\n").append(part).append("\n");
-  }
-  return text;
+  return {definitions, sources};
 }
 
 std::string recipe::source(const description& device) const {
   std::list<std::string> texts;
   source_files written;
   written["settings"] = texts.emplace_back(settings_file(device));
-  written["definitions"] = texts.emplace_back(definitions_file());
+  const auto [definitions, sources] = users_files();
+  written["definitions"] = definitions;
+  written["sources"] = sources;
   for (const auto& e : expressions_) {
     try {
-      written[e.role] = texts.emplace_back(translate(*e.source, e.item, e.variables, device));
+      written[e.role] =
+          texts.emplace_back(translate(*e.source, e.item, e.variables, device, e.result));
     } catch (const error& refusal) {
       throw build_error("cannot use " + quoted(e.role, *e.source) + ": " + refusal.what(), {});
     }
@@ -204,7 +214,8 @@ std::string recipe::source(const description& device) const {
 }
 
 bool recipe::may_include_files() const {
-  std::string users = definitions_file();
+  const auto [definitions, sources] = users_files();
+  std::string users = definitions + sources;
   for (const auto& e : expressions_) users += e.source->text();
   return users.find("include") != std::string::npos;
 }

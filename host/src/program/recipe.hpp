@@ -25,9 +25,9 @@ class recipe {
   /// Declares the types of `role`; see cl_kernels/types.h. Its items are at multiples of
   /// `alignment`. Unless `seen`, they are only moved, and types of one size share a program.
   void add_type(const char* role, const type& item, size_t alignment, bool seen);
-  /// Becomes the file named `role`. `source` outlives the recipe.
+  /// Becomes the file named `role`. `source` outlives the recipe. Its value is stored as `result`.
   void add_expression(const char* role, const expression& source, const type& item,
-                      std::vector<std::string> variables);
+                      std::vector<std::string> variables, const type& result = type_of<int>());
 
   const plan& shape() const { return plan_; }
   /// In the order of the kernels' last parameters.
@@ -52,12 +52,14 @@ class recipe {
     const expression* source;
     type item;
     std::vector<std::string> variables;
+    type result;
   };
 
   std::string source(const description& device) const;
   std::string options(const description& device) const;
   std::string settings_file(const description& device) const;
-  std::string definitions_file() const;
+  /// The files "definitions", of the user's types, and "sources", of their functions.
+  std::pair<std::string, std::string> users_files() const;
   std::string declaration(const typed_role& declared, const description& device) const;
 
   const char* file_;

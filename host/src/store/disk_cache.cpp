@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "device/quirks.hpp"
 #include "environment.hpp"
 #include "store/files.hpp"
 
@@ -27,15 +28,19 @@ std::string identity(const description& d) {
   return text;
 }
 
-fs::path usual_folder() {
+fs::path usual_folder(const description& device) {
+  // With its own cache off, PoCL unpacks a binary into a folder that the binary names, and deletes
+  // that under any other process which has loaded the same one.
+  const bool unsafe = pocl_version(device) != 0 && environment("POCL_KERNEL_CACHE") == "0";
   const fs::path folder = xdg_folder("XDG_CACHE_HOME", ".cache");
-  return folder.empty() || environment("LANEPACK_CACHE") == "0" ? fs::path() : folder / "programs";
+  return folder.empty() || unsafe || environment("LANEPACK_CACHE") == "0" ? fs::path()
+                                                                          : folder / "programs";
 }
 
 }  // namespace
 
 disk_cache::disk_cache(const description& device)
-    : disk_cache(device, usual_folder(), usual_limit) {}
+    : disk_cache(device, usual_folder(device), usual_limit) {}
 
 disk_cache::disk_cache(const description& device, fs::path folder, std::uint64_t limit)
     : device_(identity(device)), folder_(std::move(folder)), limit_(limit) {}

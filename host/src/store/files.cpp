@@ -10,6 +10,7 @@
 
 #include "environment.hpp"
 #include "lanepack/error.hpp"
+#include "store/draft.hpp"
 
 namespace lanepack::detail {
 
@@ -43,24 +44,17 @@ std::optional<std::string> read_file(const fs::path& path, std::uint64_t limit) 
   return contents.str();
 }
 
-void replace_file(const fs::path& path, std::string_view contents, bool durable) {
-  std::string draft = path.parent_path() / ".draft-XXXXXX";
-  const int descriptor = ::mkstemp(draft.data());
-  if (descriptor < 0) throw error("cannot be written: " + std::generic_category().message(errno));
+void replace_file(const fs::path& path, std::string_view contents, bool durable) try {
+  draft next(path, 0600);
   ssize_t step = 0;
-  while (!contents.empty() && (step = ::write(descriptor, contents.data(), contents.size())) > 0)
+  while (!contents.empty() &&
+         (step = ::write(next.descriptor(), contents.data(), contents.size())) > 0)
     contents.remove_prefix(step);
-  const bool whole = contents.empty() && (!durable || ::fsync(descriptor) == 0);
-  std::error_code cause(whole ? 0 : errno, std::generic_category());
-  ::close(descriptor);
-
-  std::error_code ignored;  // A new file has none to keep, and FAT has none at all.
-  if (const fs::file_status old = fs::status(path, ignored); fs::exists(old))
-    fs::permissions(draft, old.permissions(), ignored);
-  if (!cause) fs::rename(draft, path, cause);
-  if (!cause) return;
-  fs::remove(draft, ignored);
-  throw error("cannot be written: " + cause.message());
+  if (!contents.empty() || (durable && ::fsync(next.descriptor()) != 0))
+    throw std::system_error(errno, std::generic_category());
+  next.publish();
+} catch (const std::system_error& failure) {
+  throw error("cannot be written: " + failure.code().message());
 }
 
 }  // namespace lanepack::detail

@@ -82,6 +82,10 @@ program_text task::text(const description& device, const plan& shape) const {
   return with_job(*this, [&](const auto& job) { return text_of(job, device, shape); });
 }
 
+plan task::settled(engine_state& engine, std::uint64_t items) const {
+  return with_job(*this, [&](const auto& job) { return settled_plan(job, engine, items); });
+}
+
 sample::sample(const engine& owner, task timed, std::uint64_t items)
     : owner_(owner), task_(std::move(timed)), items_((items * task_.item_bytes + 7) / 8 * 8) {
   std::mt19937_64 random(1);

@@ -18,6 +18,8 @@ struct task {
 
   workload work(std::uint64_t items) const;
   program_text text(const description& device, const plan& shape) const;
+  /// The plan that runs it, after any fallback.
+  plan settled(engine_state& engine, std::uint64_t items) const;
 };
 
 /// A task's seeded input on a device, with room for its output.

@@ -15,4 +15,9 @@ probe_result probe_cache::get(const target& candidate) {
   return known_[name] = result;
 }
 
+void probe_cache::assume_passed(const target& candidate) {
+  const std::lock_guard lock(mutex_);
+  known_[to_string(candidate)] = {true, {}, false};
+}
+
 }  // namespace lanepack::detail

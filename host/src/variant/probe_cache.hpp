@@ -16,6 +16,8 @@ class probe_cache {
       : context_(context), device_(device), described_(described), disk_(disk) {}
 
   probe_result get(const target& candidate);
+  /// For a driver that builds kernels and does not run them.
+  void assume_passed(const target& candidate);
 
  private:
   cl_context context_;

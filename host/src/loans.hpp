@@ -1,0 +1,16 @@
+// Lending host memory to a device.
+#pragma once
+
+#include <cstdint>
+
+#include "device/description.hpp"
+#include "lanepack/handle.hpp"
+
+namespace lanepack::detail {
+
+/// A buffer over the `bytes` at `first`. Null if the driver refuses them, or if the device is a GPU
+/// and some of them are already lent: Intel's driver for Gen8 to Gen11 would abort.
+buffer lend(cl_context context, const description& device, cl_mem_flags access, void* first,
+            std::uint64_t bytes);
+
+}  // namespace lanepack::detail

@@ -1,0 +1,26 @@
+#include "process.hpp"
+
+#include <pthread.h>
+
+#include <atomic>
+
+#include "lanepack/error.hpp"
+
+namespace lanepack::detail {
+namespace {
+
+std::atomic<bool> forked{false};
+
+}  // namespace
+
+bool is_forked() noexcept { return forked; }
+
+void refuse_fork() {
+  [[maybe_unused]] static const int watching =
+      pthread_atfork(nullptr, nullptr, [] { forked = true; });
+  if (forked)
+    throw error(
+        "OpenCL does not survive a fork; start a new process, or fork before the first call");
+}
+
+}  // namespace lanepack::detail
