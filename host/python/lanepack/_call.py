@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._engine import Engine, engine_for
+from ._process import using_driver
 from ._types import DType, Types, native, scalar_beside
 
 if TYPE_CHECKING:
@@ -150,5 +151,5 @@ def start(array: ArrayT, options: Options) -> Iterator[Call[ArrayT]]:
         from ._device_call import DeviceCall as kind
     else:
         from ._host_call import HostCall as kind
-    with contextlib.ExitStack() as cleanup:
+    with using_driver(), contextlib.ExitStack() as cleanup:
         yield kind(as_array(array), options, cleanup)

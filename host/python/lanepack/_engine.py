@@ -3,34 +3,23 @@
 from __future__ import annotations
 
 import functools
-import os
+import threading
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._errors import Error
+from ._process import using_driver
 from ._types import Types
 
 if TYPE_CHECKING:
     import pyopencl as cl
 
 
-@functools.cache
-def _first_process() -> int:
-    return os.getpid()
-
-
-def _refuse_fork() -> None:
-    # A driver's threads do not survive a fork, so the child would wait for ever.
-    if _first_process() != os.getpid():
-        raise Error("OpenCL does not survive a fork; use multiprocessing's 'spawn' start method")
-
-
+@using_driver()
 def devices() -> list[str]:
     """The names of the OpenCL devices. An `Engine` takes an index into this list."""
-    _refuse_fork()
     return _core.devices()
 
 
@@ -42,6 +31,7 @@ class Engine:
     LANEPACK_BACKEND and LANEPACK_WIDTH, or is chosen.
     """
 
+    @using_driver()
     def __init__(
         self,
         device: int | str | cl.CommandQueue | None = None,
@@ -49,7 +39,6 @@ class Engine:
         backend: str | None = None,
         width: int | None = None,
     ) -> None:
-        _refuse_fork()
         forced = (backend or "", checked_width(width))
         if device is None or isinstance(device, int | str):
             self._core = _core.Engine.on_device("" if device is None else str(device), *forced)
@@ -61,6 +50,7 @@ class Engine:
         """The device's name and, in brackets, its platform's."""
         return self._core.device_name()
 
+    @using_driver()
     def variant_for(self, dtype: DTypeLike, size: int) -> str:
         """The variant that `copy_if` takes for so many items."""
         return self._core.variant_for(Types().of(np.dtype(dtype)), size)
@@ -84,6 +74,10 @@ def handle_of(wrapper: object, kind: str) -> int:
     return int(wrapper.int_ptr)
 
 
+# Threads whose first calls come at once share one engine, and so build each program once.
+_making = threading.Lock()
+
+
 @functools.cache
 def _default_engine() -> Engine:
     return Engine()
@@ -97,11 +91,11 @@ def _engine_of(context: cl.Context, device: cl.Device) -> Engine:
 
 
 def engine_for(named: Engine | None, queue: cl.CommandQueue | None) -> Engine:
-    _refuse_fork()
     if queue is not None:
         handle_of(queue, "CommandQueue")
     if named is None:
-        return _default_engine() if queue is None else _engine_of(queue.context, queue.device)
+        with _making:
+            return _default_engine() if queue is None else _engine_of(queue.context, queue.device)
     if not isinstance(named, Engine):
         raise TypeError(f"expected a lanepack.Engine, not {type(named).__name__}")
     return named

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from . import _core
 from ._engine import Engine, checked_width, engine_for
+from ._process import using_driver
 
 if TYPE_CHECKING:
     import pyopencl as cl
@@ -26,6 +27,7 @@ def get_include() -> str:
     return str(Path(_core.__file__).with_name("include"))
 
 
+@using_driver()
 def build_options(
     queue: cl.CommandQueue, *, width: int | None = None, engine: Engine | None = None
 ) -> list[str]:
@@ -35,6 +37,7 @@ def build_options(
     return ["-I", f'"{folder}"' if " " in folder else folder, *target.options.split()]
 
 
+@using_driver()
 def build_program(
     queue: cl.CommandQueue,
     source: str,
