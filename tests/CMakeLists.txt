@@ -1,13 +1,19 @@
 find_package(GTest REQUIRED)
+# The distribution's Python comes first, since that is where its NumPy and pytest packages go.
+find_program(LANEPACK_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with NumPy and pytest")
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/environment.cmake)
 
-# lanepack_add_gtest(<name> <source>...): one executable, and one CTest test that runs all of it.
-# A process pays about a second to start an OpenCL compiler, so cases are not run one by one.
-function(lanepack_add_gtest name)
+function(lanepack_add_gtest_program name)
   add_executable(${name} ${ARGN})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   target_link_libraries(${name} PRIVATE lanepack_internal GTest::gtest_main)
+endfunction()
+
+# lanepack_add_gtest(<name> <source>...): one executable, and one CTest test that runs all of it.
+# A process pays about a second to start an OpenCL compiler, so cases are not run one by one.
+function(lanepack_add_gtest name)
+  lanepack_add_gtest_program(${name} ${ARGN})
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 

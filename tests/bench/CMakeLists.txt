@@ -31,3 +31,11 @@ endif()
 
 add_executable(lanepack_first_call first_call.cpp)
 target_link_libraries(lanepack_first_call PRIVATE lanepack)
+
+add_executable(lanepack_header_cost header_cost.cpp)
+target_link_libraries(lanepack_header_cost PRIVATE lanepack_internal)
+lanepack_embed(lanepack_header_cost test_kernels ${PROJECT_SOURCE_DIR}/tests/shim/kernels bare.cl)
+
+add_executable(lanepack_layer_speed layer_speed.cpp)
+target_link_libraries(lanepack_layer_speed PRIVATE lanepack_internal)
+lanepack_embed(lanepack_layer_speed layer_kernels ${PROJECT_SOURCE_DIR}/tests/shim/layer/kernels speed.cl)

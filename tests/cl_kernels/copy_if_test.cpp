@@ -24,15 +24,12 @@ property keeps_marked(const std::string& predicate, size_t skew = 0) {
   };
 }
 
-TEST(copy_if, is_stable_on_every_variant) {
-  for (const variant& each : all_variants())
-    check_on(engine_with(each), keeps_marked<cl_uint>("x & 1"));
-}
+TEST(copy_if, is_stable_on_every_variant) { check_every_variant(keeps_marked<cl_uint>("x & 1")); }
 
 TEST(copy_if, moves_integers_of_every_size) {
-  check_sampled(keeps_marked<cl_uchar>("x & 1"), 0);
-  check_sampled(keeps_marked<cl_short>("x & 1"), 1);
-  check_sampled(keeps_marked<cl_long>("x & 1"), 2);
+  check_sampled(keeps_marked<cl_uchar>("x & 1"));
+  check_sampled(keeps_marked<cl_short>("x & 1"));
+  check_sampled(keeps_marked<cl_long>("x & 1"));
   if (test_scope() != scope::full) return;
   check_sampled(keeps_marked<cl_char>("x & 1"));
   check_sampled(keeps_marked<cl_ushort>("x & 1"));
@@ -41,10 +38,10 @@ TEST(copy_if, moves_integers_of_every_size) {
 }
 
 TEST(copy_if, changes_no_bit_of_a_float) {
-  check_sampled(keeps_marked<float>("as_uint(x) & 1"), 0);
-  check_sampled(keeps_marked<bfloat16>("as_uint(x) & 0x10000"), 1);
+  check_sampled(keeps_marked<float>("as_uint(x) & 1"));
+  check_sampled(keeps_marked<bfloat16>("as_uint(x) & 0x10000"));
   if (default_engine().detail_state().described.fp64)
-    check_sampled(keeps_marked<double>("as_ulong(x) & 1"), 2);
+    check_sampled(keeps_marked<double>("as_ulong(x) & 1"));
 }
 
 TEST(copy_if, sees_every_half_as_its_float) {
@@ -69,16 +66,14 @@ TEST(copy_if, sees_every_half_as_its_float) {
 }
 
 TEST(copy_if, moves_vectors_and_structs) {
-  check_sampled(keeps_marked<cl_uint4>("x.x & 1"), 0);
-  check_sampled(keeps_marked<point>("x.id & 1"), 3);
+  check_sampled(keeps_marked<cl_uint4>("x.x & 1"));
+  check_sampled(keeps_marked<point>("x.id & 1"));
   if (test_scope() == scope::full) check_sampled(keeps_marked<cl_ulong16>("x.s0 & 1"));
 }
 
-TEST(copy_if, moves_items_of_256_bytes) {
-  check_both_families(keeps_marked<record>("x.words[0] & 1"));
-}
+TEST(copy_if, moves_items_of_256_bytes) { check_sampled(keeps_marked<record>("x.words[0] & 1")); }
 
-TEST(copy_if, takes_items_at_any_byte) { check_both_families(keeps_marked<cl_uint>("x & 1", 1)); }
+TEST(copy_if, takes_items_at_any_byte) { check_sampled(keeps_marked<cl_uint>("x & 1", 1)); }
 
 TEST(copy_if, takes_a_forced_shape) {
   const std::vector<variant> shapes{{"emulated", 8, 24, 2, 3, 5},

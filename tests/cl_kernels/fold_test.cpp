@@ -59,13 +59,12 @@ class fold : public testing::TestWithParam<bool> {};
 INSTANTIATE_TEST_SUITE_P(, fold, testing::Bool(),
                          [](auto& info) { return info.param ? "scan" : "reduce"; });
 
-TEST_P(fold, adds) {
-  check_both_families(folds<cl_uint>(GetParam(), operation::plus(), std::plus<>()));
+TEST_P(fold, adds_on_every_variant) {
+  check_every_variant(folds<cl_uint>(GetParam(), operation::plus(), std::plus<>()));
 }
 
 TEST_P(fold, keeps_the_order_of_an_operator_that_needs_it) {
-  check_both_families(
-      folds<affine>(GetParam(), "then(a, b)", then, [](affine& f) { f.scale |= 1; }));
+  check_sampled(folds<affine>(GetParam(), "then(a, b)", then, [](affine& f) { f.scale |= 1; }));
 }
 
 TEST_P(fold, takes_accumulators_of_256_bytes) {
@@ -91,7 +90,7 @@ TEST_P(fold, never_shows_the_operator_padding) {
                            .with("alarm", alarm.items());
   const auto combine = [](cl_uint a, cl_uint b) { return a + b - 1; };
   const auto mark = [](cl_uint& x) { x = x << 8 | 1; };
-  check_both_families(folds<cl_uint>(GetParam(), op, combine, mark));
+  check_sampled(folds<cl_uint>(GetParam(), op, combine, mark));
   check_sampled(folds<cl_uint>(GetParam(), op.commutative(), combine, mark));
   EXPECT_TRUE(alarm.holds({0}));
 }
@@ -108,7 +107,7 @@ TEST(scan, accumulates_in_the_outputs_type) {
 }
 
 TEST(scan, gives_floats_the_same_bits_however_tiles_are_held_up) {
-  check_both_families([](trial& t) {
+  check_sampled([](trial& t) {
     const auto items = t.make([&](size_t) { return static_cast<float>(t.draw() % 1000) / 7; });
     const auto input = t.input(items);
     const auto first = t.output<float>();
@@ -162,7 +161,7 @@ void expect_found(trial& t, const extremum& found, const std::vector<T>& items, 
 }
 
 TEST(extreme, arg_min_finds_the_first_smallest) {
-  check_both_families([](trial& t) {
+  check_sampled([](trial& t) {
     const auto items =
         t.make([&](size_t) { return static_cast<cl_short>(t.draw() % 2000 - 1000); });
     expect_found(t, arg_min(t.on(), t.input(items)), items,
@@ -171,7 +170,7 @@ TEST(extreme, arg_min_finds_the_first_smallest) {
 }
 
 TEST(extreme, arg_max_finds_the_first_nan_or_else_the_first_largest) {
-  check_both_families([](trial& t) {
+  check_sampled([](trial& t) {
     auto items = t.make([&](size_t) { return static_cast<float>(t.draw() % 3000) - 4000; });
     auto best = std::max_element(items.begin(), items.end());
     if (!items.empty() && t.draw() % 2 == 0) {

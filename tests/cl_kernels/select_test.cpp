@@ -38,7 +38,7 @@ void expect_copied(trial& t, const filter& keep) {
 }
 
 TEST(select, by_flags_that_are_not_just_0_and_1) {
-  check_both_families([](trial& t) {
+  check_sampled([](trial& t) {
     const auto flags =
         t.input(t.make([&](size_t k) -> cl_uchar { return t.keeps(k) ? 1 + t.draw() % 255 : 0; }));
     expect_copied<cl_uint>(t, filter::flags(flags));
@@ -53,7 +53,7 @@ TEST(select, by_stencil) {
 }
 
 TEST(select, by_bitmask_from_any_bit) {
-  check_both_families([](trial& t) {
+  check_sampled([](trial& t) {
     const size_t first_bit = t.draw() % 20;
     const size_t bits = t.output<cl_uchar>().items().size();
     const buffer bytes = default_engine().upload(packed_bits(t, first_bit, bits));
@@ -71,7 +71,7 @@ TEST(select, remove_if_works_in_place) {
 }
 
 TEST(select, unordered_keeps_the_same_items) {
-  check_both_families([](trial& t) {
+  check_sampled([](trial& t) {
     const auto items = marked(t);
     const auto input = t.input(items);
     const auto output = t.in_place() ? input : t.output<cl_uint>();
@@ -91,7 +91,7 @@ TEST(select, counts) {
 }
 
 TEST(select, writes_indices_and_passes_them_as_i) {
-  check_both_families([](trial& t) {
+  check_sampled([](trial& t) {
     constexpr std::uint64_t first = (1ULL << 32) - 100;
     // Each item holds its own index, so the predicate can check `i`.
     const auto input = t.input(
@@ -107,7 +107,7 @@ TEST(select, writes_indices_and_passes_them_as_i) {
 }
 
 TEST(select, writes_a_bitmask) {
-  check_both_families([](trial& t) {
+  check_sampled([](trial& t) {
     const auto items = marked(t);
     const auto bytes = t.output<cl_uchar>();
     EXPECT_EQ(t.ran(bitmask_if(t.on(), t.input(items), bytes, "x & 1")).count(),
@@ -117,7 +117,7 @@ TEST(select, writes_a_bitmask) {
 }
 
 TEST(select, transforms_only_the_kept_and_judges_only_real_items) {
-  check_both_families([](trial& t) {
+  check_sampled([](trial& t) {
     // The witness accepts a low byte of 1, which the predicate makes of any real item, and which
     // the transform finds only in kept ones.
     const auto items =
@@ -159,7 +159,7 @@ TEST(select, filters_columns_by_one_of_them) {
 }
 
 TEST(partition, into_two_outputs_or_one) {
-  check_both_families([](trial& t) {
+  check_sampled([](trial& t) {
     auto items = marked(t);
     const auto input = t.input(items);
     const auto kept = t.output<cl_uint>();
@@ -187,7 +187,7 @@ std::vector<T> runs(trial& t) {
 }
 
 TEST(unique, keeps_the_first_of_each_run) {
-  check_both_families([](trial& t) {
+  check_sampled([](trial& t) {
     auto items = runs<cl_int>(t);
     const auto input = t.input(items);
     const auto output = t.in_place() ? input : t.output<cl_int>();
@@ -198,7 +198,7 @@ TEST(unique, keeps_the_first_of_each_run) {
 }
 
 TEST(unique, by_key_with_the_users_equality) {
-  check_both_families([](trial& t) {
+  check_sampled([](trial& t) {
     auto keys = runs<cl_ushort>(t);
     for (cl_ushort& key : keys) key += t.draw() % 100 * 256;
     const auto values = random_items<cl_ulong>(t);
@@ -255,7 +255,7 @@ TEST(unique, finds_neighbours_that_another_output_has_overwritten) {
 }
 
 TEST(unique, run_length_encodes) {
-  check_both_families(expect_encoded<cl_int>);
+  check_sampled(expect_encoded<cl_int>);
   check_sampled(expect_encoded<cl_long>);
 }
 

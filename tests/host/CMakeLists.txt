@@ -8,9 +8,18 @@ add_executable(exit_test exit/main.cpp)
 target_link_libraries(exit_test PRIVATE exit_library)
 add_test(NAME exit_test COMMAND exit_test)
 
+lanepack_add_gtest_program(process_test exit/process_test.cpp)
+add_test(NAME first_calls COMMAND process_test --gtest_filter=*first_calls*)
+add_test(NAME forked_child COMMAND process_test --gtest_filter=*forked_child*)
+
+add_library(lacking_layer MODULE lacking_layer.cpp)
+target_link_libraries(lacking_layer PRIVATE lanepack_shim_api)
+set_target_properties(lacking_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
 add_subdirectory(compute)
 add_subdirectory(faults)
 add_subdirectory(tuning)
+add_subdirectory(intel)
 if(LANEPACK_CLI)
   add_subdirectory(cli)
 endif()

@@ -10,15 +10,16 @@ namespace lanepack::test {
 namespace {
 
 /// Each predicate becomes one bit of a transform, so that they all share a program.
-template <class T>
+template <class T, class Value = T>
 void expect_verdicts(const engine& e, const std::vector<T>& items,
                      const std::vector<std::pair<std::string, std::string>>& verdicts,
-                     T bound = {}) {
+                     Value bound = {}, const std::optional<span>& table = {}) {
   std::string all = "0";
   for (size_t k = 0; k < verdicts.size(); ++k)
     all += " | (" + verdicts[k].first + " ? 1 : 0) << " + std::to_string(k);
   expression transform(all);
-  if constexpr (std::is_arithmetic_v<T>) transform = transform.with("t", bound);
+  if constexpr (std::is_arithmetic_v<Value>) transform = transform.with("t", bound);
+  if (table) transform = transform.with("w", *table);
   const device_array<int> output(e, {}, items.size());
   transform_if(e, device_array<T>(e, items), output, transform, "1").wait();
   const auto bits = e.download<int>(output);
@@ -88,19 +89,81 @@ TEST(expressions, compare_floats_alike_where_subnormals_are_flushed) {
   flushing.detail_state().described.float_subnormals = false;
   flushing.detail_state().programs.extra_options = " -cl-denorms-are-zero";
   expect_ieee_comparisons<float>(flushing);
+  expect_verdicts<float>(flushing, {1, 3, 0x1p-140F}, {{"x * 2 > 4", "010"}, {"x > 0", "111"}});
+}
+
+engine without_fp64() {
+  engine lacking = engine_with();
+  lacking.detail_state().described.fp64 = false;
+  return lacking;
 }
 
 TEST(expressions, compare_doubles_alike_without_fp64) {
   expect_ieee_comparisons<double>(default_engine());
-  const engine lacking = engine_with();
-  lacking.detail_state().described.fp64 = false;
-  expect_ieee_comparisons<double>(lacking);
+  expect_ieee_comparisons<double>(without_fp64());
+}
+
+TEST(expressions, compare_anything_with_a_double_without_fp64) {
+  const engine e = without_fp64();
+  const device_array<double> weights(e, {0, 0.5, 1, 1.25, NAN, -2});
+  expect_verdicts<int>(e, iota(6),
+                       {{"x > t", "000001"},
+                        {"-t <= x - 5", "011111"},
+                        {"t == 4.5", "111111"},
+                        {"x * 1.5f < fabs(t)", "111000"},
+                        {"w[x] > 1", "000100"},
+                        {"w[5 - x] != w[5 - x]", "010000"},
+                        {"fabs(w[x]) >= x", "100000"},
+                        {"w[x > t] == 0.5", "000001"}},
+                       4.5, weights.items());
+}
+
+/// Edge values and random ones must become the bits that the host makes of them.
+template <class T>
+void expect_widened(std::vector<T> items) {
+  using limits = std::numeric_limits<T>;
+  items.insert(items.end(), {0, 1, limits::max(), limits::lowest(), limits::denorm_min()});
+  trial random(default_engine(), 0, 1);
+  while (items.size() < 500) {
+    const T item = random.random_bits<T>();
+    if (!std::isnan(item)) items.push_back(item / static_cast<T>(1ULL << items.size() % 30));
+  }
+  const engine e = without_fp64();
+  const device_array<double> output(e, {}, items.size());
+  transform_if(e, device_array<T>(e, items), output, "x", "1").wait();
+  EXPECT_TRUE(output.holds({items.begin(), items.end()}));
+}
+
+TEST(expressions, give_doubles_without_fp64) {
+  constexpr cl_long tie = (1LL << 53) + 1;
+  expect_widened<cl_long>({tie, tie + 2, -tie, 4 * tie + 1});
+  expect_widened<cl_ulong>({~0ULL - 1023, ~0ULL - 1024});
+  expect_widened<float>({-0.0F, INFINITY, -INFINITY, 0x1.8p-140F, 0x1p-126F});
+}
+
+TEST(expressions, see_the_macros_of_their_sources_and_our_kernels_do_not) {
+  const expression within =
+      expression("x < size && x > max - k")
+          .with_source("#undef max\n#define max 5\n#define k 4\n#define size 4");
+  const device_array<int> input(default_engine(), iota(10));
+  for (const engine& e : {default_engine(), engine_with({"emulated", 8})}) {
+    EXPECT_EQ(count_if(e, input, within).count(), 2U);
+    EXPECT_EQ(reduce(e, input, 0, operation::plus().of(within)).as<int>(), 2);
+  }
+}
+
+TEST(expressions, may_bring_the_definition_of_their_items) {
+  const device_array<int> input(default_engine(), iota(10));
+  const span items(input.items().memory(), type("wrapped", 4, ""), input.items().byte_offset(), 10);
+  const auto odd =
+      expression("x.number & 1").with_source("typedef struct { int number; } wrapped;");
+  EXPECT_EQ(count_if(default_engine(), items, odd).count(), 5U);
 }
 
 TEST(expressions, do_not_contract_and_keep_literals_in_float) {
   // Fused, (1 + 2^-12)^2 - 1 would keep its 2^-24.
   expect_verdicts<float>(default_engine(), {1 + 0x1p-12F},
-                         {{"x * x - t == 0x1p-11", "1"}, {"sizeof(0.1) == 4", "1"}}, 1);
+                         {{"x * x - t == 0x1p-11", "1"}, {"sizeof(0.1) == 4", "1"}}, 1.0F);
 }
 
 TEST(expressions, are_refused_where_the_device_cannot_mean_them) {
@@ -109,9 +172,40 @@ TEST(expressions, are_refused_where_the_device_cannot_mean_them) {
     return detail::translate(text, item, {"x"}, lacking);
   };
   EXPECT_THROW(translate("x * 2 > 1", type_of<double>()), error);
-  EXPECT_THROW(translate("x * 2 > 1", type_of<float>()), error);
+  const span doubles(nullptr, type_of<double>());
+  for (const char* text : {"x * t > 1", "(float)t > 1", "t", "w[x] + 1 > 2", "f(w)", "*w > 1"})
+    EXPECT_THROW(translate(expression(text).with("t", 1.0).with("w", doubles), type_of<int>()),
+                 error)
+        << text;
+  EXPECT_THROW(translate(expression::verbatim("x > t").with("t", 1.0), type_of<int>()), error);
   EXPECT_THROW(translate("x * 0.1 > 1", type_of<int>()), error);
   EXPECT_EQ(translate(expression::verbatim("x*2>1"), type_of<float>()), "( x * 2 > 1 )");
+}
+
+std::string repeated(const std::string& part, size_t times) {
+  std::string text;
+  while (times-- > 0) text += part;
+  return text;
+}
+
+TEST(expressions, have_limits_that_the_compiler_can_bear) {
+  const device_array<int> input(default_engine(), iota(10));
+  const std::string longest = repeated("!", 200) + "x" + repeated("+x", 3995);
+  EXPECT_EQ(count_if(default_engine(), input, longest).count(), 9U);
+  const auto refusal = [&](const std::string& text) -> std::string {
+    try {
+      count_if(default_engine(), input, text);
+    } catch (const build_error& refused) {
+      return refused.what();
+    }
+    return {};
+  };
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "more than 8192 tokens", refusal(longest + "+x"));
+  for (const char* level : {"!", "- ", "(int)", "(int)-", "sizeof ", "x ? 1 : "})
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "more than 200 levels",
+                        refusal(repeated(level, 201) + "x"));
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "200 levels",
+                      refusal(repeated("(", 201) + "x" + repeated(")", 201)));
 }
 
 TEST(expressions, cannot_be_anything_else) {

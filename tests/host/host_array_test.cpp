@@ -36,7 +36,7 @@ class host_arrays : public testing::TestWithParam<bool> {
  protected:
   static const engine& discrete_engine() {
     static const auto* const made = new engine(engine_with());
-    made->detail_state().described.kind = "other";
+    made->detail_state().described.shares_memory = false;
     return *made;
   }
 
@@ -80,6 +80,16 @@ TEST_P(host_arrays, items_are_filtered_in_place) {
   const auto count = copy_if(e, lent, lent, "x & 1").count();
   lent.collect(count);
   EXPECT_EQ(std::vector<int>(items.data(), items.data() + count), odd_below(301));
+}
+
+TEST_P(host_arrays, two_may_share_a_page_or_overlap) {
+  const guarded_page items;
+  const auto input = host_array::input(e, items.data(), item, 100);
+  for (const size_t first : {200, 100, 50}) {
+    const auto table = host_array::input(e, items.data() + first, item, 100);
+    const auto sum = operation::plus().of(expression("t[i] - x").with("t", table.items()));
+    EXPECT_EQ(reduce(e, input, 0, sum).as<int>(), 100 * first);
+  }
 }
 
 TEST_P(host_arrays, empty_ones_are_allowed) {

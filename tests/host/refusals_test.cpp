@@ -118,7 +118,7 @@ TEST_F(refusals, a_type_the_device_lacks_has_a_way_out) {
   EXPECT_REFUSED(reduce(lacking, input, 0.0), advice);
   EXPECT_REFUSED(count_if(lacking, span_of<cl_double2>(in.memory()), "x.x > 0"), advice);
   EXPECT_REFUSED(count_if(lacking, span_of<double>(in.memory()), "x * x > 1"),
-                 "can only be compared with a constant");
+                 "the double 'x' can only be compared");
 }
 
 TEST_F(refusals, a_variant_the_device_lacks_lists_those_it_has) {

@@ -1,7 +1,14 @@
+add_library(shim_test_kernels STATIC)
+lanepack_embed(shim_test_kernels test_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels *.cl)
+
+lanepack_add_gtest(generated_test generated/generated_test.cpp generated/generator.cpp
+                   generated/program.cpp)
+target_link_libraries(generated_test PRIVATE shim_test_kernels)
+set_tests_properties(generated_test PROPERTIES LABELS split)
+
 lanepack_add_gtest(shim_test cases_test.cpp check_test.cpp kernel_test.cpp targets_test.cpp
                    work_group_test.cpp)
-target_link_libraries(shim_test PRIVATE lanepack_check)
-lanepack_embed(shim_test test_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels *.cl)
+target_link_libraries(shim_test PRIVATE lanepack_check shim_test_kernels)
 set_tests_properties(shim_test PROPERTIES TIMEOUT 7200)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

@@ -1,10 +1,7 @@
 // The ways in which an author builds a kernel.
 #include "lanepack/kernel.hpp"
 
-#include <algorithm>
-#include <array>
-#include <ctime>
-#include <random>
+#include <numeric>
 
 #include "shim/fixture.hpp"
 
@@ -59,23 +56,30 @@ TEST(kernel, vectors_wider_than_the_hardware_raise_no_warning) {
   EXPECT_NO_THROW(program("reduce_xor.cl", "-DT=ulong16"));
 }
 
-/// The processor time of a build that no cache can have seen.
-double build_seconds(const std::string& source) {
-  const std::string fresh = "-DFRESH=" + std::to_string(std::random_device()());
-  const std::clock_t start = std::clock();
-  const trial built(loader_api(), test_engine().context(), test_engine().device(), source, fresh);
-  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+TEST(kernel, the_headers_work_under_the_options_of_real_programs) {
+  const subgroup_target chosen = find_subgroup_target(test_engine(), 8);
+  for (const char* options :
+       {"-cl-fast-relaxed-math -Dk=4 -Dv=1 -Dunused -Dlanes=8 -Dcount=8 -DLP_WORK_GROUP_SIZE=count",
+        "-cl-finite-math-only -cl-single-precision-constant -cl-denorms-are-zero -cl-mad-enable"}) {
+    std::vector<float> x{1, 2, 3, 4, 5, 6, 7, 8};
+    program("extremes.cl", chosen.options + " " + options).run("extremes", {8}, 1, {x});
+    EXPECT_EQ(x, std::vector<float>(8, 299)) << options;
+  }
 }
 
-TEST(kernel, including_the_header_costs_little) {
-  const std::string bare(test_kernels().at("bare.cl"));
-  std::array<double, 7> differences{};
-  for (double& seconds : differences)
-    seconds = build_seconds(standalone_header() + bare) - build_seconds(bare);
-  std::sort(differences.begin(), differences.end());
-  const double added = differences[differences.size() / 2];
-  std::cout << "subgroup.h adds " << added << " s to a build\n";
-  EXPECT_LT(added, 0.3);
+TEST(kernel, a_call_in_a_branch_leaves_a_store_to_its_lane) {
+  // With the options that authors get, and as a vendored header has none.
+  for (const std::string& options :
+       {find_subgroup_target(test_engine(), 16).options,
+        std::string("-DLP_BACKEND=LP_BACKEND_EMULATED -DLP_WIDTH=16")}) {
+    for (const auto& [name, sums] : {std::pair{"in_a_loop", 3}, {"alone", 1}}) {
+      std::vector<int> in(256), out(256, -1), expected = out;
+      std::iota(in.begin(), in.end(), 0);
+      for (int first = 0; first < 256; first += 16) expected[first] = sums * (16 * first + 120);
+      program("guarded.cl", options).run(name, {64}, 4, {in, out});
+      EXPECT_EQ(out, expected) << name << " with " << options;
+    }
+  }
 }
 
 TEST(kernel, the_header_builds_in_each_language_version_that_the_driver_has) {

@@ -1,16 +1,40 @@
 #include "support/trials.hpp"
 
 #include <array>
-#include <numeric>
+#include <map>
 
-#include "engine_state.hpp"
+#include "support/targets.hpp"
 
 namespace lanepack::test {
 namespace {
 
-engine one_of(const std::vector<variant>& variants, size_t pick) {
-  const std::string name = testing::UnitTest::GetInstance()->current_test_info()->name();
-  return engine_with(variants[std::accumulate(name.begin(), name.end(), pick) % variants.size()]);
+/// Counts the checks of a test on from the test's place in the program, which no filter changes.
+size_t next_turn() {
+  const testing::UnitTest& all = *testing::UnitTest::GetInstance();
+  static std::map<const testing::TestInfo*, size_t> turns;
+  const bool is_first = turns.empty();
+  for (int suite = 0; is_first && suite < all.total_test_suite_count(); ++suite) {
+    for (int test = 0; test < all.GetTestSuite(suite)->total_test_count(); ++test)
+      turns.emplace(all.GetTestSuite(suite)->GetTestInfo(test), turns.size());
+  }
+  return turns.at(all.current_test_info())++;
+}
+
+/// The variants on subgroups, less the default.
+std::vector<variant> other_variants() {
+  const variant usual = default_engine().variant_for(type_of<cl_uint>(), 1);
+  std::vector<variant> others;
+  for (const variant& each : all_variants()) {
+    if (each.backend != "vector" && (each.backend != usual.backend || each.width != usual.width))
+      others.push_back(each);
+  }
+  return others;
+}
+
+/// CI gives each of its slower runtimes another third of what is not the default.
+bool is_in_third(size_t turn) {
+  const std::string third = detail::environment("LANEPACK_TEST_THIRD");
+  return third.empty() || third == std::to_string(turn % 3);
 }
 
 /// Sets the engine's limits for one trial, by its seed.
@@ -58,7 +82,8 @@ engine engine_with(const variant& forced) { return engine(default_engine().queue
 
 std::vector<variant> all_variants() {
   std::vector<variant> all;
-  for (const detail::target& each : default_engine().detail_state().variants.candidates())
+  for (const detail::target& each :
+       expected_of(default_engine(), default_engine().detail_state().variants.candidates()))
     all.push_back({each.backend, each.width});
   return in_scope(all);
 }
@@ -132,18 +157,18 @@ void check_on(const engine& owner, const property& holds) {
   limits = {};
 }
 
-void check_sampled(const property& holds, size_t pick) {
-  if (test_scope() != scope::full) return check_on(one_of(all_variants(), pick), holds);
+void check_every_variant(const property& holds) {
   for (const variant& each : all_variants()) check_on(engine_with(each), holds);
 }
 
-void check_both_families(const property& holds) {
-  if (test_scope() == scope::full) return check_sampled(holds);
+void check_sampled(const property& holds) {
+  if (test_scope() == scope::full) return check_every_variant(holds);
   check_on(default_engine(), holds);
-  std::vector<variant> subgroups = all_variants();
-  const auto is_vector = [](const variant& each) { return each.backend == "vector"; };
-  subgroups.erase(std::remove_if(subgroups.begin(), subgroups.end(), is_vector), subgroups.end());
-  check_on(one_of(subgroups, 0), holds);
+  const std::vector<variant> others = other_variants();
+  const size_t turn = next_turn();
+  const size_t pick = turn % others.size();
+  // A variant moves to another third each time it comes round.
+  if (is_in_third(pick + turn / others.size())) check_on(engine_with(others[pick]), holds);
 }
 
 }  // namespace lanepack::test

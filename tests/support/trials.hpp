@@ -97,10 +97,9 @@ using property = std::function<void(trial&)>;
 
 /// Many trials on one engine, at lengths around its tile.
 void check_on(const engine& owner, const property& holds);
-/// On every variant in the full scope. Otherwise on one, which `pick` and the test's name choose,
-/// so that the suite as a whole pairs each variant with several algorithms and types.
-void check_sampled(const property& holds, size_t pick = 0);
-/// The same, but the sample is the default variant and one that uses subgroups.
-void check_both_families(const property& holds);
+void check_every_variant(const property& holds);
+/// On every variant in the full scope. Otherwise on the default, and on one more that uses
+/// subgroups. Those are dealt out to a program's tests in turn.
+void check_sampled(const property& holds);
 
 }  // namespace lanepack::test

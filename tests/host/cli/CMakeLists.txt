@@ -1,6 +1,3 @@
-# The distribution's Python comes first, since that is where its NumPy and pytest packages go.
-find_program(LANEPACK_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with NumPy and pytest")
-
 function(add_pytest name marks)
   add_test(NAME ${name} COMMAND ${LANEPACK_PYTHON} -B -m pytest -q -rs -p no:cacheprovider
                                 -m ${marks} ${CMAKE_CURRENT_SOURCE_DIR})

@@ -61,7 +61,13 @@ def test_failed_write_loses_nothing(output):
 
 @large
 @pytest.mark.parametrize(
-    ("stop", "output"), [(signal.SIGINT, "in.npy"), (signal.SIGTERM, "out.npy")]
+    ("stop", "output"),
+    [
+        (signal.SIGINT, "in.npy"),
+        (signal.SIGTERM, "out.npy"),
+        (signal.SIGUSR2, "out.npy"),
+        (signal.SIGALRM, "out.npy"),
+    ],
 )
 def test_interrupt_loses_nothing(stop, output):
     Path("out.npy").write_text("an earlier result")

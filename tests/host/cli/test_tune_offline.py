@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -29,8 +30,10 @@ def needs_ocloc(monkeypatch):
     monkeypatch.setenv("OCL_ICD_VENDORS", os.getcwd())  # No device.
 
 
-def variants(*arguments):
-    done = run("tune", "--json", "--offline", *arguments)
+def variants(target, *arguments):
+    done = run("tune", "--json", "--offline", target, *arguments)
+    if target in ["bdw", "skl"] and "no offline target" in done.stderr:
+        pytest.skip(f"this ocloc is too new for {target}")
     assert done.returncode == 0, done.stdout + done.stderr
     return json.loads(done.stdout)["variants"]
 
@@ -44,6 +47,23 @@ def test_select_builds_at_each_width_without_spills(target):
     assert [row["width"] for row in rows if row["default"]] == [16]
     assert all(row["spill_bytes"] == 0 and row["instructions_per_item"] > 0 for row in rows)
     assert rows[0]["instructions"] != rows[1]["instructions"]
+    measure = "cycles_per_item" if "cycles" in rows[0] else "instructions_per_item"
+    assert min(rows, key=lambda row: row[measure])["rank"] == 1
+
+
+@pytest.mark.parametrize("target", ["xe-hpg", "12.0.0", "dg2-g11", "bmg", "ptl"])
+def test_every_target_of_the_installed_compiler_is_taken(target):
+    listed = subprocess.run(["ocloc", "compile", "--help"], capture_output=True, text=True).stdout
+    if target not in listed and not target[0].isdigit():
+        pytest.skip(f"this ocloc has no {target}")
+    rows = variants(target, "--source", HUNGRY, "--options=-DHELD=2", "--width=16")
+    assert [(row["kernel"], row["simd"], row["rank"]) for row in rows] == [("hungry", 16, 1)]
+
+
+@pytest.mark.parametrize("size", [1, 2])
+def test_narrow_items_stay_in_registers(size):
+    rows = variants("tgllp", f"--item-bytes={size}", "--width=16")
+    assert [row["private_bytes"] for row in rows] == [0, 0]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +82,7 @@ def test_an_author_s_kernel_as_an_editor_saved_it():
     (folder / "held.h").write_text("#define HELD 20\n")
     text = '#include "held.h"\n' + HUNGRY.read_text()
     (folder / "k.cl").write_text(text, encoding="utf-8-sig", newline="\r\n")
-    rows = variants("skl", "--source", str(folder / "k.cl"))
+    rows = variants("tgllp", "--source", str(folder / "k.cl"))
     assert [(row["kernel"], row["simd"], row["spill_bytes"] > 0) for row in rows] == [
         ("hungry", 8, False),
         ("hungry", 16, False),
@@ -80,11 +100,11 @@ def test_the_table_says_that_it_holds_counts():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["hsw"], "no offline target 'hsw'; there are bdw"),
+        (["hsw"], "no offline target 'hsw'; there are "),
         (["pvc", "--backend", "intel", "--width", "8"], "it can run"),
-        (["skl", "--source", "absent.cl"], "absent.cl does not exist"),
-        (["skl", "--source", "wide.cl"], "UTF-8"),
-        (["skl", "--source", "wrong.cl"], "wrong.cl:2:"),
+        (["tgllp", "--source", "absent.cl"], "absent.cl does not exist"),
+        (["tgllp", "--source", "wide.cl"], "UTF-8"),
+        (["tgllp", "--source", "wrong.cl"], "wrong.cl:2:"),
     ],
 )
 def test_mistakes_are_named(arguments, cause):

@@ -39,20 +39,11 @@ def test_the_types_are_shipped_and_declare_the_whole_module():
     assert declared == {name for name, bound in vars(lp._core).items() if callable(bound)}
 
 
-def test_pyopencl_is_optional_and_a_fork_is_refused():
+def test_pyopencl_is_optional():
     script = """
-import os, sys
+import sys
 sys.modules["pyopencl"] = None
 import lanepack, numpy
-print(lanepack.count_if(numpy.int32([1, 0, 2])), flush=True)
-if os.fork() == 0:
-    try:
-        lanepack.count_if([1])
-    except lanepack.Error as refusal:
-        print(refusal, flush=True)
-    os._exit(0)
-os.wait()
+print(lanepack.count_if(numpy.int32([1, 0, 2])))
 """
-    count, refusal = output_of(sys.executable, "-c", script).splitlines()
-    assert count == "2"
-    assert "spawn" in refusal
+    assert output_of(sys.executable, "-c", script) == "2"

@@ -1,8 +1,6 @@
 // Choosing variants for described devices that are not here.
-#include <nlohmann/json.hpp>
-
 #include "device/architecture.hpp"
-#include "host/tuning/fixture.hpp"
+#include "host/tuning/records.hpp"
 #include "tune/task.hpp"
 #include "variant/chooser.hpp"
 
@@ -11,21 +9,11 @@ namespace {
 
 constexpr std::uint64_t many = 1 << 28;
 
-nlohmann::json records() { return nlohmann::json::parse(tuning_data().at("devices.json")); }
-
 /// A recorded device. Its probes pass, but for a `broken` back end and a width it does not have.
 struct recorded {
-  explicit recorded(const std::string& key) {
-    const nlohmann::json record = records().at(key);
-#define LP_READ(field) device.field = record.value(#field, device.field);
-    NLOHMANN_JSON_PASTE(LP_READ, name, vendor, version, extensions, max_work_group, local_bytes,
-                        max_subgroups, pinnable_widths, compute_capability, wave_width,
-                        intel_ip_version)
-#undef LP_READ
-    device.kind = "gpu";
-    device.driver = "22.43.24595";
-    compiler_width = record.value("compiler_width", 0U);
-  }
+  explicit recorded(const std::string& key)
+      : device(recorded_device(key)),
+        compiler_width(records().at(key).value("compiler_width", 0U)) {}
 
   chooser choices() const {
     const auto probe = [this](const target& tried) {
@@ -55,10 +43,12 @@ TEST(selection, recorded_devices_get_their_generation_and_variant) {
   const std::map<std::string, std::pair<std::string, std::string>> expected{
       {"haswell", {"Gen7.5", "intel/16, tile 128 x 3 x 4"}},
       {"haswell_bare", {"Gen7.5", "emulated/32, tile 128 x 3 x 4"}},
-      {"broadwell", {"Gen8", "khr_ballot/16, tile 128 x 3 x 4"}},
-      {"skylake", {"Gen9", "khr_ballot/16, tile 128 x 3 x 4"}},
+      {"bdw", {"Gen8", "khr_ballot/16, tile 128 x 3 x 4"}},
+      {"skl", {"Gen9", "khr_ballot/16, tile 128 x 3 x 4"}},
       {"skylake_2019", {"Gen9", "intel/16, tile 128 x 3 x 4"}},
-      {"tiger_lake", {"Gen12", "khr_ballot/16, tile 128 x 3 x 4"}},
+      {"icllp", {"Gen11", "khr_ballot/16, tile 128 x 3 x 4"}},
+      {"tgllp", {"Gen12", "khr_ballot/16, tile 128 x 3 x 4"}},
+      {"dg1", {"Gen12", "khr_ballot/16, tile 128 x 3 x 4"}},
       {"arc", {"Xe-HPG", "khr_ballot/16, tile 128 x 3 x 4"}},
       {"meteor_lake", {"Xe-LPG", "khr_ballot/16, tile 128 x 3 x 4"}},
       {"lunar_lake", {"Xe2", "khr_ballot/16, tile 128 x 7 x 4"}},
@@ -72,6 +62,18 @@ TEST(selection, recorded_devices_get_their_generation_and_variant) {
     const recorded it(key);
     EXPECT_EQ(std::pair(lineage_of(it.device).architecture, it.name()), wanted) << key;
   }
+}
+
+TEST(selection, a_discrete_gpu_is_preferred_to_an_integrated_one_with_more_compute_units) {
+  description integrated = recorded_device("tgllp");
+  description discrete = recorded_device("nvidia");
+  discrete.compute_units = 20;
+  EXPECT_TRUE(is_preferred(discrete, integrated));
+  EXPECT_FALSE(is_preferred(integrated, discrete));
+  EXPECT_TRUE(is_preferred(recorded_device("dg1"), integrated));
+  EXPECT_TRUE(is_preferred(integrated, recorded_device("skl")));
+  discrete.kind = "cpu";
+  EXPECT_TRUE(is_preferred(integrated, discrete));
 }
 
 TEST(selection, intel_generations_are_known_by_name_alone) {
@@ -121,8 +123,9 @@ TEST(selection, xe2_has_no_simd8_whatever_its_driver_says) {
 }
 
 TEST(selection, the_tuning_file_comes_first_for_its_own_device_driver_and_calls) {
-  recorded it("skylake");
+  recorded it("skl");
   it.tuned = parse_tuning(tuning_data().at("version1.json"));
+  it.device.name = it.tuned.at(0).device;
   EXPECT_EQ(it.name(), "intel/8, tile 32 x 12 x 2");
   EXPECT_EQ(it.choice().window, 16);
   EXPECT_EQ(it.source(), "tuning file");
@@ -135,8 +138,9 @@ TEST(selection, the_tuning_file_comes_first_for_its_own_device_driver_and_calls)
 }
 
 TEST(selection, an_entry_that_cannot_be_used_gives_way) {
-  recorded it("skylake");
+  recorded it("skl");
   it.tuned = parse_tuning(tuning_data().at("version1.json"));
+  it.device.name = it.tuned.at(0).device;
   it.broken = "intel";
   EXPECT_EQ(it.name(), "khr_ballot/16, tile 128 x 3 x 4");
   it.broken = {};
@@ -148,7 +152,7 @@ TEST(selection, an_entry_that_cannot_be_used_gives_way) {
 }
 
 TEST(selection, the_table_is_searched_by_device_then_architecture_then_vendor) {
-  recorded it("skylake");
+  recorded it("skl");
   const auto entry = [](const std::string& device, const char* architecture, unsigned width) {
     return tuning_entry{device, {}, architecture, "Intel", {}, 0, {}, {"khr", width}, "measured"};
   };
@@ -178,7 +182,7 @@ std::string settled(const recorded& it, const std::function<kernel_facts(const p
 }
 
 TEST(selection, a_kernel_that_spills_gives_way_to_fewer_rows_and_then_fewer_lanes) {
-  recorded it("skylake");
+  recorded it("skl");
   const auto over = [](unsigned bytes) {
     return [=](const plan& p) {
       return kernel_facts{true, 256, std::max(p.width * p.rows * p.run * 4, bytes) - bytes};
@@ -214,12 +218,14 @@ TEST(selection, spills_and_work_group_limits_are_asked_of_the_driver) {
   };
   api.clGetKernelWorkGroupInfo = [](cl_kernel, cl_device_id, cl_kernel_work_group_info key, size_t,
                                     void* answer, size_t*) {
-    *static_cast<cl_ulong*>(answer) = key == CL_KERNEL_SPILL_MEM_SIZE_INTEL ? 96 : 448;
+    *static_cast<cl_ulong*>(answer) = key == CL_KERNEL_SPILL_MEM_SIZE_INTEL ? 96
+                                      : key == CL_KERNEL_PRIVATE_MEM_SIZE   ? 128
+                                                                            : 448;
     return CL_SUCCESS;
   };
   api.clReleaseKernel = [](cl_kernel) { return CL_SUCCESS; };
   const kernel_facts facts = inspect(api, nullptr, nullptr, recorded("arc").device, {"intel", 8});
-  EXPECT_EQ(facts.spill_bytes, 96);
+  EXPECT_EQ(facts.spill_bytes, 128);
   EXPECT_EQ(facts.max_work_group, 448);
   EXPECT_FALSE(facts.suit(64));
 }

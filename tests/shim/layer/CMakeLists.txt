@@ -1,5 +1,5 @@
 # test_programs.py runs these programs, with the settings that suit the device.
-add_executable(layer_test intel_test.cpp operations_test.cpp programs_test.cpp speed_test.cpp
+add_executable(layer_test intel_test.cpp operations_test.cpp programs_test.cpp
                reconverge_test.cpp
                "$<FILTER:$<TARGET_OBJECTS:lanepack_layer>,INCLUDE,/(flow|reconverge|layer_kernels)\\.cpp>")
 target_include_directories(layer_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -4,6 +4,7 @@ import ctypes
 import os
 import re
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -87,6 +88,12 @@ def test_a_loader_that_ignores_layers_is_passed_over(tmp_path, name):
     done = run(*SERVING, "--", *DESCRIBE, name, LD_LIBRARY_PATH=search, XDG_CACHE_HOME=tmp_path)
     assert "cl_khr_subgroups" in described(done)["extensions"]
     assert "ignores layers" in done.stderr
+
+
+@pytest.mark.parametrize("entry", ["clInitLayer", "clInitLayerWithProperties"])
+def test_old_and_new_loaders_can_start_the_layer(entry):
+    done = execute(sys.executable, Path(__file__).with_name("start_layer.py"), LAYER, entry)
+    assert output_of(done) == "0 True\n"
 
 
 def test_a_moved_command_starts_the_program_only_if_its_layer_loads(tmp_path):

@@ -22,9 +22,27 @@ TYPES = [("uint", 1), ("double", 1), ("short", 3)]
 VERSIONS = ["1.2", "2.0", "3.0"]
 BACKENDS = ["KHR_BALLOT", "KHR", "INTEL", "PTX", "AMDGCN", "EMULATED"]
 
+# The words of the headers that are not a program's to define: OpenCL C's, and ours.
+NOT_PLAIN = (
+    r"(bool|u?(char|short|int|long)4?|half|float|double|void|size_t|const|static|inline|volatile"
+    r"|typedef|struct|enum|sizeof|true|false|defined|if|else|for|while|break|return|kernel|global"
+    r"|local|private|barrier|atomic_add|min|max|clz|popcount|upsample|INFINITY|\w+_MIN|\w+_MAX)$"
+    r"|lp_|LP_|LANEPACK_|cl_|CLK_|POCL_|get_|as_|memory_scope|.*sub_group|reqd_"
+)
 
-def amdgcn(cpu, *more):
-    return ["-target", "amdgcn-amd-amdhsa", f"-mcpu={cpu}", "-nogpulib", *more]
+
+def amdgcn(cpu, width=64):
+    """With the options that the host passes."""
+    machine = ["-target", "amdgcn-amd-amdhsa", f"-mcpu={cpu}", "-nogpulib"]
+    machine += ["-mwavefrontsize64"] * (width == 64)
+    return [*machine, "-DLP_BACKEND=LP_BACKEND_AMDGCN", f"-DLP_WIDTH={width}"]
+
+
+def options_for(backend):
+    spir = ["-target", "spir64", "-cl-std=CL2.0", "-Dcl_intel_required_subgroup_size"]
+    spir += ["-cl-no-stdinc", "-include", "opencl-c.h"]
+    machines = {"PTX": [*NVPTX, "-DLP_DETAIL_SM=80"], "AMDGCN": amdgcn("gfx900")}
+    return [*machines.get(backend, spir), f"-DLP_BACKEND=LP_BACKEND_{backend}"]
 
 
 def check_options(turn):
@@ -85,12 +103,16 @@ class Offline(unittest.TestCase):
 
     def test_amdgcn_compiles_with_no_call_and_no_local_memory_exchange(self):
         self.need("clang")
-        gpus = [amdgcn("gfx900"), amdgcn("gfx1030"), amdgcn("gfx1030", "-mwavefrontsize64")]
+        gpus = [amdgcn("gfx900"), amdgcn("gfx1030", 32), amdgcn("gfx1030")]
         for turn in range(7):
             with self.subTest(turn=turn):
                 text = self.assembly(CHECK, *gpus[turn // 3], *check_options(turn))
                 self.assertRegex(text, "ds_bpermute" if turn < 6 else "v_readlane")
                 self.assertNotRegex(text, "s_swappc|s_barrier")
+
+    def test_amdgcn_is_chosen_with_no_options_where_a_gpu_has_one_wave_size(self):
+        self.need("clang")
+        self.assertNotIn("s_barrier", self.assembly(KERNELS / "ranks.cl", *amdgcn("gfx900")[:4]))
 
     def test_ptx_compiles_and_only_non_uniform_calls_ask_who_is_active(self):
         self.need("clang")
@@ -157,6 +179,30 @@ class Offline(unittest.TestCase):
             options = ["-fsyntax-only", *NVPTX, *option.split()]
             self.assertIn(message, self.clang(KERNELS / source, *options, succeeds=False))
 
+    def test_no_plain_macro_of_the_program_reaches_the_headers_or_is_changed(self):
+        self.need("clang")
+        text = "".join(path.read_text() for path in INCLUDE.rglob("*.h"))
+        words = set(re.findall(r"\b[A-Za-z]\w*", re.sub(r"//.*|\b\d\w*", "", text)))
+        plain = sorted(word for word in words if not re.match(NOT_PLAIN, word))
+        self.assertGreater(len(plain), 100)
+        source = self.folder / "macros.cl"
+        for backend in [*BACKENDS, "POCL 3", "POCL 7"]:
+            headers = ["subgroup_vector.h", "work_group.h"]
+            if backend in BACKENDS:
+                options = options_for(backend)
+                headers += ["khronos.h"] * (backend in ["PTX", "INTEL"])
+            else:
+                options = [*options_for("EMULATED"), "-DPOCL_DEVICE_ADDRESS_BITS=64"]
+                options += [f"-DLP_DETAIL_POCL={backend[-1]}"]
+            source.write_text(
+                "".join(f"#define {name} 77\n" for name in plain)
+                + "".join(f'#include "lanepack/{header}"\n' for header in headers)
+                + "".join(f"#if {name} != 77\n#error {name}\n#endif\n" for name in plain)
+                + (KERNELS / "unlikely_names.cl").read_text()
+            )
+            with self.subTest(backend):
+                self.clang(source, "-fsyntax-only", "-cl-fast-relaxed-math", *options)
+
     def test_every_name_has_our_prefix_and_is_private_or_in_the_manual(self):
         self.need("clang")
         files = [
@@ -165,22 +211,18 @@ class Offline(unittest.TestCase):
             if "khronos" not in str(path.relative_to(INCLUDE))
         ]
         text = "".join(path.read_text() for path in files)
-        names = set(re.findall(r"^\s*#\s*(?:define|undef)\s+(\w+)", text, re.MULTILINE))
+        names = set(re.findall(r"^\s*#\s*define\s+(\w+)", text, re.MULTILINE))
 
         source = self.folder / "all.cl"
         source.write_text(
             "".join(f'#include "{p}"\n' for p in files if p.parent.name == "lanepack")
         )
-        spir = ["-target", "spir64", "-cl-std=CL2.0", "-Dcl_intel_required_subgroup_size"]
-        spir += ["-cl-no-stdinc", "-include", "opencl-c.h"]
-        machines = {"PTX": [*NVPTX, "-DLP_DETAIL_SM=80"], "AMDGCN": amdgcn("gfx900")}
         # Declarations at file scope, and enumerators, that are not the compiler's own.
         declared = r"^(?:[|`]-(?:Function|Var|Typedef|Record|Enum)|[| ] [|`]-EnumConstant)Decl "
         declared += r"(?!.* implicit ).*? (\w+)(?: '.*| definition)$"
         (self.folder / "empty.cl").touch()
         for backend in BACKENDS:
-            options = [*machines.get(backend, spir), f"-DLP_BACKEND=LP_BACKEND_{backend}"]
-            options += ["-fsyntax-only", "-Xclang", "-ast-dump"]
+            options = [*options_for(backend), "-fsyntax-only", "-Xclang", "-ast-dump"]
             with_us, without = (
                 set(re.findall(declared, self.clang(file, *options), re.MULTILINE))
                 for file in [source, "empty.cl"]

@@ -1,0 +1,87 @@
+"""The algorithms, compiled for hardware that need not be here, and not run."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+WRITE_PROGRAMS = os.environ["WRITE_PROGRAMS"]
+FULL = os.environ.get("LANEPACK_TEST_SCOPE") == "full"
+NVPTX = ["-target", "nvptx64-nvidia-nvcl", "-march=sm_80"]
+NVPTX += [
+    "-Xclang",
+    "-target-feature",
+    "-Xclang",
+    "+ptx70",
+    "-cl-no-stdinc",
+    "-include",
+    "opencl-c.h",
+]
+
+
+def lacks(what):
+    required = os.environ.get("LANEPACK_REQUIRE_TOOLS") == "1"
+    (pytest.fail if required else pytest.skip)(f"{what} is not installed")
+
+
+def output_of(*command, **variables):
+    if shutil.which(command[0]) is None:
+        lacks(command[0])
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | variables)
+    assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+    return done.stdout
+
+
+def test_every_algorithm_assembles_for_nvidia(tmp_path):
+    output_of(WRITE_PROGRAMS, "nvidia", tmp_path)
+    sources = sorted(tmp_path.glob("*.cl"))
+    assert len(sources) == 39
+    for turn, source in enumerate(sources):
+        if not FULL and not source.stem.endswith("_uint") and turn % 4 != 0:
+            continue
+        options = source.with_suffix(".options").read_text().split()
+        ptx = output_of("clang", *NVPTX, *options, "-Werror", "-O2", "-S", "-o", "-", source)
+        assert "shfl.sync" in ptx or "redux.sync" in ptx, source.name
+        if source.stem.startswith(("copy_if", "scan")):
+            assert "ld.relaxed.gpu" in ptx, source.name
+        # Plain clang links no OpenCL library, so the built-in functions stay open.
+        source.with_suffix(".ptx").write_text(ptx.replace("\n.func ", "\n.extern .func "))
+        output_of("ptxas", "-arch=sm_90", "-c", source.with_suffix(".ptx"), "-o", tmp_path / "o")
+
+
+@pytest.fixture
+def pocl_for_avx512(tmp_path):
+    """A copy of Debian 12's PoCL 3.1 that looks for AVX2 where it would look for AVX-512."""
+    installed = Path("/usr/lib/x86_64-linux-gnu/libpocl.so.2.10.0")
+    if not installed.exists():
+        lacks("PoCL 3.1")
+    if "avx2" not in Path("/proc/cpuinfo").read_text().split():
+        pytest.skip("this CPU has no AVX2")
+    copy = tmp_path / "lib/x86_64/libpocl.so.2"
+    copy.parent.mkdir(parents=True)
+    copy.write_bytes(installed.read_bytes().replace(b"\0avx512f\0", b"\0avx2\0\0\0\0"))
+    copy.with_name("pocl").symlink_to(installed.with_name("pocl"))
+    (tmp_path / "share").symlink_to("/usr/share")
+    (tmp_path / "pocl.icd").write_text(str(copy))
+    return str(tmp_path / "pocl.icd")
+
+
+@pytest.mark.parametrize("guarded", [True, False])
+def test_pocl_makes_no_scatter_of_a_strided_loop_for_avx512(tmp_path, pocl_for_avx512, guarded):
+    """Those scatters run past their arrays. The unguarded case shows that they would be seen."""
+    shape = "64-1-1-goffs0-smallgrid"
+    output_of(
+        WRITE_PROGRAMS,
+        "device",
+        "" if guarded else "-DLPK_VECTORISE_STRIDES",
+        OCL_ICD_VENDORS=pocl_for_avx512,
+        LANEPACK_DEVICE="skylake-avx512",
+        POCL_CACHE_DIR=str(tmp_path / "cache"),
+        POCL_BINARY_SPECIALIZE_WG=shape,
+    )
+    kernels = tmp_path.glob(f"cache/**/{shape}/lpk_s*.so")
+    listings = [output_of("objdump", "-d", code) for code in kernels]
+    assert [bool(re.search(r"\tvp?scatter", text)) for text in listings] == [not guarded] * 3

@@ -1,0 +1,107 @@
+// The algorithms' programs, for test_compiled.py.
+//
+//     write_programs nvidia FOLDER   writes each as NAME.cl and NAME.options, for an H100
+//     write_programs device OPTIONS  compiles the emulated ones to machine code, and runs none
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "algorithms/fold.hpp"
+#include "algorithms/select_pass.hpp"
+#include "device/sources.hpp"
+#include "engine_state.hpp"
+#include "program/binary.hpp"
+
+namespace lanepack::detail {
+namespace {
+
+/// Calls `visit` with a name and a job, for each combination of a kernel's hooks that is in use.
+template <class Visit>
+void each_job(const type& item, Visit visit) {
+  const span items(nullptr, item);
+  const span wide(nullptr, type_of<cl_ulong>());
+  const filter keep("x > 3");
+  const expression equal("a == b");
+  const expression twice("2 * x");
+
+  const select_pass counting = select_pass::by_filter(keep, &items);
+  select_pass copying = counting;
+  copying.copy(items, items);
+  const select_pass runs = select_pass::by_neighbours(equal, items);
+  const auto from = [&](const char* name, select_pass pass, auto change) {
+    change(pass);
+    visit(name, pass);
+  };
+  visit("copy_if", copying);
+  from("unordered", copying, [](auto& p) { p.unordered = true; });
+  from("partition", copying, [&](auto& p) { p.dropped = items; });
+  from("by_stencil", copying, [](auto& p) { p.source = select_pass::source_kind::array; });
+  from("by_bitmask", select_pass::by_filter(filter::bitmask(items, 0), &items),
+       [&](auto& p) { p.copy(items, items); });
+  from("transform_if", copying, [&](auto& p) {
+    p.store = select_pass::store_kind::transform;
+    p.transform = &twice;
+  });
+  from("bitmask_if", counting, [&](auto& p) { p.bits = items; });
+  from("indices_if", counting, [&](auto& p) { p.number(select_pass::store_kind::index, wide, 0); });
+  from("run_length_encode", runs, [&](auto& p) {
+    p.number(select_pass::store_kind::length, wide, 0);
+    p.kept_keys = items;
+  });
+
+  const cl_ulong2 zero{};
+  const operation sum = operation::plus();
+  const operation last("b");
+  const expression less("a < b");
+  visit("scan", fold{items, value(item, &zero), false, &sum, nullptr, items});
+  visit("reduce", fold{items, value(item, &zero), false, &sum});
+  visit("ordered_reduce", fold{items, value(item, &zero), false, &last});
+  visit("arg_min", fold{items, zero, false, nullptr, &less});
+}
+
+void write_for_nvidia(const std::filesystem::path& folder) {
+  description card;
+  card.kind = "gpu";
+  card.max_work_group = 1024;
+  card.local_bytes = 49152;
+  card.compute_capability = 90;
+  card.fp64 = card.float_subnormals = true;
+  chooser variants(card, {}, [](const target&) { return probe_result{true}; }, {});
+  for (const char* item : {"uint", "uchar", "double"}) {
+    each_job(type(item), [&](const std::string& name, const auto& job) {
+      workload work = workload_of(job);
+      work.size = item == std::string("uchar") ? 1 : 1 << 28;
+      const program_text text = text_of(job, card, variants.plan_for(work));
+      std::ofstream(folder / (name + "_" + item + ".cl")) << text.source;
+      std::ofstream(folder / (name + "_" + item + ".options")) << text.options;
+    });
+  }
+}
+
+void build_for_device(const std::string& options) {
+  const engine owner;
+  const description& device = owner.detail_state().described;
+  chooser variants(device, {"emulated", 16}, [](const target&) { return probe_result{true}; }, {});
+  each_job(type_of<cl_uint>(), [&](const std::string& name, const auto& job) {
+    if (name != "partition" && name != "run_length_encode" && name != "scan") return;
+    const program_text text = text_of(job, device, variants.plan_for(workload_of(job)));
+    const handle built(build_source(loader_api(), owner.context(), owner.device(), text.source,
+                                    text.options + " " + options));
+    binary_of(built, owner.device());
+  });
+}
+
+}  // namespace
+}  // namespace lanepack::detail
+
+int main(int argc, char** argv) try {
+  if (argc != 3) throw lanepack::error("usage: write_programs nvidia FOLDER | device OPTIONS");
+  if (argv[1] == std::string("nvidia")) {
+    lanepack::detail::write_for_nvidia(argv[2]);
+  } else {
+    lanepack::detail::build_for_device(argv[2]);
+  }
+} catch (const std::exception& failure) {
+  std::cerr << failure.what() << '\n';
+  return 1;
+}

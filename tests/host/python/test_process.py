@@ -1,0 +1,83 @@
+"""Threads, forks and exits, each in a new process; and a device that lacks things."""
+
+import os
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+
+def lines_of(script, **variables):
+    done = subprocess.run(
+        [sys.executable, "-c", "import lanepack as lp, numpy as np\n" + textwrap.dedent(script)],
+        capture_output=True,
+        text=True,
+        timeout=300,
+        env=os.environ | variables,
+    )
+    assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
+    return done.stdout.splitlines()
+
+
+def test_first_calls_from_a_thread_pool():
+    script = """
+        from concurrent.futures import ThreadPoolExecutor
+        with ThreadPoolExecutor(8) as pool:
+            print(*pool.map(lambda n: lp.count_if(np.arange(n, dtype="i4")), range(1, 9)))
+    """
+    assert lines_of(script) == ["0 1 2 3 4 5 6 7"]
+
+
+@pytest.mark.parametrize("calls", [0, 3], ids=["compiling", "running"])
+def test_a_daemon_thread_is_inside_a_call_at_exit(calls):
+    script = f"""
+        import itertools, threading, time
+        begun = threading.Event()
+        def work():
+            for call in itertools.count():
+                if call == {calls}:
+                    begun.set()
+                lp.count_if(np.ones(1 << 20, "i4"))
+        threading.Thread(target=work, daemon=True).start()
+        begun.wait()
+        time.sleep(0.1)
+        print("leaving")
+    """
+    assert lines_of(script) == ["leaving"]
+
+
+def test_a_forked_child_is_refused_and_exits():
+    script = """
+        import os, signal, sys
+        print(lp.count_if(np.int32([1, 0, 2])), flush=True)
+        if os.fork() == 0:
+            signal.alarm(60)
+            try:
+                lp.count_if([1])
+            except lp.Error as refusal:
+                print("spawn" in str(refusal))
+            sys.exit()
+        print(os.wait()[1])
+    """
+    assert lines_of(script) == ["2", "True", "0"]
+
+
+def test_python_floats_where_fp64_is_lacking_and_subnormals_are_flushed():
+    if "LANEPACK_LACKING_LAYER" not in os.environ:
+        pytest.skip("LANEPACK_LACKING_LAYER is not set; CTest sets it")
+    script = """
+        ten = np.arange(10)
+        for dtype in ["u1", "i4", "u8", "f2", "f4", "f8"]:
+            print(lp.count_if(ten.astype(dtype), "x > t", extra_args={"t": 4.5}))
+        print(lp.count_if(np.rec.fromarrays([ten], names="n"), "x.n > t", extra_args={"t": 4.5}))
+        print(lp.copy_if(ten, "w[x] > 1", extra_args={"w": np.linspace(0, 1.5, 10)}))
+        print(lp.transform_if(ten, "x", "x > 7", dtype="f8"))
+        print(lp.copy_if(np.float32([1, 3]), "x * 2 > 4"))
+        try:
+            lp.count_if(ten, "x * t > 1", extra_args={"t": 4.5})
+        except lp.BuildError as refusal:
+            print("no fp64, so the double 't'" in str(refusal))
+    """
+    lines = lines_of(script, OPENCL_LAYERS=os.environ["LANEPACK_LACKING_LAYER"])
+    assert lines == [*["5"] * 7, "[7 8 9]", "[8. 9.]", "[3.]", "True"]

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# newest.sh [SUITE]: runs the built tests on Mesa's rusticl, and `tune --offline` with Intel's newest
+# compiler, both from a Debian root (sid by default). Needs root, debootstrap and about 2 GB.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+suite=${1-sid}
+root=${XDG_CACHE_HOME:-$HOME/.cache}/lanepack-ci/$suite
+
+# The mounts below end with this namespace.
+[[ -n ${LANEPACK_OWN_MOUNTS-} ]] || LANEPACK_OWN_MOUNTS=1 exec unshare --mount "tests/${0##*/}" "$@"
+
+mkdir -p "$root"
+[[ -x $root/usr/bin/apt-get ]] || debootstrap --variant=minbase "$suite" "$root"
+for folder in /proc /dev "$PWD"; do
+  mkdir -p "$root$folder"
+  mount --rbind "$folder" "$root$folder"
+done
+
+inside() {
+  chroot "$root" env -C "$PWD" LANEPACK_CACHE=0 LANEPACK_COMMAND=build/bin/lanepack \
+    OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd RUSTICL_ENABLE=llvmpipe \
+    RUSTICL_DEVICE_TYPE=gpu DEBIAN_FRONTEND=noninteractive "$@"
+}
+
+inside apt-get install -y -qq --no-install-recommends mesa-opencl-icd ocl-icd-libopencl1 \
+  python3-numpy python3-pytest
+inside build/bin/lanepack check
+for name in copy_if select fold cases host generated; do
+  inside "build/bin/${name}_test" --gtest_brief=1
+done
+
+if inside apt-get install -y -qq --no-install-recommends intel-ocloc intel-opencl-icd; then
+  inside python3 -B -m pytest -q -rs -p no:cacheprovider tests/host/cli/test_tune_offline.py
+else
+  echo "skipped tune --offline: $suite has no intel-ocloc"
+fi

@@ -1,0 +1,22 @@
+// Legal kernels at random: branches, loops, jumps, helpers and stores around subgroup calls.
+#pragma once
+
+#include "shim/generated/program.hpp"
+
+namespace lanepack::test::generated {
+
+struct kernel {
+  std::string helpers;
+  statement body;
+};
+
+enum class jumps {
+  any,
+  /// As docs/subgroups.md asks on a PoCL before 7: no work-item jumps alone out of code that holds
+  /// a call, and no helper returns early.
+  for_old_pocl,
+};
+
+kernel generate(unsigned seed, unsigned width, jumps allowed);
+
+}  // namespace lanepack::test::generated

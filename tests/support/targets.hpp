@@ -1,0 +1,21 @@
+// The back ends and widths that tests expect to work.
+#pragma once
+
+#include "engine_state.hpp"
+
+namespace lanepack::test {
+
+/// Those of `claimed`, so that one which fails its probe fails a test and is not silently left out.
+/// But where the compiler picks the width, only the probe can tell which that is.
+inline std::vector<detail::target> expected_of(const engine& owner,
+                                               const std::vector<detail::target>& claimed) {
+  detail::engine_state& state = owner.detail_state();
+  std::vector<detail::target> expected;
+  for (const detail::target& each : claimed) {
+    const bool is_guess = uses_built_ins(each) && state.described.pinnable_widths.empty();
+    if (!is_guess || state.variants.probed(each).passed) expected.push_back(each);
+  }
+  return expected;
+}
+
+}  // namespace lanepack::test
