@@ -8,7 +8,7 @@
 
 #if !LPK_VECTOR
 #define LP_DETAIL_WHOLE_WARPS  // The whole work-group makes every subgroup call here.
-#define LP_DETAIL_PROVEN_ON_POCL
+#define LP_TRUST_POCL          // These kernels are tested there as they are.
 #include "lanepack/subgroup.h"
 #endif
 

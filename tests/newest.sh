@@ -26,8 +26,9 @@ inside() {
 inside apt-get install -y -qq --no-install-recommends mesa-opencl-icd ocl-icd-libopencl1 \
   python3-numpy python3-pytest
 inside build/bin/lanepack check
+echo "skipped accumulators of 256 bytes, which llvmpipe compiles for over ten minutes"
 for name in copy_if select fold cases host generated; do
-  inside "build/bin/${name}_test" --gtest_brief=1
+  inside "build/bin/${name}_test" --gtest_brief=1 --gtest_filter='-*accumulators_of_256_bytes*'
 done
 
 if inside apt-get install -y -qq --no-install-recommends intel-ocloc intel-opencl-icd; then

@@ -80,9 +80,10 @@ void check(const target_options& target, const check_options& options) {
     std::cout << (k < failures_shown_whole ? '\n' + text + '\n' : text.substr(0, text.find('\n')))
               << '\n';
   }
-  if (optimises_barriers_wrongly(device)) {
-    std::cerr << "This PoCL miscompiles some jumps after a subgroup call, which PoCL 7 does not; "
-                 "see \"On PoCL\" in docs/subgroups.md.\n";
+  if (optimises_barriers_wrongly(device) || miscompiles_branches(device)) {
+    std::cerr
+        << "This PoCL miscompiles some kernels with a subgroup call in a branch, which PoCL 7 "
+           "does not; see \"On PoCL\" in docs/subgroups.md.\n";
   }
   if (!failures.empty()) throw error("the check failed");
 }

@@ -18,8 +18,11 @@ subgroup_target choose(const engine& owner, const detail::target& wanted) {
   return {chosen.backend, chosen.width, detail::author_options(state.described, chosen)};
 }
 
-subgroup_program build_for(const engine& owner, const subgroup_target& chosen,
-                           const std::string& source, const std::string& options) {
+subgroup_program build_for(const engine& owner, subgroup_target chosen, const std::string& source,
+                           const std::string& options) {
+  const bool trusts_pocl = options.find("LP_TRUST_POCL") != std::string::npos;
+  chosen.options =
+      author_options(owner.detail_state().described, {chosen.backend, chosen.width}, trusts_pocl);
   return {chosen, handle(detail::build_source(detail::loader_api(), owner.context(), owner.device(),
                                               detail::expand_includes("source", source),
                                               chosen.options + " " + options))};

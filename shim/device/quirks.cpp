@@ -1,6 +1,7 @@
 #include "device/quirks.hpp"
 
 #include <charconv>
+#include <cstdlib>
 
 namespace lanepack::detail {
 
@@ -11,9 +12,17 @@ unsigned pocl_version(const description& device) {
   return major;
 }
 
-// Seen in PoCL 3.1 and 5.0.
+// Seen in PoCL 3.1.
 bool optimises_barriers_wrongly(const description& device) {
-  return pocl_version(device) != 0 && pocl_version(device) < 7;
+  return pocl_version(device) != 0 && pocl_version(device) < 4;
+}
+
+// Seen in PoCL 5.0 and 6.0. In 5.0 the other method does not link.
+bool miscompiles_branches(const description& device) {
+  const char* method = std::getenv("POCL_WORK_GROUP_METHOD");
+  const bool is_sound =
+      pocl_version(device) == 6 && method != nullptr && method == std::string("cbs");
+  return pocl_version(device) >= 4 && pocl_version(device) < 7 && !is_sound;
 }
 
 // Seen in PoCL 7.1.

@@ -8,8 +8,11 @@ namespace lanepack::detail {
 /// The major version, or 0 for another driver.
 unsigned pocl_version(const description& device);
 
-/// Gets a barrier in a branch wrong once the kernel is optimised; see lanepack/backends/pocl.h.
+/// Gets most barriers in branches right only if it does not optimise; see lanepack/backends/pocl.h.
 bool optimises_barriers_wrongly(const description& device);
+
+/// Gets barriers in branches wrong, and neither the header nor an option can prevent it.
+bool miscompiles_branches(const description& device);
 
 /// Results are right only if every subgroup is whole, and the whole work-group makes each call.
 bool needs_whole_uniform_subgroups(const description& device, const target& chosen);

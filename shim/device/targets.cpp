@@ -120,8 +120,9 @@ std::string build_options(const description& device, const target& chosen) {
          target_options(device, chosen);
 }
 
-std::string author_options(const description& device, const target& chosen) {
-  const bool unoptimised = chosen.backend == "emulated" && optimises_barriers_wrongly(device);
+std::string author_options(const description& device, const target& chosen, bool trusts_pocl) {
+  const bool unoptimised =
+      chosen.backend == "emulated" && optimises_barriers_wrongly(device) && !trusts_pocl;
   return target_options(device, chosen) + (unoptimised ? " -cl-opt-disable" : "");
 }
 

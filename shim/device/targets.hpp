@@ -47,7 +47,8 @@ target choose_target(const description& device, const target& wanted, const targ
 std::string build_options(const description& device, const target& chosen);
 
 /// The same for any legal kernel. They leave the language version open if the target needs none in
-/// particular.
-std::string author_options(const description& device, const target& chosen);
+/// particular. `trusts_pocl` is for a program that defines LP_TRUST_POCL.
+std::string author_options(const description& device, const target& chosen,
+                           bool trusts_pocl = false);
 
 }  // namespace lanepack::detail

@@ -67,7 +67,17 @@ TEST(kernel, the_headers_work_under_the_options_of_real_programs) {
   }
 }
 
+TEST(kernel, only_old_pocl_is_kept_from_optimising_and_only_unless_trusted) {
+  const auto is_unoptimised = [](const char* options) {
+    const subgroup_program built = build_subgroup_program(test_engine(), ranks_source(), options);
+    return built.options.find("-cl-opt-disable") != std::string::npos;
+  };
+  EXPECT_EQ(is_unoptimised(""), pocl_version(test_device()) == 3);
+  EXPECT_FALSE(is_unoptimised("-DLP_TRUST_POCL"));
+}
+
 TEST(kernel, a_call_in_a_branch_leaves_a_store_to_its_lane) {
+  if (miscompiles_branches(test_device())) GTEST_SKIP() << "see \"On PoCL\" in docs/subgroups.md";
   // With the options that authors get, and as a vendored header has none.
   for (const std::string& options :
        {find_subgroup_target(test_engine(), 16).options,

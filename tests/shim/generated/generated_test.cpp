@@ -31,6 +31,8 @@ std::vector<word> expected_of(const kernel& made, const std::vector<word>& in, s
 class generated_kernel : public testing::TestWithParam<unsigned> {};
 
 TEST_P(generated_kernel, agrees_with_its_reference) {
+  if (miscompiles_branches(detail::test_device()))
+    GTEST_SKIP() << "see \"On PoCL\" in docs/subgroups.md";
   const unsigned seed = GetParam();
   const unsigned width = 8U << seed % 4;
   const shape shapes[] = {{64}, {128}, {64}, {100}, {37, 2}, {64}, {2}};

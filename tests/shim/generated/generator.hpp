@@ -12,7 +12,7 @@ struct kernel {
 
 enum class jumps {
   any,
-  /// As docs/subgroups.md asks on a PoCL before 7: no work-item jumps alone out of code that holds
+  /// As docs/subgroups.md asks on PoCL 3.1: no work-item jumps alone out of code that holds
   /// a call, and no helper returns early.
   for_old_pocl,
 };

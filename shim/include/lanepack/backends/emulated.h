@@ -42,8 +42,7 @@ typedef struct {
   __private uint* bank_offset;
 } lp_subgroup;
 
-// LP_DETAIL_PROVEN_ON_POCL is for kernels that are tested there as they are.
-#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(LP_DETAIL_PROVEN_ON_POCL)
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(LP_TRUST_POCL)
 #include "lanepack/backends/pocl.h"
 #endif
 #ifndef LP_DETAIL_GUARD_BARRIERS

@@ -5,9 +5,11 @@
 // whole work-group down the edge that the first work-item takes. So a branch on the lane must end
 // before the branch around it does, and the optimiser likes to merge the two ends.
 
-// The host passes PoCL's major version. PoCL 7 is the first that builds with clang 19.
-#ifndef LP_DETAIL_POCL
-#define LP_DETAIL_POCL (__clang_major__ >= 19 ? 7 : 3)
+// The host passes PoCL's major version. Subgroups came with 4, and clang 19 with 7.
+#if !defined(LP_DETAIL_POCL) && !defined(cl_khr_subgroups) && __clang_major__ < 16
+#define LP_DETAIL_POCL 3
+#elif !defined(LP_DETAIL_POCL)
+#define LP_DETAIL_POCL (__clang_major__ >= 19 ? 7 : 4)
 #endif
 
 #if LP_DETAIL_POCL >= 7
@@ -24,9 +26,10 @@ LP_DETAIL_INLINE void lp_detail_guard_barriers(void) {
   }
 }
 
-#else
+#elif LP_DETAIL_POCL <= 3
 
-// Holds for the rest of the program. PoCL still optimises a kernel once it has made the loops.
+// Holds for the rest of the program, since the ends may also be merged in any helper. PoCL 5 and 6
+// merge them even so.
 #pragma clang optimize off
 
 #endif
