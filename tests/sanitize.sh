@@ -8,12 +8,13 @@ case ${1-} in
     flags="-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
     targets=(host_test exit_test failed_calls_test stress_test tuning_offline_test lanepack_cli)
     others='cli_once cli_offline'
-    # The sanitizer holds on to freed memory, so memory is not flat.
-    export GTEST_FILTER='-*flat_memory*' PYTEST_ADDOPTS="-k 'not stays_flat and not test_tune'"
+    # The sanitizer holds on to freed memory, so memory is not flat, and cannot start under a cap.
+    able='not stays_flat and not memory_cap'
+    export GTEST_FILTER='-*flat_memory*' PYTEST_ADDOPTS="-k '$able and not test_tune'"
     if [[ ${LANEPACK_TEST_SCOPE-} == full ]]; then
       targets+=(compute_test tuning_test)
       others+=' cli'
-      PYTEST_ADDOPTS="-k 'not stays_flat'"
+      PYTEST_ADDOPTS="-k '$able'"
     fi
     ;;
   thread)
