@@ -6,6 +6,7 @@
 #include <future>
 
 #include "lanepack/lanepack.hpp"
+#include "support/scope.hpp"
 
 namespace lanepack::test {
 namespace {
@@ -16,6 +17,7 @@ std::uint64_t count_odd(const engine& on) {
 }
 
 TEST(process, first_calls_may_come_from_many_threads) {
+  if (test_scope() == scope::tiny) GTEST_SKIP() << "Oclgrind is not thread-safe";
   std::vector<std::future<std::uint64_t>> counts(8);
   for (auto& count : counts)
     count = std::async(std::launch::async, [] { return count_odd(engine()); });
