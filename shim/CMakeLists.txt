@@ -5,7 +5,7 @@ target_include_directories(lanepack_shim_api SYSTEM INTERFACE ${OpenCL_INCLUDE_D
 target_compile_definitions(lanepack_shim_api INTERFACE CL_TARGET_OPENCL_VERSION=300
                                                        CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 
-file(GLOB sources CONFIGURE_DEPENDS device/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS device/*.cpp store/*.cpp)
 add_library(lanepack_shim OBJECT ${sources})
 target_link_libraries(lanepack_shim PUBLIC lanepack_shim_api OpenCL::OpenCL)
 lanepack_embed(lanepack_shim shim_headers ${CMAKE_CURRENT_SOURCE_DIR}/include *.h)
