@@ -21,7 +21,8 @@ lanepack_embed(lanepack_check check_kernels ${CMAKE_CURRENT_SOURCE_DIR}/check *.
 
 if(LANEPACK_CLI)
   # The layer links these objects by name.
-  set_property(SOURCE device/api.cpp device/description.cpp device/sources.cpp
+  set_property(SOURCE device/api.cpp device/description.cpp device/sources.cpp device/quirks.cpp
                PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
   add_subdirectory(layer)
+  add_subdirectory(lower)
 endif()

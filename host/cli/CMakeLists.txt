@@ -1,7 +1,8 @@
 find_package(CLI11 2.1 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(lanepack_cli ${sources})
+add_executable(lanepack_cli ${sources} ${PROJECT_SOURCE_DIR}/shim/layer/settings.cpp
+                            ${PROJECT_SOURCE_DIR}/shim/lower/process.cpp)
 set_target_properties(lanepack_cli PROPERTIES OUTPUT_NAME lanepack)
 target_include_directories(lanepack_cli PRIVATE .)
 target_compile_definitions(lanepack_cli PRIVATE LANEPACK_VERSION="${PROJECT_VERSION}")

@@ -7,7 +7,7 @@
 #include <array>
 #include <iostream>
 
-#include "device/api.hpp"
+#include "device/quirks.hpp"
 #include "environment.hpp"
 #include "installation.hpp"
 #include "lanepack/device.hpp"
@@ -25,6 +25,7 @@ constexpr const char* loader_name = "libOpenCL.so.1";
 // How `report_layer` ends, if not well.
 constexpr int ignored = 3;
 constexpr int no_device = 4;
+constexpr int no_cpu = 5;
 
 bool is_status(const std::string& failure, int status) {
   return failure == "status " + std::to_string(status);
@@ -33,7 +34,12 @@ bool is_status(const std::string& failure, int status) {
 /// A loader is chosen as a process starts, and reads OPENCL_LAYERS once. So each trial is a
 /// process. Says how it failed. What a driver prints there must not mix with the program's output.
 std::string try_loader() {
-  return child({own_path(), "run", report_option}, {}, {{STDERR_FILENO, STDOUT_FILENO}}).wait();
+  std::string failure =
+      child({own_path(), "run", report_option}, {}, {{STDERR_FILENO, STDOUT_FILENO}}).wait();
+  if (is_status(failure, no_cpu))
+    throw error(
+        "--like, --check and --width 64 need PoCL's CPU device, and the compiler transform");
+  return failure;
 }
 
 /// Each loader in LD_LIBRARY_PATH and in the system's folders.
@@ -86,14 +92,16 @@ int report_layer() {
     return no_device;
   }
   if (!detail::environment("LANEPACK_DEVICE").empty()) shown = {find_device()};
+  bool has_cpu = false;
   for (cl_device_id device : shown) {
     std::array<char, 1024> status{};
     if (clGetDeviceInfo(device, detail::layer::status_query, status.size(), status.data(),
                         nullptr) != CL_SUCCESS)
       return ignored;
     std::cerr << "lanepack: " << device_name(device) << ' ' << status.data() << '\n';
+    has_cpu |= detail::is_transformed(detail::describe(detail::loader_api(), device));
   }
-  return 0;
+  return has_cpu || !detail::layer::read_settings().needs_a_cpu() ? 0 : no_cpu;
 }
 
 void choose_loader() {

@@ -101,6 +101,21 @@ int run(int argc, char** argv) {
   run_options layered;
   CLI::App* running = add_command("run", "Run a program with standard subgroups: run -- CMD...");
   running->add_flag("--intel", layered.intel, "Add Intel's subgroup extensions, at width 8");
+  running->add_option("--like", layered.like, "Present the CPU as skl, tgllp, dg2, lnl or gfx906")
+      ->type_name("TARGET");
+  CLI::Option* checked = running->add_flag("--check", layered.check,
+                                           "Report misuse of subgroups and barriers on the CPU");
+  running
+      ->add_flag("--check-shuffles", layered.check_shuffles,
+                 "Also shuffles from absent or inactive lanes")
+      ->needs(checked);
+  running->add_option("--seed", layered.seed, "Of the order in which lanes run")
+      ->capture_default_str()
+      ->needs(checked);
+  running
+      ->add_flag("--lockstep", layered.lockstep,
+                 "Keep lanes in step through local memory, as without --check")
+      ->needs(checked);
   const CLI::Option* reporting = running->add_flag(report_option)->group("");
   running->footer("The program and its arguments follow --.");
   running->callback(

@@ -7,6 +7,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "checker.hpp"
 #include "environment.hpp"
 #include "installation.hpp"
 #include "layer/settings.hpp"
@@ -46,10 +47,27 @@ void export_settings(const target_options& target, const run_options& options) {
       width != 0 ? std::to_string(width) : detail::environment("LANEPACK_WIDTH");
   setenv(detail::layer::width_variable, lanes.c_str(), 1);
   setenv(detail::layer::intel_variable, options.intel ? "1" : "0", 1);
+  setenv(detail::layer::like_variable, options.like.c_str(), 1);
+  setenv(detail::layer::check_variable,
+         options.check_shuffles ? "2"
+         : options.check        ? "1"
+                                : "0",
+         1);
+  setenv(detail::layer::lockstep_variable, options.lockstep ? "1" : "0", 1);
+  setenv(detail::layer::seed_variable, std::to_string(options.seed).c_str(), 1);
   detail::layer::read_settings();  // Throws here what the layer could only print.
   if (!target.device.empty()) setenv("LANEPACK_DEVICE", target.device.c_str(), 1);
   if (const std::string& backend = target.forced.backend; !backend.empty() && backend != "ptx")
     throw error("the layer has no back end '" + backend + "'; it has only ptx");
+}
+
+int become(std::vector<std::string> words) {
+  std::vector<char*> arguments(words.size() + 1);
+  for (size_t k = 0; k < words.size(); ++k) arguments[k] = words[k].data();
+  execvp(arguments[0], arguments.data());
+  const int failure = errno;
+  std::cerr << "lanepack: cannot run '" << words[0] << "': " << std::strerror(failure) << '\n';
+  return failure == ENOENT ? 127 : 126;
 }
 
 }  // namespace
@@ -57,16 +75,13 @@ void export_settings(const target_options& target, const run_options& options) {
 int run_under_layer(const target_options& target, const run_options& options) {
   if (options.command.empty()) throw error("name a program, as in: lanepack run -- clinfo");
   export_settings(target, options);
-  add_layer(layer_path());
+  const fs::path layer = layer_path();
+  add_layer(layer);
   choose_loader();
-
-  std::vector<std::string> words = options.command;
-  std::vector<char*> arguments(words.size() + 1);
-  for (size_t k = 0; k < words.size(); ++k) arguments[k] = words[k].data();
-  execvp(arguments[0], arguments.data());
-  const int failure = errno;
-  std::cerr << "lanepack: cannot run '" << words[0] << "': " << std::strerror(failure) << '\n';
-  return failure == ENOENT ? 127 : 126;
+  // See shim/layer/python.
+  prepend_path("PYTHONPATH", layer.parent_path() / "python");
+  const auto start = [&] { return become(options.command); };
+  return options.check ? run_checked(start) : start();
 }
 
 }  // namespace lanepack::cli

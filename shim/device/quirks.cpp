@@ -5,9 +5,18 @@
 
 namespace lanepack::detail {
 
+bool is_transformed(const description& device) {
+  return device.driver.find(transformed_mark) != std::string::npos;
+}
+
+bool runs_transformed_code(const description& device) {
+  return device.kind == "cpu" && pocl_version(device) >= 3 &&
+         device.version.rfind("OpenCL 3", 0) == 0;
+}
+
 unsigned pocl_version(const description& device) {
   unsigned major = 0;
-  if (device.platform == "Portable Computing Language")
+  if (device.platform == "Portable Computing Language" && !is_transformed(device))
     std::from_chars(device.driver.data(), device.driver.data() + device.driver.size(), major);
   return major;
 }
@@ -27,7 +36,7 @@ bool miscompiles_branches(const description& device) {
 
 // Seen in PoCL 7.1.
 bool needs_whole_uniform_subgroups(const description& device, const target& chosen) {
-  return uses_built_ins(chosen) && device.platform == "Portable Computing Language";
+  return uses_built_ins(chosen) && pocl_version(device) != 0;
 }
 
 // Seen in Intel's CPU runtime 2026.22.

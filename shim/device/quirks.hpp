@@ -1,11 +1,20 @@
 // Where drivers' own subgroups depart from OpenCL, in ways that a probe cannot safely find.
 #pragma once
 
+#include <string_view>
+
 #include "device/targets.hpp"
 
 namespace lanepack::detail {
 
-/// The major version, or 0 for another driver.
+/// The end of the driver version of a CPU whose programs the layer transforms.
+constexpr std::string_view transformed_mark = "-transformed";
+bool is_transformed(const description& device);
+
+/// Its kernels run in the application's own flat memory, and its compiler is clang.
+bool runs_transformed_code(const description& device);
+
+/// The major version. 0 for another driver, and where the transform stands before PoCL's faults.
 unsigned pocl_version(const description& device);
 
 /// Gets most barriers in branches right only if it does not optimise; see lanepack/backends/pocl.h.

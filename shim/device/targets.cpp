@@ -43,10 +43,6 @@ std::string to_string(const target& chosen) {
   return chosen.backend + "/" + std::to_string(chosen.width);
 }
 
-bool uses_built_ins(const target& chosen) {
-  return chosen.backend == "khr_ballot" || chosen.backend == "khr" || chosen.backend == "intel";
-}
-
 bool has_non_uniform(const description& device, const target& chosen) {
   if (chosen.backend != "khr_ballot") return chosen.backend == "ptx" || chosen.backend == "amdgcn";
   return device.has("cl_khr_subgroup_shuffle") && !needs_whole_uniform_subgroups(device, chosen);

@@ -18,7 +18,9 @@ struct target {
 std::string to_string(const target& chosen);
 
 /// Whether the subgroups are the driver's own, and not made by lanepack.
-bool uses_built_ins(const target& chosen);
+inline bool uses_built_ins(const target& chosen) {
+  return chosen.backend == "khr_ballot" || chosen.backend == "khr" || chosen.backend == "intel";
+}
 
 /// The value of `LP_NON_UNIFORM` in a kernel built for this target.
 bool has_non_uniform(const description& device, const target& chosen);

@@ -1,9 +1,10 @@
 # The layer takes from the shim only what calls OpenCL through a table, and so links no loader.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(lanepack_layer MODULE ${sources}
-  "$<FILTER:$<TARGET_OBJECTS:lanepack_shim>,INCLUDE,/(api|description|sources|shim_headers)\\.cpp>")
+add_library(lanepack_layer MODULE ${sources} ../lower/process.cpp
+  "$<FILTER:$<TARGET_OBJECTS:lanepack_shim>,INCLUDE,/(api|description|sources|quirks|shim_headers)\\.cpp>")
 target_compile_definitions(lanepack_layer PRIVATE LANEPACK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(lanepack_layer PRIVATE lanepack_shim_api Threads::Threads)
+target_link_libraries(lanepack_layer PRIVATE lanepack_shim_api Threads::Threads ${CMAKE_DL_LIBS}
+                                             nlohmann_json::nlohmann_json)
 lanepack_embed(lanepack_layer layer_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels *.h *.ptx)
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
@@ -13,3 +14,7 @@ target_link_options(lanepack_layer PRIVATE
 set_target_properties(lanepack_layer PROPERTIES LINK_DEPENDS ${exports}
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/lanepack)
 install(TARGETS lanepack_layer DESTINATION ${CMAKE_INSTALL_LIBDIR}/lanepack)
+
+configure_file(python/sitecustomize.py ${PROJECT_BINARY_DIR}/lib/lanepack/python/sitecustomize.py
+               COPYONLY)
+install(FILES python/sitecustomize.py DESTINATION ${CMAKE_INSTALL_LIBDIR}/lanepack/python)

@@ -72,10 +72,16 @@ std::vector<std::string> binaries_of(cl_program built) {
 
 cl_int reply_with_binaries(const build_record& record, cl_program_info key, const reply& with) {
   std::vector<std::string> binaries = binaries_of(record.built.get());
-  std::vector<size_t> sizes;
-  sizes.reserve(binaries.size());
-  for (std::string& binary : binaries)
-    sizes.push_back(binary.empty() ? 0 : binary.insert(0, label(record.width)).size());
+  for (std::string& binary : binaries) {
+    if (!binary.empty()) binary.insert(0, label(record.width));
+  }
+  return reply_with_binaries(binaries, key, with);
+}
+
+cl_int reply_with_binaries(const std::vector<std::string>& binaries, cl_program_info key,
+                           const reply& with) {
+  std::vector<size_t> sizes(binaries.size());
+  std::transform(binaries.begin(), binaries.end(), sizes.begin(), std::size<std::string>);
   if (key == CL_PROGRAM_BINARY_SIZES) return with.list(sizes);
 
   // The answer is the application's own list of places, each filled if it is not null.

@@ -11,5 +11,7 @@ std::vector<std::string> binaries_of(cl_program built);
 
 /// For CL_PROGRAM_BINARY_SIZES and CL_PROGRAM_BINARIES.
 cl_int reply_with_binaries(const build_record& record, cl_program_info key, const reply& with);
+cl_int reply_with_binaries(const std::vector<std::string>& binaries, cl_program_info key,
+                           const reply& with);
 
 }  // namespace lanepack::detail::layer

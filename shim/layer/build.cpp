@@ -16,10 +16,6 @@ using notifier = void(CL_CALLBACK*)(cl_program, void*);
 using build_step =
     std::function<cl_int(cl_program, cl_uint, const cl_device_id*, const char*, notifier, void*)>;
 
-std::string source_of(cl_program program) {
-  return query_text("", next.clGetProgramInfo, program, CL_PROGRAM_SOURCE);
-}
-
 bool is_source_error(cl_int status) {
   return status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE;
 }
@@ -83,7 +79,7 @@ class request {
 
   /// One source serves all the devices, so it is written for the oldest.
   void add_offer(const offer& given) {
-    some_left_alone_ |= !given;
+    some_left_alone_ |= !given || given.transformed;
     if (given && (!given_ || given.compute_capability < given_.compute_capability)) given_ = given;
   }
 

@@ -6,24 +6,6 @@
 namespace lanepack::detail::layer {
 namespace {
 
-std::string with_names(std::string text, const std::vector<std::string>& names) {
-  for (const std::string& name : names) {
-    if (!text.empty() && text.back() != ' ') text += ' ';
-    text += name;
-  }
-  return text;
-}
-
-std::vector<cl_name_version> with_names(std::vector<cl_name_version> list,
-                                        const std::vector<std::string>& names,
-                                        cl_version version = CL_MAKE_VERSION(1, 0, 0)) {
-  for (const std::string& name : names) {
-    cl_name_version& entry = list.emplace_back(cl_name_version{version});
-    name.copy(entry.name, sizeof(entry.name) - 1);
-  }
-  return list;
-}
-
 cl_int device_info(cl_device_id device, cl_device_info key, size_t capacity, void* out,
                    size_t* size_out) {
   return guard([&] {
@@ -42,7 +24,7 @@ cl_int device_info(cl_device_id device, cl_device_info key, size_t capacity, voi
       case CL_DEVICE_OPENCL_C_FEATURES:
         return with.list(with_names(list(), {"__opencl_c_subgroups"}, CL_MAKE_VERSION(3, 0, 0)));
       case CL_DRIVER_VERSION:
-        return with.text(with_names(text(), {signature()}));
+        return with.text(with_names(text(), {signature(given.transformed)}));
       case CL_DEVICE_MAX_NUM_SUB_GROUPS:
         return with.value<cl_uint>((given.max_work_group + given.width - 1) / given.width);
       case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:

@@ -4,9 +4,29 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "layer/hooks.hpp"
+#include "layer/cpu/hooks.hpp"
 
 using namespace lanepack::detail::layer;
+
+namespace {
+
+void hook_all(cl_icd_dispatch& table) {
+  for (const auto hook : {hook_devices, hook_lifetimes, hook_builds, hook_link,
+                          hook_program_queries, hook_binaries, hook_kernel_queries})
+    hook(table);
+}
+
+void hook_cpus(cl_icd_dispatch& table) {
+  cpu::rest = next;
+  hook_all(cpu::rest);
+  table.clGetDeviceInfo = cpu::device_info;
+  for (const auto hook :
+       {cpu::hook_builds, cpu::hook_binaries, cpu::hook_kernels, cpu::hook_launches})
+    hook(table);
+  if (asked.like != nullptr) cpu::hook_disguise(table);
+}
+
+}  // namespace
 
 cl_int clGetLayerInfo(cl_layer_info key, size_t capacity, void* out, size_t* size_out) {
   const reply with{capacity, out, size_out};
@@ -31,9 +51,8 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* entr
     return CL_INVALID_VALUE;
   }
   std::memcpy(&next, target, std::min(sizeof(next), entries * sizeof(void*)));
-  for (const auto hook : {hook_devices, hook_lifetimes, hook_builds, hook_link,
-                          hook_program_queries, hook_binaries, hook_kernel_queries})
-    hook(table);
+  hook_all(table);
+  if (asked.transforms_cpus()) hook_cpus(table);
   *entries_out = sizeof(table) / sizeof(void*);
   *table_out = &table;
   return CL_SUCCESS;

@@ -2,8 +2,9 @@
 #include <algorithm>
 #include <array>
 
+#include "layer/cpu/hooks.hpp"
+#include "layer/cpu/transformed.hpp"
 #include "layer/prelude.hpp"
-#include "layer/programs.hpp"
 
 namespace lanepack::detail::layer {
 namespace {
@@ -14,6 +15,7 @@ struct placed_kernel {
   placed_kernel(cl_kernel kernel, cl_device_id named) : kernel(kernel), device(named) {
     cl_program program = program_of(kernel);
     if (const auto record = record_of(program)) built_width = record->width;
+    if (lowered) built_width = lowered.facts->width;
     if (device == nullptr && program != nullptr)
       next.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id), &device, nullptr);
     if (device != nullptr) given = offer_for(device);
@@ -24,11 +26,13 @@ struct placed_kernel {
 
   template <class T>
   T ask(cl_kernel_work_group_info key) const {
-    return query<T>("", next.clGetKernelWorkGroupInfo, kernel, device, key);
+    return query<T>("", lowered ? cpu::work_group_info : next.clGetKernelWorkGroupInfo, kernel,
+                    device, key);
   }
 
   cl_kernel kernel;
   cl_device_id device;
+  cpu::transformed_kernel lowered{kernel};
   unsigned built_width = 0;
   offer given;
 };
@@ -91,7 +95,9 @@ cl_int answer(const placed_kernel& placed, cl_kernel_sub_group_info key, size_t 
       return with.value<size_t>(0);  // OpenCL C has no way to require a number.
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
       if (!placed.given.intel) break;
-      const bool required = attributes_of(placed.kernel).find(width_attribute) != std::string::npos;
+      const bool required =
+          placed.lowered ? placed.lowered.facts->requires_width
+                         : attributes_of(placed.kernel).find(width_attribute) != std::string::npos;
       return with.value<size_t>(required ? placed.width() : 0);
   }
   return CL_INVALID_VALUE;

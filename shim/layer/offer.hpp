@@ -12,6 +12,7 @@ struct offer {
   unsigned width = 0;        // For a program that requires none. 0 if the device is left alone.
   const char* backend = "";  // The value of LP_BACKEND.
   bool intel = false;
+  bool transformed = false;         // A CPU, whose programs go through lanepack-lower.
   unsigned compute_capability = 0;  // If the subgroups are warps, or parts of them.
   size_t max_work_group = 0;
   std::string status;  // For the user.
@@ -28,6 +29,12 @@ offer offer_for(cl_device_id device);
 std::vector<cl_device_id> devices_of(cl_platform_id platform);
 
 /// One word for the layer's version and settings, which keeps caches of binaries apart.
-std::string signature();
+std::string signature(bool transformed = false);
+
+/// Lists of extensions, in both forms, with more at their end.
+std::string with_names(std::string text, const std::vector<std::string>& names);
+std::vector<cl_name_version> with_names(std::vector<cl_name_version> list,
+                                        const std::vector<std::string>& names,
+                                        cl_version version = CL_MAKE_VERSION(1, 0, 0));
 
 }  // namespace lanepack::detail::layer

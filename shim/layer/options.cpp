@@ -3,7 +3,6 @@
 #include <cctype>
 
 namespace lanepack::detail::layer {
-namespace {
 
 std::vector<std::string> words_of(std::string_view options) {
   std::vector<std::string> words(1);
@@ -19,8 +18,6 @@ std::vector<std::string> words_of(std::string_view options) {
   }
   return words;
 }
-
-}  // namespace
 
 std::vector<std::string> values_of(std::string_view flag, std::string_view options) {
   std::vector<std::string> values;

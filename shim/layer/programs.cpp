@@ -6,6 +6,8 @@
 namespace lanepack::detail::layer {
 namespace {
 
+constexpr const char* no_source = "#error lanepack: this program has no source\n";
+
 struct entry {
   shared_program original;  // Kernels of a stand-in would not keep it alive.
   std::shared_ptr<const build_record> record;
@@ -101,6 +103,16 @@ shared_program from_source(cl_context context, const std::string& source) {
   const char* text = source.c_str();
   return {create("", next.clCreateProgramWithSource, context, 1, &text, nullptr),
           next.clReleaseProgram};
+}
+
+std::string source_of(cl_program program) {
+  std::string source = query_text("", next.clGetProgramInfo, program, CL_PROGRAM_SOURCE);
+  return source == no_source ? "" : source;
+}
+
+cl_program sourceless(cl_context context) {
+  const char* text = no_source;
+  return create("", next.clCreateProgramWithSource, context, 1, &text, nullptr);
 }
 
 build_record refusal(cl_context context, const std::string& reason) {

@@ -20,6 +20,14 @@ shared_program share(cl_program program);
 
 shared_program from_source(cl_context context, const std::string& source);
 
+/// Its own source, which is empty if it was made from a binary or by a link.
+std::string source_of(cl_program program);
+
+/// A new program, to hold a record, for which `source_of` is empty.
+cl_program sourceless(cl_context context);
+
+struct transformed;
+
 struct build_record {
   shared_program built;                         // The stand-in, or the application's own program.
   unsigned width = 0;                           // 0 if it was built without the header.
@@ -27,6 +35,7 @@ struct build_record {
   std::string note;                             // For the end of the build log.
   std::map<cl_device_id, std::string> options;  // As the application gave them.
   shared_program rebuilt;                       // See ptx/rebuild.hpp.
+  std::shared_ptr<const transformed> lowered;   // See cpu/transformed.hpp.
 
   /// The program that kernels are made from.
   cl_program executable() const { return (rebuilt ? rebuilt : built).get(); }

@@ -3,10 +3,9 @@
 
 #include <CL/cl.h>
 
-#include <cstdlib>
 #include <string>
 
-#include "lanepack/error.hpp"
+#include "layer/likeness.hpp"
 
 namespace lanepack::detail::layer {
 
@@ -15,30 +14,29 @@ constexpr cl_device_info status_query = 0x6C700001;
 
 constexpr const char* width_variable = "LANEPACK_LAYER_WIDTH";
 constexpr const char* intel_variable = "LANEPACK_LAYER_INTEL";
+constexpr const char* like_variable = "LANEPACK_LAYER_LIKE";
+constexpr const char* check_variable = "LANEPACK_LAYER_CHECK";
+constexpr const char* lockstep_variable = "LANEPACK_LAYER_LOCKSTEP";
+constexpr const char* seed_variable = "LANEPACK_LAYER_SEED";
+/// Names a file of LP_CPU_FINDINGS records.
+constexpr const char* findings_variable = "LANEPACK_LAYER_FINDINGS";
 
 struct settings {
   unsigned width = 0;  // 0 leaves it to the layer.
   bool intel = false;
+
+  // For CPUs alone.
+  const likeness* like = nullptr;
+  unsigned checks = 0;  // An lp_cpu_checks.
+  bool lockstep = true;
+  unsigned seed = 0;
+
+  bool transforms_cpus() const { return width > 1 || intel || needs_a_cpu(); }
+  /// No other device can do what is asked.
+  bool needs_a_cpu() const { return like != nullptr || checks != 0 || width == 64; }
 };
 
 /// Throws if the variables ask for what the layer never does.
-inline settings read_settings() {
-  const auto read = [](const char* name) {
-    const char* text = std::getenv(name);
-    return std::string(text == nullptr || *text == '\0' ? "0" : text);
-  };
-  const std::string width = read(width_variable);
-  const std::string intel = read(intel_variable);
-  if (width != "0" && width != "1" && width != "8" && width != "16" && width != "32")
-    throw error("the layer's width is 1, 8, 16 or 32, not " + width);
-  if (intel != "0" && intel != "1")
-    throw error(std::string(intel_variable) + " is 0 or 1, not " + intel);
-  if (width == "1" && intel == "1") {
-    throw error(
-        "--width 1 does not go with --intel: programs that see Intel's extensions count on 8 "
-        "lanes");
-  }
-  return {static_cast<unsigned>(std::stoul(width)), intel == "1"};
-}
+settings read_settings();
 
 }  // namespace lanepack::detail::layer

@@ -54,6 +54,14 @@ LP_DETAIL_INLINE uint lp_detail_broadcast_word(lp_subgroup sg, uint word, uint l
   return sub_group_broadcast(word, lane);
 }
 
+// Some lanes alone may make a ballot or a shuffle, but not a plain lp_ call. The checker of
+// `lanepack run` learns that from a barrier.
+LP_DETAIL_INLINE void lp_detail_expect_all_lanes(lp_subgroup sg) {
+#if defined(__LANEPACK_CHECKS__) && __LANEPACK_CHECKS__
+  if (!sg.divergent) sub_group_barrier(0);
+#endif
+}
+
 // A ballot and a shuffle from the core built-ins alone.
 LP_DETAIL_INLINE lp_mask lp_detail_ballot_by_sum(lp_subgroup sg, bool p) {
   return sub_group_reduce_add((lp_mask)p << lp_local_id(sg));

@@ -16,9 +16,13 @@ LP_DETAIL_INLINE lp_mask lp_ballot(lp_subgroup sg, bool p) {
 }
 #else
 uint lp_detail_intel_ballot(bool p) __asm__("intel_sub_group_ballot");
-LP_DETAIL_INLINE lp_mask lp_ballot(lp_subgroup sg, bool p) { return lp_detail_intel_ballot(p); }
+LP_DETAIL_INLINE lp_mask lp_ballot(lp_subgroup sg, bool p) {
+  lp_detail_expect_all_lanes(sg);
+  return lp_detail_intel_ballot(p);
+}
 #endif
 
 LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lane) {
+  lp_detail_expect_all_lanes(sg);
   return intel_sub_group_shuffle(word, lane);
 }

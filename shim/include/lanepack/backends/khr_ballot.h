@@ -10,6 +10,7 @@
 #endif
 
 LP_DETAIL_INLINE lp_mask lp_ballot(lp_subgroup sg, bool p) {
+  lp_detail_expect_all_lanes(sg);
   const uint4 words = sub_group_ballot(p);
 #if LP_WIDTH == 64
   return upsample(words.y, words.x);
@@ -18,10 +19,14 @@ LP_DETAIL_INLINE lp_mask lp_ballot(lp_subgroup sg, bool p) {
 #endif
 }
 
-LP_DETAIL_INLINE lp_mask lp_detail_present(lp_subgroup sg) { return lp_ballot(sg, true); }
+LP_DETAIL_INLINE lp_mask lp_detail_present(lp_subgroup sg) {
+  const lp_subgroup any_lanes = {LP_DETAIL_UNCOUNTED, 0};
+  return lp_ballot(any_lanes, true);
+}
 
 LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lane) {
 #ifdef cl_khr_subgroup_shuffle
+  lp_detail_expect_all_lanes(sg);
   return sub_group_shuffle(word, lane);
 #else
   return lp_detail_shuffle_by_broadcasts(sg, word, lane);

@@ -23,10 +23,13 @@
 #endif
 
 // Hardware is taken only where its width is certain. PoCL's subgroups break on short subgroups and
-// on branches; Oclgrind defines cl_intel_subgroups and has none.
+// on branches; Oclgrind defines cl_intel_subgroups and has none. The transform of `lanepack run`
+// defines __LANEPACK_WIDTH__.
 #ifndef LP_BACKEND
 #if defined(POCL_DEVICE_ADDRESS_BITS)
 #define LP_BACKEND LP_BACKEND_EMULATED
+#elif defined(__LANEPACK_WIDTH__) && (!defined(LP_WIDTH) || LP_WIDTH == __LANEPACK_WIDTH__)
+#define LP_BACKEND LP_BACKEND_KHR_BALLOT
 #elif defined(LP_DETAIL_WAVE) && (!defined(LP_WIDTH) || LP_WIDTH == LP_DETAIL_WAVE)
 #define LP_BACKEND LP_BACKEND_AMDGCN
 #elif defined(LP_WIDTH) && LP_WIDTH > 32
@@ -47,6 +50,8 @@
 #define LP_WIDTH 32
 #elif LP_BACKEND == LP_BACKEND_AMDGCN && defined(LP_DETAIL_WAVE)
 #define LP_WIDTH LP_DETAIL_WAVE
+#elif defined(__LANEPACK_WIDTH__)
+#define LP_WIDTH __LANEPACK_WIDTH__
 #elif defined(cl_intel_required_subgroup_size)
 #define LP_WIDTH 16
 #else

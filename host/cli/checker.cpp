@@ -1,0 +1,110 @@
+#include "checker.hpp"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdint>
+#include <cstring>
+#include <iostream>
+#include <set>
+#include <system_error>
+
+#include "layer/settings.hpp"
+#include "lower/kernels/records.h"
+#include "lower/process.hpp"
+
+namespace lanepack::cli {
+namespace {
+
+constexpr int status_with_findings = 66;
+
+/// By lp_cpu_fault: what is wrong, and what the finding's lanes have to do with it.
+constexpr std::array<std::array<const char*, 2>, 7> faults{{
+    {"only some lanes of the subgroup reach this call", "missing lanes"},
+    {"only some work-items of the work-group reach this barrier", "missing lanes"},
+    {"lanes name different lanes to broadcast from", "lanes that differ from the lowest"},
+    {"a broadcast from a lane that does not exist or is not active", "lanes that ask for one"},
+    {"a shuffle from a lane that does not exist or is not active", "lanes that ask for one"},
+    {"a block read or write in a short subgroup", "missing lanes"},
+    {"a block is misaligned: a read needs 4 bytes, a write 16, and a write to an image 4", "lanes"},
+}};
+
+/// As in "0-3, 7".
+std::string ranges_of(std::uint64_t lanes) {
+  const auto has = [&](unsigned lane) { return lane < 64 && (lanes >> lane & 1) != 0; };
+  std::string text;
+  for (unsigned lane = 0; lane < 64; ++lane) {
+    if (!has(lane)) continue;
+    if (!has(lane - 1)) {
+      text += (text.empty() ? "" : ", ") + std::to_string(lane);
+    } else if (!has(lane + 1)) {
+      text += "-" + std::to_string(lane);
+    }
+  }
+  return text;
+}
+
+size_t report(const std::string& records) {
+  std::set<std::string> texts;
+  for (size_t at = 0; at + sizeof(lp_cpu_finding) <= records.size(); at += sizeof(lp_cpu_finding)) {
+    lp_cpu_finding found;
+    std::memcpy(&found, &records[at], sizeof(found));
+    if (found.key == 0) continue;
+    const auto& [fault, role] = faults.at(found.fault);
+    texts.insert(std::string(found.place, strnlen(found.place, sizeof(found.place))) + ": " +
+                 fault + "\n  work-group (" + std::to_string(found.group[0]) + ", " +
+                 std::to_string(found.group[1]) + ", " + std::to_string(found.group[2]) +
+                 "), subgroup " + std::to_string(found.subgroup) + "; " + role + ": " +
+                 ranges_of(found.lanes) + "\n");
+  }
+  for (const std::string& text : texts) std::cerr << text;
+  if (!texts.empty())
+    std::cerr << "lanepack: " << texts.size() << (texts.size() == 1 ? " finding\n" : " findings\n");
+  return texts.size();
+}
+
+/// Passes on the signals in `caught`, except a terminal's, which the child gets by itself.
+int wait_for(pid_t child, const sigset_t& caught) {
+  for (int status = 0;;) {
+    siginfo_t signal{};
+    if (sigwaitinfo(&caught, &signal) < 0) continue;
+    if (signal.si_signo != SIGCHLD && signal.si_code != SI_KERNEL) kill(child, signal.si_signo);
+    if (waitpid(child, &status, WNOHANG) == child) return status;
+  }
+}
+
+}  // namespace
+
+int run_checked(const std::function<int()>& start) {
+  const lower::memory_file records(std::string(LP_CPU_FINDINGS * sizeof(lp_cpu_finding), '\0'));
+  setenv(detail::layer::findings_variable, records.path().c_str(), 1);
+
+  sigset_t caught;
+  sigset_t before;
+  sigemptyset(&caught);
+  for (const int each : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2})
+    sigaddset(&caught, each);
+  std::signal(SIGCHLD, SIG_DFL);
+  sigprocmask(SIG_BLOCK, &caught, &before);
+  const pid_t child = fork();
+  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sigprocmask(SIG_SETMASK, &before, nullptr);
+    _exit(start());
+  }
+
+  const int status = wait_for(child, caught);
+  const bool found = report(records.contents()) != 0;
+  if (WIFEXITED(status))
+    return WEXITSTATUS(status) == 0 && found ? status_with_findings : WEXITSTATUS(status);
+  std::signal(WTERMSIG(status), SIG_DFL);
+  sigprocmask(SIG_SETMASK, &before, nullptr);
+  raise(WTERMSIG(status));
+  return 128 + WTERMSIG(status);
+}
+
+}  // namespace lanepack::cli

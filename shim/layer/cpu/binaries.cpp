@@ -1,0 +1,65 @@
+// A transformed program's binary is a label, its type, and the transform's reply.
+#include <algorithm>
+
+#include "layer/binaries.hpp"
+#include "layer/cpu/hooks.hpp"
+#include "layer/cpu/transformed.hpp"
+#include "layer/offer.hpp"
+
+namespace lanepack::detail::layer::cpu {
+namespace {
+
+std::string label() { return signature(true) + "\n"; }
+
+cl_program create_with_binary(cl_context context, cl_uint count, const cl_device_id* devices,
+                              const size_t* sizes, const unsigned char** binaries, cl_int* statuses,
+                              cl_int* status_out) {
+  const bool is_whole = count != 0 && devices != nullptr && sizes != nullptr &&
+                        binaries != nullptr && binaries[0] != nullptr;
+  if (!is_whole || !offer_for(devices[0]).transformed)
+    return rest.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses,
+                                          status_out);
+  return guard_creation<cl_program>(status_out, [&](cl_program& program) {
+    // The driver's own binary would run with the driver's subgroups, and unchecked.
+    if (statuses != nullptr) std::fill_n(statuses, count, CL_INVALID_BINARY);
+    std::string_view bytes(reinterpret_cast<const char*>(binaries[0]), sizes[0]);
+    if (bytes.rfind(label(), 0) != 0 || bytes.size() == label().size()) return CL_INVALID_BINARY;
+    bytes.remove_prefix(label().size());
+    lower::reply made;
+    try {
+      made = lower::decode<lower::reply>(bytes.substr(1));
+    } catch (const nlohmann::json::exception&) {
+      return CL_INVALID_BINARY;
+    }
+    build_record record = stand_in(context, {devices, devices + count}, std::move(made), bytes[0]);
+    program = sourceless(context);
+    set_record(program, std::move(record));
+    if (statuses != nullptr) std::fill_n(statuses, count, CL_SUCCESS);
+    return CL_SUCCESS;
+  });
+}
+
+cl_int program_info(cl_program program, cl_program_info key, size_t capacity, void* out,
+                    size_t* size_out) {
+  return guard([&] {
+    const reply with{capacity, out, size_out};
+    const auto known = transformed_of(program);
+    if (known && key == CL_PROGRAM_SOURCE) return with.text(source_of(program));
+    if (!known || (key != CL_PROGRAM_BINARY_SIZES && key != CL_PROGRAM_BINARIES))
+      return rest.clGetProgramInfo(program, key, capacity, out, size_out);
+    const std::string binary =
+        known->type == CL_PROGRAM_BINARY_TYPE_NONE
+            ? ""
+            : label() + static_cast<char>(known->type) + lower::encode(known->made);
+    return reply_with_binaries(std::vector(devices_of(program).size(), binary), key, with);
+  });
+}
+
+}  // namespace
+
+void hook_binaries(cl_icd_dispatch& table) {
+  table.clCreateProgramWithBinary = create_with_binary;
+  table.clGetProgramInfo = program_info;
+}
+
+}  // namespace lanepack::detail::layer::cpu

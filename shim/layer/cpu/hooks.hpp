@@ -1,0 +1,31 @@
+// The calls that differ on a CPU whose programs are transformed.
+//
+// These hooks go over the layer's others, and pass on whatever concerns another device.
+#pragma once
+
+#include <optional>
+
+#include "layer/hooks.hpp"
+
+namespace lanepack::detail::layer::cpu {
+
+/// The layer as it is without them.
+inline cl_icd_dispatch rest{};
+
+void hook_builds(cl_icd_dispatch& table);
+void hook_binaries(cl_icd_dispatch& table);
+void hook_kernels(cl_icd_dispatch& table);
+void hook_launches(cl_icd_dispatch& table);
+void hook_disguise(cl_icd_dispatch& table);
+
+/// clGetKernelWorkGroupInfo and clGetDeviceInfo, as the application sees them.
+cl_int work_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info key,
+                       size_t capacity, void* out, size_t* size_out);
+cl_int device_info(cl_device_id device, cl_device_info key, size_t capacity, void* out,
+                   size_t* size_out);
+
+/// Nothing for a query in which the GPU does not differ.
+std::optional<cl_int> answer_as(const likeness& gpu, cl_device_id device, cl_device_info key,
+                                const reply& with);
+
+}  // namespace lanepack::detail::layer::cpu

@@ -1,0 +1,42 @@
+#include "layer/cpu/transform.hpp"
+
+#include <dlfcn.h>
+
+#include <filesystem>
+
+#include "lower/process.hpp"
+
+namespace lanepack::detail::layer::cpu {
+namespace {
+
+// The application may change its folder later.
+const auto* const program = [] {
+  Dl_info layer{};
+  dladdr(reinterpret_cast<void*>(&obstacle), &layer);
+  std::error_code unknown;
+  return new std::string(
+      std::filesystem::absolute(layer.dli_fname, unknown).replace_filename("lanepack-lower"));
+}();
+
+}  // namespace
+
+lower::reply ask(const lower::request& wanted) try {
+  const lower::finished done = lower::run_process({*program}, lower::encode(wanted));
+  if (!done.output.empty()) return lower::decode<lower::reply>(done.output);
+  return {lower::outcome::failed, "lanepack-lower ended with no answer. " + done.errors};
+} catch (const std::system_error& failure) {
+  return {lower::outcome::failed, failure.what()};
+}
+
+const std::string& obstacle() {
+  static const auto* const text = [] {
+    const lower::reply tried = ask({});
+    return new std::string(tried.ended == lower::outcome::done
+                               ? ""
+                               : "install clang-15 and llvm-15-dev, then build lanepack again (" +
+                                     tried.log.substr(0, tried.log.find('\n')) + ")");
+  }();
+  return *text;
+}
+
+}  // namespace lanepack::detail::layer::cpu

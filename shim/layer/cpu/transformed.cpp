@@ -1,0 +1,47 @@
+#include "layer/cpu/transformed.hpp"
+
+namespace lanepack::detail::layer::cpu {
+
+build_record stand_in(cl_context context, const std::vector<cl_device_id>& devices,
+                      lower::reply made, cl_program_binary_type type) {
+  const bool is_done = made.ended == lower::outcome::done;
+  // An object has no code for the driver, which still answers the queries of its status.
+  build_record record =
+      is_done ? build_record{from_source(context, made.source + "\n")} : refusal(context, "");
+  const char* options =
+      made.flushes_subnormals ? "-cl-std=CL3.0 -cl-denorms-are-zero" : "-cl-std=CL3.0";
+  cl_program built = record.built.get();
+  const cl_int status =
+      next.clBuildProgram(built, devices.size(), devices.data(), options, nullptr, nullptr);
+  if (status != CL_BUILD_PROGRAM_FAILURE) check(status, "clBuildProgram");
+  if (is_done && status != CL_SUCCESS) {
+    made.log +=
+        "error: the driver cannot build the transformed program:\n" +
+        query_text("", next.clGetProgramBuildInfo, built, devices.front(), CL_PROGRAM_BUILD_LOG);
+  }
+
+  auto kept = std::make_shared<transformed>();
+  if (status == CL_SUCCESS) kept->type = type;
+  if (!made.variables.empty()) {
+    kept->variables = {create("", next.clCreateBuffer, context, CL_MEM_COPY_HOST_PTR,
+                              made.variables.size(), made.variables.data()),
+                       next.clReleaseMemObject};
+  }
+  kept->made = std::move(made);
+  record.lowered = std::move(kept);
+  return record;
+}
+
+std::shared_ptr<const transformed> transformed_of(cl_program program) {
+  const auto record = record_of(program);
+  return record ? record->lowered : nullptr;
+}
+
+transformed_kernel::transformed_kernel(cl_kernel kernel)
+    : program(transformed_of(program_of(kernel))) {
+  if (!program) return;
+  facts = &program->made.kernels.at(
+      query_text("", next.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME));
+}
+
+}  // namespace lanepack::detail::layer::cpu

@@ -1,0 +1,38 @@
+// What the layer keeps of a transformed program.
+#pragma once
+
+#include <mutex>
+
+#include "layer/programs.hpp"
+#include "lower/protocol.hpp"
+
+namespace lanepack::detail::layer {
+
+struct transformed {
+  lower::reply made;
+  cl_program_binary_type type = CL_PROGRAM_BINARY_TYPE_NONE;
+  std::shared_ptr<std::remove_pointer_t<cl_mem>> variables;
+  /// Threads may launch one kernel at once, and each launch sets its hidden arguments.
+  mutable std::mutex launching;
+};
+
+namespace cpu {
+
+/// Has the driver build a stand-in from `made`. If either has failed, the record has no `type`.
+build_record stand_in(cl_context context, const std::vector<cl_device_id>& devices,
+                      lower::reply made, cl_program_binary_type type);
+
+/// False for a kernel that was not transformed.
+struct transformed_kernel {
+  explicit transformed_kernel(cl_kernel kernel);
+  explicit operator bool() const { return facts != nullptr; }
+
+  std::shared_ptr<const transformed> program;
+  const lower::kernel* facts = nullptr;
+};
+
+/// Null for any other.
+std::shared_ptr<const transformed> transformed_of(cl_program program);
+
+}  // namespace cpu
+}  // namespace lanepack::detail::layer

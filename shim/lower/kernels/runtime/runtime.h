@@ -1,0 +1,35 @@
+// The start of every transformed program. The transform defines LP_CPU_CHECKS before it.
+//
+// One work-item of the driver runs whole work-groups, so the driver's compiler meets no barrier and
+// no subgroup call. A CPU's memory is flat, so every pointer is a global one.
+
+#include "frame.h"
+
+#pragma clang diagnostic ignored "-Weverything"
+
+#define LP_CPU_INLINE static inline __attribute__((always_inline))
+#define LP_CPU_APART static __attribute__((noinline))
+
+typedef global uchar* lp_cpu_pointer;
+#define LP_CPU_ADDRESS(p) ((lp_cpu_pointer)(ulong)(p))
+
+// PoCL 3.1 crashes if the optimiser carries a local array's address into another function.
+LP_CPU_INLINE lp_cpu_pointer lp_cpu_opaque(volatile ulong address) {
+  return LP_CPU_ADDRESS(address);
+}
+
+LP_CPU_INLINE uint lp_cpu_lowest(ulong lanes) { return __builtin_ctzl(lanes); }
+
+#define LP_CPU_FOR_LANES(lane, lanes) \
+  for (ulong left = lanes, lane; left != 0 && (lane = lp_cpu_lowest(left), true); left &= left - 1)
+
+// clang-format off
+#include "runtime/halves.h"
+#include "runtime/findings.h"
+#include "runtime/schedule.h"
+#include "runtime/meetings.h"
+// clang-format on
+
+LP_CPU_INLINE void __lp_fence(uint flags) {
+  if ((flags & CLK_GLOBAL_MEM_FENCE) != 0) __sync_synchronize();
+}

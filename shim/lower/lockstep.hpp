@@ -1,0 +1,11 @@
+// Making a subgroup's lanes go through local and volatile memory in step, as on most GPUs.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace lanepack::lower {
+
+/// Adds a site between any two such accesses that may touch one array, unless both only read.
+void keep_in_lockstep(llvm::Function& kernel);
+
+}  // namespace lanepack::lower
