@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <cstring>
 #include <iostream>
+#include <memory>
 #include <set>
 #include <system_error>
 
@@ -47,11 +48,15 @@ std::string ranges_of(std::uint64_t lanes) {
   return text;
 }
 
+std::string counted(size_t count, const char* one, const char* several) {
+  return (count == 0 ? "no" : std::to_string(count)) + " " + (count == 1 ? one : several);
+}
+
 size_t report(const std::string& records) {
+  const auto all = std::make_unique<lp_cpu_report>();
+  records.copy(reinterpret_cast<char*>(all.get()), sizeof(*all));
   std::set<std::string> texts;
-  for (size_t at = 0; at + sizeof(lp_cpu_finding) <= records.size(); at += sizeof(lp_cpu_finding)) {
-    lp_cpu_finding found;
-    std::memcpy(&found, &records[at], sizeof(found));
+  for (const lp_cpu_finding& found : all->findings) {
     if (found.key == 0) continue;
     const auto& [fault, role] = faults.at(found.fault);
     texts.insert(std::string(found.place, strnlen(found.place, sizeof(found.place))) + ": " +
@@ -61,8 +66,8 @@ size_t report(const std::string& records) {
                  ranges_of(found.lanes) + "\n");
   }
   for (const std::string& text : texts) std::cerr << text;
-  if (!texts.empty())
-    std::cerr << "lanepack: " << texts.size() << (texts.size() == 1 ? " finding\n" : " findings\n");
+  std::cerr << "lanepack: " << counted(texts.size(), "finding", "findings") << " in "
+            << counted(all->launches, "launch", "launches") << '\n';
   return texts.size();
 }
 
@@ -79,7 +84,7 @@ int wait_for(pid_t child, const sigset_t& caught) {
 }  // namespace
 
 int run_checked(const std::function<int()>& start) {
-  const lower::memory_file records(std::string(LP_CPU_FINDINGS * sizeof(lp_cpu_finding), '\0'));
+  const lower::memory_file records(std::string(sizeof(lp_cpu_report), '\0'));
   setenv(detail::layer::findings_variable, records.path().c_str(), 1);
 
   sigset_t caught;

@@ -18,7 +18,7 @@ constexpr const char* like_variable = "LANEPACK_LAYER_LIKE";
 constexpr const char* check_variable = "LANEPACK_LAYER_CHECK";
 constexpr const char* lockstep_variable = "LANEPACK_LAYER_LOCKSTEP";
 constexpr const char* seed_variable = "LANEPACK_LAYER_SEED";
-/// Names a file of LP_CPU_FINDINGS records.
+/// Names a file that holds an lp_cpu_report.
 constexpr const char* findings_variable = "LANEPACK_LAYER_FINDINGS";
 
 struct settings {

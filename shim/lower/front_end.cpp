@@ -53,12 +53,12 @@ words for_clang(const words& options) {
 finished run_clang(const request& asked, const char* action) {
   // Without -fgnu89-inline, an `inline` helper gets no body.
   words command{LANEPACK_CLANG, "-cc1", action, "-o", "-", "-triple", "spir64", "-x", "cl"};
-  command.insert(command.end(),
-                 {"-cl-std=CL1.2", "-O0", "-disable-llvm-passes", "-disable-O0-optnone",
-                  "-fgnu89-inline", "-debug-info-kind=line-tables-only", "-cl-kernel-arg-info",
-                  "-fdebug-compilation-dir=/", "-ffp-contract=on", "-finclude-default-header",
-                  "-fdeclare-opencl-builtins", "-internal-isystem", LANEPACK_CLANG_INCLUDE,
-                  "-Wno-error=incompatible-pointer-types", "-D__OPENCL_VERSION__=300", "-I."});
+  command.insert(
+      command.end(),
+      {"-cl-std=CL1.2", "-O0", "-disable-llvm-passes", "-disable-O0-optnone", "-fgnu89-inline",
+       "-debug-info-kind=line-tables-only", "-cl-kernel-arg-info", "-fdebug-compilation-dir=/",
+       "-ffp-contract=on", "-finclude-default-header", "-fdeclare-opencl-builtins",
+       "-internal-isystem", LANEPACK_CLANG_INCLUDE, "-D__OPENCL_VERSION__=300", "-I."});
   command.push_back("-D__LANEPACK_CHECKS__=" + std::to_string(asked.target.checks));
   command.push_back("-D__LANEPACK_WIDTH__=" + std::to_string(asked.target.width));
 

@@ -59,7 +59,7 @@ class kernel_printer {
 
   /// It is apart from the kernel, so that no pass of PoCL's for work-groups touches it.
   void print_runner() {
-    out_ << "LP_CPU_APART void " << prefix_ << "run(";
+    out_ << "LP_CPU_PART void " << prefix_ << "run(";
     for (const Argument& each : function_.args()) out_ << parameter_text(each) << ", ";
     out_ << "lp_cpu_schedule* schedule, lp_cpu_pointer variables, lp_cpu_pointer locals) {\n"
          << "for (global lp_cpu_frame* frame; (frame = lp_cpu_next(schedule)) != 0;) {\n"
@@ -104,7 +104,7 @@ class kernel_printer {
          << facts_.width << ", " << facts_.frame_bytes << ", " << parts_.stretches.size() << ", "
          << facts_.together << ");\n"
          << prefix_ << "run(" << arguments << "&schedule, variables, "
-         << (local_bytes != 0 ? "lp_cpu_opaque((ulong)locals)" : "0") << ");\n}\n";
+         << (local_bytes != 0 ? "LP_CPU_ADDRESS(locals)" : "0") << ");\n}\n";
   }
 
   const Function& function_;

@@ -20,14 +20,18 @@ using arrays = std::uint64_t;
 struct accesses {
   arrays read = 0;
   arrays written = 0;
+  /// A lane that may hold a lock must not wait for those that want it.
+  bool may_lock = false;
 
   bool clashes_with(const accesses& other) const {
-    return ((written & (other.read | other.written)) | (read & other.written)) != 0;
+    return !other.may_lock &&
+           ((written & (other.read | other.written)) | (read & other.written)) != 0;
   }
   /// True if that added any.
   bool add(const accesses& other) {
-    const bool grows = ((other.read & ~read) | (other.written & ~written)) != 0;
-    *this = {read | other.read, written | other.written};
+    const bool grows =
+        ((other.read & ~read) | (other.written & ~written)) != 0 || other.may_lock > may_lock;
+    *this = {read | other.read, written | other.written, may_lock || other.may_lock};
     return grows;
   }
 };
@@ -43,6 +47,7 @@ class array_finder {
     if (const auto* copy = dyn_cast<MemTransferInst>(&instruction))
       return {behind(copy->getRawSource()), behind(copy->getRawDest())};
     accesses all;
+    all.may_lock = !instruction.use_empty() && StringRef(callee_of(instruction)).contains("xchg");
     if (const auto* call = dyn_cast<CallInst>(&instruction)) {
       for (const Value* given : call->args()) {
         if (given->getType()->isPointerTy())

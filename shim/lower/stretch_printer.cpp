@@ -37,7 +37,7 @@ class stretch_printer {
       parameters += ", " + declaration;
       arguments += ", " + name;
     }
-    return {"LP_CPU_APART void " + function + "(" + parameters + ") {\n" + lane_loop() + "}\n",
+    return {"LP_CPU_PART void " + function + "(" + parameters + ") {\n" + lane_loop() + "}\n",
             function + "(" + arguments + ");"};
   }
 

@@ -18,4 +18,5 @@ set_tests_properties(shim_offline PROPERTIES LABELS offline)
 
 if(LANEPACK_CLI)
   add_subdirectory(layer)
+  add_subdirectory(lower)
 endif()

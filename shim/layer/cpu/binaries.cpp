@@ -1,5 +1,6 @@
 // A transformed program's binary is a label, its type, and the transform's reply.
 #include <algorithm>
+#include <cstdio>
 
 #include "layer/binaries.hpp"
 #include "layer/cpu/hooks.hpp"
@@ -16,14 +17,16 @@ cl_program create_with_binary(cl_context context, cl_uint count, const cl_device
                               cl_int* status_out) {
   const bool is_whole = count != 0 && devices != nullptr && sizes != nullptr &&
                         binaries != nullptr && binaries[0] != nullptr;
-  if (!is_whole || !offer_for(devices[0]).transformed)
+  std::string_view bytes;
+  if (is_whole) bytes = {reinterpret_cast<const char*>(binaries[0]), sizes[0]};
+  const bool is_ours = bytes.rfind(label(), 0) == 0 && bytes.size() > label().size();
+  // The driver's own binary could be neither checked nor another GPU's.
+  if (!is_whole || !offer_for(devices[0]).transformed || (!is_ours && !asked.needs_a_cpu()))
     return rest.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses,
                                           status_out);
   return guard_creation<cl_program>(status_out, [&](cl_program& program) {
-    // The driver's own binary would run with the driver's subgroups, and unchecked.
     if (statuses != nullptr) std::fill_n(statuses, count, CL_INVALID_BINARY);
-    std::string_view bytes(reinterpret_cast<const char*>(binaries[0]), sizes[0]);
-    if (bytes.rfind(label(), 0) != 0 || bytes.size() == label().size()) return CL_INVALID_BINARY;
+    if (!is_ours) return CL_INVALID_BINARY;
     bytes.remove_prefix(label().size());
     lower::reply made;
     try {
@@ -36,6 +39,20 @@ cl_program create_with_binary(cl_context context, cl_uint count, const cl_device
     set_record(program, std::move(record));
     if (statuses != nullptr) std::fill_n(statuses, count, CL_SUCCESS);
     return CL_SUCCESS;
+  });
+}
+
+cl_program create_with_il(cl_context context, const void* il, size_t size, cl_int* status_out) {
+  return guard_creation<cl_program>(status_out, [&](cl_program& program) {
+    cl_int status = CL_INVALID_OPERATION;
+    if (offer_for(
+            query_list<cl_device_id>("", next.clGetContextInfo, context, CL_CONTEXT_DEVICES).at(0))
+            .transformed) {
+      std::fputs("lanepack: the transform takes OpenCL C, and no SPIR-V\n", stderr);
+    } else {
+      program = rest.clCreateProgramWithIL(context, il, size, &status);
+    }
+    return status;
   });
 }
 
@@ -59,6 +76,7 @@ cl_int program_info(cl_program program, cl_program_info key, size_t capacity, vo
 
 void hook_binaries(cl_icd_dispatch& table) {
   table.clCreateProgramWithBinary = create_with_binary;
+  table.clCreateProgramWithIL = create_with_il;
   table.clGetProgramInfo = program_info;
 }
 

@@ -16,12 +16,12 @@ namespace lanepack::detail::layer::cpu {
 namespace {
 
 /// Kernels write straight to the file, so a finding outlasts a crash.
-std::uintptr_t findings_address() {
+lp_cpu_report& shared_report() {
   static void* const address = [] {
     const std::string path = environment(findings_variable);
     const int file = open(path.c_str(), O_RDWR | O_CLOEXEC);
-    void* mapped = mmap(nullptr, LP_CPU_FINDINGS * sizeof(lp_cpu_finding), PROT_READ | PROT_WRITE,
-                        MAP_SHARED, file, 0);
+    void* mapped =
+        mmap(nullptr, sizeof(lp_cpu_report), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (mapped == MAP_FAILED)
       std::fprintf(stderr, "lanepack: cannot record findings in '%s'; has `lanepack run` ended?\n",
                    path.c_str());
@@ -29,7 +29,7 @@ std::uintptr_t findings_address() {
     return mapped;
   }();
   if (address == MAP_FAILED) throw opencl_error("", CL_OUT_OF_RESOURCES);
-  return reinterpret_cast<std::uintptr_t>(address);
+  return *static_cast<lp_cpu_report*>(address);
 }
 
 /// The largest work-group of up to 256 that divides the range.
@@ -52,7 +52,6 @@ lp_cpu_launch plan(const lower::kernel& facts, size_t most, cl_uint dimensions,
   lp_cpu_launch launch{};
   launch.dimensions = dimensions;
   launch.seed = asked.seed;
-  if (asked.checks != 0) launch.findings = findings_address();
   const bool is_fixed = facts.required_group[0] != 0;
   size_t items = 1;
   for (unsigned d = 0; d < 3; ++d) {
@@ -96,6 +95,11 @@ cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
       return CL_OUT_OF_RESOURCES;
     const size_t groups = launch.groups[0] * launch.groups[1] * launch.groups[2];
     if (groups == 0) return next.clEnqueueMarkerWithWaitList(queue, wait_count, waits, done);
+
+    if (asked.checks != 0) {
+      launch.findings = reinterpret_cast<std::uintptr_t>(shared_report().findings);
+      __atomic_fetch_add(&shared_report().launches, 1, __ATOMIC_RELAXED);
+    }
 
     const size_t workers = std::min<size_t>(
         groups, query<cl_uint>("", next.clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS));

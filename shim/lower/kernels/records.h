@@ -36,3 +36,9 @@ typedef struct {
   unsigned fault;
   char place[464];  // As in "file.cl:12: in kernel sum".
 } lp_cpu_finding;
+
+// The file that `lanepack run --check` shares with its program.
+typedef struct {
+  lp_cpu_finding findings[LP_CPU_FINDINGS];
+  unsigned long launches;
+} lp_cpu_report;

@@ -31,6 +31,18 @@ def test_the_command_runs_a_program_under_its_layer():
     assert "cl_khr_subgroups" in output_of(*under_layer, "clinfo", "--raw").split()
 
 
+def test_the_layer_reaches_pyopencl_s_wheel_and_keeps_a_sitecustomize(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('theirs')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    script = """
+import pyopencl as cl
+print(*(device.extensions for each in cl.get_platforms() for device in each.get_devices()))
+"""
+    words = output_of(COMMAND, "run", "--width", "1", "--", sys.executable, "-c", script).split()
+    assert words[0] == "theirs"
+    assert "cl_khr_subgroups" in words
+
+
 def test_the_types_are_shipped_and_declare_the_whole_module():
     package = Path(lp.__file__).parent
     assert (package / "py.typed").exists()

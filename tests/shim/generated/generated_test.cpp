@@ -28,23 +28,19 @@ std::vector<word> expected_of(const kernel& made, const std::vector<word>& in, s
   return out;
 }
 
-class generated_kernel : public testing::TestWithParam<unsigned> {};
-
-TEST_P(generated_kernel, agrees_with_its_reference) {
-  if (miscompiles_branches(detail::test_device()))
-    GTEST_SKIP() << "see \"On PoCL\" in docs/subgroups.md";
-  const unsigned seed = GetParam();
+void check_kernel(unsigned seed, jumps allowed) {
   const unsigned width = 8U << seed % 4;
   const shape shapes[] = {{64}, {128}, {64}, {100}, {37, 2}, {64}, {2}};
   const shape group = shapes[seed % std::size(shapes)];
-  const bool is_old = detail::optimises_barriers_wrongly(detail::test_device());
-  const kernel made = generate(seed, width, is_old ? jumps::for_old_pocl : jumps::any);
+  const kernel made = generate(seed, width, allowed);
 
   const detail::source_files parts{{"helpers", made.helpers}, {"body", made.body.text}};
   const std::string source =
       detail::expand_includes("frame.cl", detail::test_kernels().at("frame.cl"), {&parts});
   // The reference lets subgroups span rows, which hardware need not.
-  const char* backend = group.y > 1 || seed % 5 < 3 ? "emulated" : "";
+  const char* backend = allowed == jumps::divergent   ? "khr_ballot"
+                        : group.y > 1 || seed % 5 < 3 ? "emulated"
+                                                      : "";
   std::string options =
       find_subgroup_target(engine(detail::test_engine().queue(), {backend}), width).options;
   if (seed % 3 == 0 && group.y == 1) options += " -DLP_WORK_GROUP_SIZE=" + std::to_string(group.x);
@@ -69,10 +65,28 @@ TEST_P(generated_kernel, agrees_with_its_reference) {
   }
 }
 
+class generated_kernel : public testing::TestWithParam<unsigned> {};
+using divergent_kernel = generated_kernel;
+
+TEST_P(generated_kernel, agrees_with_its_reference) {
+  if (miscompiles_branches(detail::test_device()))
+    GTEST_SKIP() << "see \"On PoCL\" in docs/subgroups.md";
+  const bool is_old = detail::optimises_barriers_wrongly(detail::test_device());
+  check_kernel(GetParam(), is_old ? jumps::for_old_pocl : jumps::any);
+}
+
+// OpenCL leaves open which lanes meet just before a `break`, so hardware need not agree.
+TEST_P(divergent_kernel, agrees_with_its_reference) {
+  if (!is_transformed(detail::test_device()))
+    GTEST_SKIP() << "needs `lanepack run --intel` on PoCL";
+  check_kernel(GetParam(), jumps::divergent);
+}
+
 unsigned kernel_count() {
   return test_scope() == scope::full ? 1000 : test_scope() == scope::sample ? 28 : 6;
 }
 INSTANTIATE_TEST_SUITE_P(, generated_kernel, testing::Range(0U, kernel_count()));
+INSTANTIATE_TEST_SUITE_P(, divergent_kernel, testing::Range(0U, kernel_count()));
 
 }  // namespace
 }  // namespace lanepack::test::generated

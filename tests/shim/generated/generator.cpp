@@ -22,7 +22,10 @@ struct place {
 class generator {
  public:
   generator(unsigned seed, unsigned width, jumps allowed)
-      : random_(seed), width_(width), any_jump_(allowed == jumps::any) {}
+      : random_(seed),
+        width_(width),
+        any_jump_(allowed != jumps::for_old_pocl),
+        diverges_(allowed == jumps::divergent) {}
 
   kernel make() {
     const statement body = function_body({}, true);
@@ -82,6 +85,12 @@ class generator {
 
   statement plain_step(const place& here) {
     const value given = any_value(here);
+    if (diverges_ && below(2) == 0) {
+      const value condition = own_condition(here);
+      const size_t target = below(3);
+      return sequence({non_uniform(below(non_uniform_count), width_, target, given, condition),
+                       store(below(cells - 3), read(target))});
+    }
     return below(3) != 0 ? store(below(cells - 3), given) : assign(below(3), given);
   }
 
@@ -91,10 +100,17 @@ class generator {
     if (below(12) == 0) return agree(given);
     const value condition = own_condition(here);
     const size_t target = below(3);
+    if (diverges_ && below(2) == 0) {
+      // Each subgroup makes its own number of calls, and some make none.
+      const value turns = binary(binary(read(item), "-", read(lane)), "%", constant(3));
+      const statement made =
+          collective(below(subgroup_call_count), width_, target, given, condition);
+      return loop(static_cast<loop_form>(below(3)), counter + 7, turns, made);
+    }
     return collective(below(collective_count), width_, target, given, condition);
   }
 
-  /// Code without calls, in which each work-item goes its own way.
+  /// Code without plain calls, in which each work-item goes its own way.
   statement own_step(place here) {
     here.uniform = false;
     if (++here.depth > deepest + 1) return plain_step(here);
@@ -209,6 +225,7 @@ class generator {
   std::mt19937 random_;
   unsigned width_;
   bool any_jump_;
+  bool diverges_;
   int calls_left_ = most_calls;
   std::vector<std::string> functions_;
 };

@@ -15,6 +15,8 @@ enum class jumps {
   /// As docs/subgroups.md asks on PoCL 3.1: no work-item jumps alone out of code that holds
   /// a call, and no helper returns early.
   for_old_pocl,
+  /// Also branches that only some subgroups take, and non-uniform calls wherever lanes go.
+  divergent,
 };
 
 kernel generate(unsigned seed, unsigned width, jumps allowed);

@@ -33,6 +33,7 @@ std::string braced(const statement& inside) { return "{\n" + inside.text + "}\n"
 struct lane_input {
   word v;
   bool p;
+  word lane;
 };
 using inputs = std::vector<lane_input>;
 
@@ -46,7 +47,9 @@ word sum(const inputs& lanes, size_t end, Share share) {
 word all_of_v(const lane_input& each, size_t) { return each.v; }
 word one_if_p(const lane_input& each, size_t) { return each.p ? 1 : 0; }
 word v_if_p(const lane_input& each, size_t) { return each.p ? each.v : 0; }
-word low_bit_if_p(const lane_input& each, size_t k) { return each.p && k < 32 ? 1U << k : 0; }
+word low_bit_if_p(const lane_input& each, size_t) {
+  return each.p && each.lane < 32 ? 1U << each.lane : 0;
+}
 
 struct call {
   const char* text;  // V is the value, and P the condition.
@@ -74,25 +77,35 @@ const call calls[] = {
     {"lp_work_group_scan_exclusive_add(wg, V)", GIVES(sum(s, k, all_of_v)), true},
     {"mirror(wg, board, V)", GIVES(s[s.size() - 1 - k].v), true},
 };
+const call non_uniform_calls[] = {
+    {"lp_non_uniform_reduce_add(sg, V)", GIVES(sum(s, s.size(), all_of_v))},
+    {"(uint)lp_non_uniform_ballot(sg, P)", GIVES(sum(s, s.size(), low_bit_if_p))},
+    {"lp_non_uniform_rank(sg, P)", GIVES(sum(s, k, one_if_p))},
+    {"sub_group_non_uniform_scan_exclusive_add(V)", GIVES(sum(s, k, all_of_v))},
+    {"sub_group_broadcast_first(V)", GIVES(s[0].v)},
+    {"sub_group_ballot(P).x", GIVES(sum(s, s.size(), low_bit_if_p))},
+};
 const call work_group_sum{"lp_work_group_reduce_add(wg, V) % 7u",
                           GIVES(sum(s, s.size(), all_of_v) % 7), true};
 #undef GIVES
 
 statement make_call(const call& made, unsigned width, size_t target, const value& given,
-                    const value& condition) {
+                    const value& condition, bool is_plain = true) {
   std::string text;
   for (const char letter : std::string_view(made.text))
     text += letter == 'V' ? given.text : letter == 'P' ? condition.text : std::string(1, letter);
   return {name_of(target) + " = " + text + ";\n", [=](const team& all) {
-            const size_t step = made.spans_work_group ? all.size() : width;
-            for (size_t first = 0; first < all.size(); first += step) {
+            std::map<word, team> parties;
+            for (work_item* each : all)
+              parties[made.spans_work_group ? 0 : each->has[item] / width].push_back(each);
+            for (const auto& [number, party] : parties) {
               inputs lanes;
-              for (size_t k = first; k < std::min(first + step, all.size()); ++k) {
-                if (all[k]->has[item] != k) throw std::logic_error("a call lacks a work-item");
-                lanes.push_back({given.of(*all[k]), condition.of(*all[k]) != 0});
-              }
+              for (const work_item* each : party)
+                lanes.push_back({given.of(*each), condition.of(*each) != 0, each->has[lane]});
+              if (is_plain && party.back()->has[item] != number * width + party.size() - 1)
+                throw std::logic_error("a call lacks a work-item");
               for (size_t k = 0; k < lanes.size(); ++k)
-                all[first + k]->has[target] = made.result(lanes, k);
+                party[k]->has[target] = made.result(lanes, k);
             }
           }};
 }
@@ -191,10 +204,17 @@ statement loop(loop_form form, size_t index, const value& turns, const statement
 }
 
 const size_t collective_count = std::size(calls);
+const size_t subgroup_call_count = collective_count - 2;
+const size_t non_uniform_count = std::size(non_uniform_calls);
 
 statement collective(size_t which, unsigned width, size_t target, const value& given,
                      const value& condition) {
   return make_call(calls[which], width, target, given, condition);
+}
+
+statement non_uniform(size_t which, unsigned width, size_t target, const value& given,
+                      const value& condition) {
+  return make_call(non_uniform_calls[which], width, target, given, condition, false);
 }
 
 statement agree(const value& given) { return make_call(work_group_sum, 0, u, given, given); }

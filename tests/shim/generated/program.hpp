@@ -55,11 +55,16 @@ enum class loop_form { for_loop, while_loop, do_loop };
 /// Counts in the variable `index`.
 statement loop(loop_form form, size_t index, const value& turns, const statement& body);
 
-/// How many calls `collective` knows.
+/// How many calls `collective` knows. The first `subgroup_call_count` need only a whole subgroup.
 extern const size_t collective_count;
+extern const size_t subgroup_call_count;
 /// Sets `target` by a call that the whole work-group makes.
 statement collective(size_t which, unsigned width, size_t target, const value& given,
                      const value& condition);
+/// The same for calls that any lanes may make.
+extern const size_t non_uniform_count;
+statement non_uniform(size_t which, unsigned width, size_t target, const value& given,
+                      const value& condition);
 /// Sets the uniform variable by a reduction, so that no compiler can tell that it is uniform.
 statement agree(const value& given);
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "device/description.hpp"
+#include "device/quirks.hpp"
 #include "device/sources.hpp"
 #include "lanepack/device.hpp"
 #include "lanepack/handle.hpp"
@@ -34,6 +34,7 @@ inline const workbench& bench() {
 
 inline bool is_served() { return bench().described.driver.find("lanepack") != std::string::npos; }
 inline bool with_intel() { return environment("LANEPACK_LAYER_INTEL") == "1"; }
+inline bool on_a_cpu() { return is_transformed(bench().described); }
 /// Under pretend_nvidia.cpp, where lanes cannot talk to each other.
 inline bool is_pretended() {
   return bench().described.version.find("PoCL") != std::string::npos &&

@@ -87,7 +87,8 @@ TEST_F(intel, blocks_in_an_image_are_its_bytes_in_any_format) {
     const auto order = orders.find(format.image_channel_order);
     const auto type = types.find(format.image_channel_data_type);
     if (order == orders.end() || type == types.end() || order->second * type->second > 4) continue;
-    if (is_pretended() && type->first == CL_HALF_FLOAT) continue;  // PoCL 3.1 misplaces these.
+    // PoCL 3.1 misplaces these.
+    if (bench().described.driver.rfind("3.1", 0) == 0 && type->first == CL_HALF_FLOAT) continue;
     SCOPED_TRACE(testing::Message()
                  << std::hex << "order " << order->first << ", type " << type->first);
     ++tried;

@@ -70,9 +70,12 @@ struct fold {
   std::function<number(number, number)> combine;
 };
 
-constexpr number mask = 0x9A6C35D5;
+constexpr std::uint64_t word = 0x9A6C35D5;
+constexpr std::uint64_t mask = word << 32 | word;
 
-number bits_in(number word) { return static_cast<number>(std::bitset<64>(word).count()); }
+std::uint64_t mask_below(number lane) { return lane == 64 ? mask : mask % (1UL << lane); }
+
+number bits_in(std::uint64_t bits) { return static_cast<number>(std::bitset<64>(bits).count()); }
 
 /// In the order of operations.cl.
 std::vector<operation> operations(const scalar& type) {
@@ -117,11 +120,11 @@ std::vector<operation> operations(const scalar& type) {
   RESULT("lt_mask", s.lanes([i](number k) { return k < i; }));
   RESULT("inverse_ballot", mask >> i & 1);
   RESULT("bit_extract", mask >> (s.width - 1) & 1);
-  RESULT("bit_count", bits_in(mask % (1L << s.width)));
-  RESULT("inclusive_scan", bits_in(mask % (2L << i)));
-  RESULT("exclusive_scan", bits_in(mask % (1L << i)));
+  RESULT("bit_count", bits_in(mask_below(s.width)));
+  RESULT("inclusive_scan", bits_in(mask_below(i + 1)));
+  RESULT("exclusive_scan", bits_in(mask_below(i)));
   RESULT("find_lsb", __builtin_ctzl(mask));
-  RESULT("find_msb", 63 - __builtin_clzl(mask % (1L << s.width)));
+  RESULT("find_msb", 63 - __builtin_clzl(mask_below(s.width)));
 
   by_some_lanes = true;
   RESULT("elect", i == s.first());
@@ -167,7 +170,7 @@ void check_operations(const provider& from, const scalar& type,
   const auto kernel = kernel_of(
       from.build("operations.cl",
                  "-DT=" + type.name + " -DINTEGER=" + std::to_string(type.integer) + " -DRESULTS=" +
-                     std::to_string(all.size()) + " -DMASK=" + std::to_string(mask) + "u"),
+                     std::to_string(all.size()) + " -DMASK=" + std::to_string(word) + "u"),
       "operations");
   std::minstd_rand random;
   for (const auto& shape : shapes) {
@@ -240,13 +243,14 @@ void check_control_flow(const provider& from) {
     std::vector<std::array<cl_uint, 4>> expected(xs.size());
     for (size_t item = 0; item < xs.size(); ++item) {
       auto& [ballot, sum, first, taken] = expected[item];
+      bool seen = false;
       for (cl_uint lane = 0; lane < width && party_of(xs[item]) != 0; ++lane) {
         const cl_uint x = xs[item / width * width + lane];
         if (party_of(x) != party_of(xs[item])) continue;
-        if (ballot == 0) first = lane;
-        if (ballot == 0 || lane < item % width)
-          std::tie(partners[item], taken) = std::pair(lane, x);
-        ballot |= 1U << lane;
+        if (!seen) first = lane;
+        if (!seen || lane < item % width) std::tie(partners[item], taken) = std::pair(lane, x);
+        seen = true;
+        if (lane < 32) ballot |= 1U << lane;
         sum += x;
       }
     }

@@ -74,6 +74,7 @@ TEST_F(programs, see_a_macro_for_each_extension) {
 }
 
 TEST_F(programs, with_no_subgroups_go_without_the_header) {
+  if (on_a_cpu()) GTEST_SKIP() << "every program is transformed";
   const auto program = built(text_of("plain.cl"), "-DVALUE=7");
   EXPECT_EQ(value_of(program), 7U);
   EXPECT_NE(std::string(reinterpret_cast<char*>(binary_of(program).data()), 8), "lanepack");
@@ -97,6 +98,7 @@ TEST_F(programs, may_paste_a_name_together) {
 
 TEST_F(programs, may_define_the_functions_themselves) {
   if (on_oclgrind()) GTEST_SKIP() << false_declarations;
+  if (on_a_cpu()) GTEST_SKIP() << "as on a GPU with subgroups, the names are taken";
   const auto program = built(text_of("own_functions.cl"));
   EXPECT_EQ(value_of(program), 77U);
   EXPECT_HAS(build_text(program), "built without the layer's subgroups");
@@ -187,12 +189,18 @@ TEST_F(programs, get_the_width_that_they_require) {
     }
   }
   const auto mixed = built(text_of("width.cl"), "-DSECOND=16");
-  EXPECT_EQ(width_of(mixed), 16U);
+  EXPECT_EQ(width_of(mixed), on_a_cpu() ? default_width() : 16U);
   EXPECT_HAS(
       query_text("attributes", clGetKernelInfo, kernel_of(mixed, "second"), CL_KERNEL_ATTRIBUTES),
       "intel_reqd_sub_group_size(16)");
   if (with_intel()) {
     EXPECT_EQ(subgroup_query(kernel_of(mixed), CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL), 0U);
+  }
+  if (on_a_cpu()) {
+    const auto both = built(text_of("width.cl"), "-DFIRST=64 -DSECOND=16");
+    EXPECT_EQ(value_of(both), 64U);
+    EXPECT_EQ(value_of(kernel_of(both, "second")), 16U);
+    return;
   }
   EXPECT_HAS(refusal_of(text_of("width.cl"), "-DFIRST=8 -DSECOND=16"), "several");
   EXPECT_HAS(refusal_of(text_of("width.cl"), "-DFIRST=64"), "of 8, 16 or 32");
@@ -230,8 +238,9 @@ TEST_F(programs, serve_several_devices_or_say_why_not) {
 TEST_F(queries, of_the_device_agree) {
   const description& device = bench().described;
   EXPECT_EQ(device.max_subgroups, device.max_work_group / default_width());
-  EXPECT_EQ(device.pinnable_widths,
-            (with_intel() ? std::set<size_t>{8, 16, 32} : std::set<size_t>{}));
+  std::set<size_t> widths{8, 16, 32};
+  if (on_a_cpu()) widths.insert(64);
+  EXPECT_EQ(device.pinnable_widths, with_intel() ? widths : std::set<size_t>{});
   EXPECT_EQ(query<cl_bool>("progress", clGetDeviceInfo, bench().device,
                            CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS),
             default_width() > 1);

@@ -38,8 +38,12 @@ def test_a_signal_ends_the_command_as_it_ends_the_program():
     ("words", "status", "cause"),
     [
         ([], 1, "name a program"),
-        (["--width", "12", "--", "echo"], 1, "1, 8, 16 or 32, not 12"),
+        (["--width", "12", "--", "echo"], 1, "1, 8, 16, 32 or 64, not 12"),
         (["--width", "1", "--intel", "--", "echo"], 1, "does not go with --intel"),
+        (["--like", "voodoo", "--", "echo"], 1, "no GPU 'voodoo'; it knows: skl tgllp"),
+        (["--like", "lnl", "--width", "8", "--", "echo"], 1, "lnl has no subgroups of width 8"),
+        (["--like", "gfx906", "--intel", "--", "echo"], 1, "does not go with --like gfx906"),
+        (["--width", "1", "--check", "--", "echo"], 1, "does not go with --check"),
         (["--backend", "emulated", "--", "echo"], 1, "no back end 'emulated'"),
         (["--device", "no such", "--", "echo"], 1, "no device matches 'no such'"),
         (["--", "/no/such/program"], 127, "cannot run '/no/such/program'"),
@@ -53,7 +57,7 @@ def test_bad_input_names_its_cause(words, status, cause):
 
 @pytest.mark.skipif(NVIDIA, reason="the layer gives NVIDIA's devices subgroups")
 def test_other_devices_are_left_alone():
-    done = run(*(SERVING if NATIVE else ["--intel"]), "--", *DESCRIBE)
+    done = run(*(SERVING if NATIVE else []), "--", *DESCRIBE)
     assert described(done) == DEVICE
     assert ("subgroups of its own" if NATIVE else "lp_ functions") in done.stderr
 

@@ -9,14 +9,12 @@
 
 #define LP_CPU_INLINE static inline __attribute__((always_inline))
 #define LP_CPU_APART static __attribute__((noinline))
+// A part of a kernel. Were it static, the optimiser could change its calling convention or move a
+// local array's address into it, and PoCL 3.1 would crash on a printf or on that array.
+#define LP_CPU_PART __attribute__((noinline))
 
 typedef global uchar* lp_cpu_pointer;
 #define LP_CPU_ADDRESS(p) ((lp_cpu_pointer)(ulong)(p))
-
-// PoCL 3.1 crashes if the optimiser carries a local array's address into another function.
-LP_CPU_INLINE lp_cpu_pointer lp_cpu_opaque(volatile ulong address) {
-  return LP_CPU_ADDRESS(address);
-}
 
 LP_CPU_INLINE uint lp_cpu_lowest(ulong lanes) { return __builtin_ctzl(lanes); }
 

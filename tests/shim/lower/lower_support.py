@@ -1,0 +1,35 @@
+"""What the transform's tests share."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from layer_support import COMMAND, DEVICE, output_of
+
+KERNELS = Path(__file__).with_name("kernels")
+FULL = os.environ.get("LANEPACK_TEST_SCOPE") == "full"
+
+on_pocl = pytest.mark.skipif("PoCL" not in DEVICE["version"], reason="only PoCL is transformed")
+
+
+def built(path, package):
+    """A program that is built only where `package` is installed."""
+    if not path.exists():
+        required = os.environ.get("LANEPACK_REQUIRE_TOOLS") == "1"
+        (pytest.fail if required else pytest.skip)(f"{package} is not installed")
+    return path
+
+
+@pytest.fixture(autouse=True)
+def transform():
+    return built(COMMAND.parents[1] / "lib/lanepack/lanepack-lower", "llvm-15-dev")
+
+
+def program(name):
+    return COMMAND.with_name(name)
+
+
+def assert_passed(done):
+    print(output_of(done))
+    assert re.search(r"PASSED +\] [1-9]", done.stdout)
