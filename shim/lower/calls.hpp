@@ -5,6 +5,8 @@
 
 #include <string>
 
+#include "lower/protocol.hpp"
+
 namespace lanepack::lower {
 
 /// As OpenCL C spells it, without the parameters that overloading adds. Empty for no call.
@@ -24,14 +26,5 @@ inline bool calls(const llvm::Value& value, const char* prefix) {
 /// Where lanes wait for each other. See kernels/builtins/primitives.h.
 inline bool is_site(const llvm::Value& value) { return calls(value, "__lp_meet"); }
 inline bool is_barrier(const llvm::Value& value) { return calls(value, "__lp_meet_work_group"); }
-
-/// SPIR's numbers.
-enum address_space : unsigned {
-  private_space,
-  global_space,
-  constant_space,
-  local_space,
-  any_space
-};
 
 }  // namespace lanepack::lower

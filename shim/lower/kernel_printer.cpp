@@ -95,7 +95,7 @@ class kernel_printer {
       parameters += ", ";
       arguments += ", ";
     }
-    const std::uint64_t local_bytes = scope_.local_memory.bytes;
+    const std::uint64_t local_bytes = facts_.local_bytes = scope_.local_memory.bytes;
     out_ << "kernel void " << function_.getName() << '(' << parameters
          << "global lp_cpu_launch* launch, global uchar* frames, global uchar* variables) {\n";
     if (local_bytes != 0)

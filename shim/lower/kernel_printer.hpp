@@ -8,7 +8,7 @@
 
 namespace lanepack::lower {
 
-/// Also sets what `facts` says of frames. Throws `refusal`.
+/// Also sets what `facts` says of memory. Throws `refusal`.
 std::string print_kernel(llvm::Function& function, kernel& facts, globals& outside, bool checked);
 
 }  // namespace lanepack::lower

@@ -40,12 +40,21 @@ struct request {
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(request, wanted, target, source, headers, options, objects)
 
+/// SPIR's numbers.
+enum address_space : unsigned {
+  private_space,
+  global_space,
+  constant_space,
+  local_space,
+  any_space
+};
+
 struct parameter {
   std::string name;
   std::string type;
   std::string qualifiers;
   std::string access;
-  unsigned address_space = 0;  // SPIR's number.
+  unsigned address_space = 0;
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(parameter, name, type, qualifiers, access, address_space)
 
@@ -60,11 +69,13 @@ struct kernel {
   bool requires_width = false;
   std::array<size_t, 3> required_group{};
   bool uniform_groups = true;     // The range must be a multiple of the work-group.
+  std::uint64_t local_bytes = 0;  // Of its own arrays.
   std::uint64_t frame_bytes = 0;  // For a subgroup.
   bool together = false;          // Each subgroup of a work-group needs a frame of its own.
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(kernel, parameters, attributes, width, requires_width,
-                                   required_group, uniform_groups, frame_bytes, together)
+                                   required_group, uniform_groups, local_bytes, frame_bytes,
+                                   together)
 
 enum class outcome { done, failed, bad_options };
 

@@ -7,7 +7,8 @@
 
 namespace lanepack::lower {
 
-/// All but the frames. Throws `refusal` if the kernel requires a width that the target has not.
+/// All but its use of memory. Throws `refusal` if the kernel requires a width that the target has
+/// not.
 kernel describe(const llvm::Function& function, const machine& target);
 
 /// The type of an image or a sampler, as in "read_only image2d_t". Empty for any other parameter.

@@ -55,12 +55,24 @@ cl_int parameter_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info key, s
 }
 
 /// The hidden parameters are not the application's to set.
-template <auto Entry, class... Value>
-cl_int set_argument(cl_kernel kernel, cl_uint index, Value... value) {
+cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
   return guard([&] {
     const transformed_kernel known(kernel);
     if (known && index >= known.facts->parameters.size()) return CL_INVALID_ARG_INDEX;
-    return (rest.*Entry)(kernel, index, value...);
+    check(rest.clSetKernelArg(kernel, index, size, value), "");
+    if (known && known.facts->parameters[index].address_space == lower::local_space) {
+      const std::lock_guard lock(known.program->launching);
+      known.program->local_arguments[kernel][index] = size;
+    }
+    return CL_SUCCESS;
+  });
+}
+
+cl_int set_shared_argument(cl_kernel kernel, cl_uint index, const void* value) {
+  return guard([&] {
+    const transformed_kernel known(kernel);
+    if (known && index >= known.facts->parameters.size()) return CL_INVALID_ARG_INDEX;
+    return rest.clSetKernelArgSVMPointer(kernel, index, value);
   });
 }
 
@@ -91,8 +103,8 @@ void hook_kernels(cl_icd_dispatch& table) {
   table.clGetKernelInfo = kernel_info;
   table.clGetKernelWorkGroupInfo = work_group_info;
   table.clGetKernelArgInfo = parameter_info;
-  table.clSetKernelArg = set_argument<&cl_icd_dispatch::clSetKernelArg>;
-  table.clSetKernelArgSVMPointer = set_argument<&cl_icd_dispatch::clSetKernelArgSVMPointer>;
+  table.clSetKernelArg = set_argument;
+  table.clSetKernelArgSVMPointer = set_shared_argument;
 }
 
 }  // namespace lanepack::detail::layer::cpu

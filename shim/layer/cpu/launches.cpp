@@ -75,6 +75,17 @@ lp_cpu_launch plan(const lower::kernel& facts, size_t most, cl_uint dimensions,
   return launch;
 }
 
+std::uint64_t local_bytes_of(cl_kernel kernel, const transformed_kernel& known) {
+  const std::vector<lower::parameter>& parameters = known.facts->parameters;
+  const std::lock_guard lock(known.program->launching);
+  std::uint64_t bytes = known.facts->local_bytes;
+  for (cl_uint k = 0; k < parameters.size(); ++k) {
+    if (parameters[k].address_space == lower::local_space)
+      bytes += known.program->local_arguments[kernel][k];
+  }
+  return bytes;
+}
+
 cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t* offset, const size_t* range, const size_t* group,
                      cl_uint wait_count, const cl_event* waits, cl_event* done) {
@@ -88,9 +99,7 @@ cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     auto* context = query<cl_context>("", next.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
     lp_cpu_launch launch =
         plan(facts, offer_for(device).max_work_group, dimensions, offset, range, group);
-    // PoCL would end the process.
-    if (query<cl_ulong>("", next.clGetKernelWorkGroupInfo, kernel, device,
-                        CL_KERNEL_LOCAL_MEM_SIZE) >
+    if (local_bytes_of(kernel, known) >
         query<cl_ulong>("", device_info, device, CL_DEVICE_LOCAL_MEM_SIZE))
       return CL_OUT_OF_RESOURCES;
     const size_t groups = launch.groups[0] * launch.groups[1] * launch.groups[2];

@@ -14,6 +14,8 @@ struct transformed {
   std::shared_ptr<std::remove_pointer_t<cl_mem>> variables;
   /// Threads may launch one kernel at once, and each launch sets its hidden arguments.
   mutable std::mutex launching;
+  /// The sizes of local arguments, of which PoCL 5 tells nothing. The mutex guards them too.
+  mutable std::map<cl_kernel, std::map<cl_uint, size_t>> local_arguments;
 };
 
 namespace cpu {

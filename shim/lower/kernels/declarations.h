@@ -31,6 +31,8 @@
 #define __LP_DOUBLE(X) X(double)
 #else
 #define __LP_DOUBLE(X)
+// Clang would ask for a double at each %f.
+#pragma clang diagnostic ignored "-Wformat"
 #endif
 
 #define __LP_BUILT_IN __attribute__((__overloadable__))

@@ -87,8 +87,11 @@ TEST_F(intel, blocks_in_an_image_are_its_bytes_in_any_format) {
     const auto order = orders.find(format.image_channel_order);
     const auto type = types.find(format.image_channel_data_type);
     if (order == orders.end() || type == types.end() || order->second * type->second > 4) continue;
-    // PoCL 3.1 misplaces these.
-    if (bench().described.driver.rfind("3.1", 0) == 0 && type->first == CL_HALF_FLOAT) continue;
+    // PoCL 3.1 and 5 misplace these.
+    const description& device = bench().described;
+    const bool is_old_pocl =
+        device.version.find("PoCL") != std::string::npos && device.driver < "7";
+    if (is_old_pocl && type->first == CL_HALF_FLOAT) continue;
     SCOPED_TRACE(testing::Message()
                  << std::hex << "order " << order->first << ", type " << type->first);
     ++tried;
