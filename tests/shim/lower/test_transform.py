@@ -16,7 +16,7 @@ def test_standard_api(options):
     assert_passed(run(*options.split(), "--", program("layer_test"), POCL_DEVICES="pthread basic"))
 
 
-@pytest.mark.parametrize("options", ["--like tgllp", "--width 64 --check", *MORE])
+@pytest.mark.parametrize("options", ["--like tgllp --width 16", "--width 64 --check", *MORE])
 def test_language_and_host_calls(options):
     assert_passed(run(*options.split(), "--", program("lower_test")))
 
