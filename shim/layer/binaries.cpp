@@ -81,7 +81,8 @@ cl_int reply_with_binaries(const build_record& record, cl_program_info key, cons
 cl_int reply_with_binaries(const std::vector<std::string>& binaries, cl_program_info key,
                            const reply& with) {
   std::vector<size_t> sizes(binaries.size());
-  std::transform(binaries.begin(), binaries.end(), sizes.begin(), std::size<std::string>);
+  std::transform(binaries.begin(), binaries.end(), sizes.begin(),
+                 [](const std::string& binary) { return binary.size(); });
   if (key == CL_PROGRAM_BINARY_SIZES) return with.list(sizes);
 
   // The answer is the application's own list of places, each filled if it is not null.
