@@ -36,7 +36,8 @@ bool miscompiles_branches(const description& device) {
 
 // Seen in PoCL 7.1.
 bool needs_whole_uniform_subgroups(const description& device, const target& chosen) {
-  return uses_built_ins(chosen) && pocl_version(device) != 0;
+  return uses_built_ins(chosen) && device.platform == "Portable Computing Language" &&
+         !is_transformed(device);
 }
 
 // Seen in Intel's CPU runtime 2026.22.

@@ -20,8 +20,8 @@ LP_DETAIL_INLINE lp_mask lp_ballot(lp_subgroup sg, bool p) {
 }
 
 LP_DETAIL_INLINE lp_mask lp_detail_present(lp_subgroup sg) {
-  const lp_subgroup any_lanes = {LP_DETAIL_UNCOUNTED, 0};
-  return lp_ballot(any_lanes, true);
+  const lp_subgroup here = {LP_DETAIL_UNCOUNTED, 0};
+  return lp_ballot(here, true);
 }
 
 LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lane) {
