@@ -27,8 +27,10 @@ inside apt-get install -y -qq --no-install-recommends mesa-opencl-icd ocl-icd-li
   python3-numpy python3-pytest
 inside build/bin/lanepack check
 echo "skipped accumulators of 256 bytes, which llvmpipe compiles for over ten minutes"
+echo "skipped calls from many threads: rusticl 26.2 crashes if queues run one program at once"
 for name in copy_if select fold cases host generated; do
-  inside "build/bin/${name}_test" --gtest_brief=1 --gtest_filter='-*accumulators_of_256_bytes*'
+  inside "build/bin/${name}_test" --gtest_brief=1 \
+    --gtest_filter='-*accumulators_of_256_bytes*:*come_from_many_threads'
 done
 
 if inside apt-get install -y -qq --no-install-recommends intel-ocloc intel-opencl-icd; then
