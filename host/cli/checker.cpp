@@ -27,8 +27,9 @@ constexpr std::array<std::array<const char*, 2>, 7> faults{{
     {"only some lanes of the subgroup reach this call", "missing lanes"},
     {"only some work-items of the work-group reach this barrier", "missing lanes"},
     {"lanes name different lanes to broadcast from", "lanes that differ from the lowest"},
-    {"a broadcast from a lane that does not exist or is not active", "lanes that ask for one"},
-    {"a shuffle from a lane that does not exist or is not active", "lanes that ask for one"},
+    {"a broadcast from a lane that does not exist", "lanes that ask for one"},
+    {"a shuffle or broadcast from a lane that does not exist or is not active",
+     "lanes that ask for one"},
     {"a block read or write in a short subgroup", "missing lanes"},
     {"a block is misaligned: a read needs 4 bytes, a write 16, and a write to an image 4", "lanes"},
 }};

@@ -13,7 +13,7 @@ class LoaderFirst:
     """An import hook that finds nothing, and only watches for PyOpenCL's extension module."""
 
     @staticmethod
-    def find_spec(name: str, path: "Sequence[str] | None", target: object = None, /) -> None:
+    def find_spec(name: str, path: "Sequence[str] | None", target: object = None) -> None:
         if name != "pyopencl._cl" or not path:
             return
         import ctypes

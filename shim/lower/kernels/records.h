@@ -6,11 +6,12 @@ typedef struct {
   unsigned long global_size[3];
   unsigned long offset[3];
   unsigned long groups[3];
-  unsigned long tickets;   // How many work-groups have been taken.
   unsigned long findings;  // The address of LP_CPU_FINDINGS records, or 0.
   unsigned local_size[3];
   unsigned dimensions;
   unsigned seed;
+  // How many work-groups have been taken. Every core writes it, so it has a cache line to itself.
+  unsigned long tickets __attribute__((aligned(128)));
 } lp_cpu_launch;
 
 enum lp_cpu_fault {

@@ -159,6 +159,21 @@ TEST_F(programs, compile_and_link) {
   EXPECT_EQ(width_of(program), default_width());
 }
 
+TEST_F(programs, link_with_a_library_from_a_binary) {
+  if (!on_a_cpu()) GTEST_SKIP() << "elsewhere libraries are the driver's own";
+  const auto callee = compiled("callee.cl");
+  const cl_program objects[] = {callee};
+  const handle library(create("clLinkProgram", clLinkProgram, bench().context, 0, nullptr,
+                              "-create-library", 1, objects, nullptr, nullptr));
+  const auto loaded = from_binary(binary_of(library));
+  EXPECT_EQ(query<cl_program_binary_type>("type", clGetProgramBuildInfo, loaded, bench().device,
+                                          CL_PROGRAM_BINARY_TYPE),
+            cl_program_binary_type{CL_PROGRAM_BINARY_TYPE_LIBRARY});
+  EXPECT_EQ(value_of(linked({compiled("caller.cl"), loaded})), default_width());
+  EXPECT_HAS(build_text(linked({compiled("caller.cl")}, CL_LINK_PROGRAM_FAILURE)),
+             "is not defined");
+}
+
 TEST_F(programs, come_back_from_binaries_of_the_same_settings_only) {
   const size_t width = default_width() == 1 ? 1 : 16;
   binary bytes = binary_of(built(text_of("width.cl"), "-DFIRST=" + std::to_string(width)));

@@ -11,7 +11,7 @@ pytestmark = on_pocl
 MORE = ["--width 16", "--width 32"] if FULL else []
 
 
-@pytest.mark.parametrize("options", ["--intel", "--width 64", *MORE])
+@pytest.mark.parametrize("options", ["--intel", "--width 64 --check", *MORE])
 def test_standard_api(options):
     assert_passed(run(*options.split(), "--", program("layer_test"), POCL_DEVICES="pthread basic"))
 
@@ -31,6 +31,15 @@ def test_arithmetic_is_the_drivers():
 def test_generated_kernels_in_divergent_flow():
     only = "--gtest_filter=divergent*"
     assert_passed(run("--intel", "--check", "--", program("generated_test"), only))
+
+
+def test_a_refused_program_without_subgroups_goes_to_the_driver_unless_it_is_checked():
+    source = 'kernel void seven(global uint* out) { __asm__ volatile("nop"); *out = 7; }'
+    launch = ["--", program("lower_launch"), "/dev/stdin", "seven"]
+    assert output_of(run("--width", "8", *launch, stdin=source)).startswith("7 0 ")
+    checked = run("--check", *launch, stdin=source)
+    assert checked.returncode == 1
+    assert "source:1: error: lanepack's transform does not support assembly" in checked.stderr
 
 
 def test_lanepack_s_own_algorithms():

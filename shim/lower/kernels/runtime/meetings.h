@@ -31,9 +31,9 @@ LP_CPU_APART void lp_cpu_check_sources(LP_CPU_MEETING, uint rule, const global u
   if (rule == LP_CPU_BROADCAST) __lp_meet(frame, place, lanes, LP_CPU_ALL_LANES);
   if (rule == LP_CPU_BROADCAST || rule == LP_CPU_NON_UNIFORM_BROADCAST) {
     lp_cpu_blame(frame, place, LP_CPU_DIFFERING_SOURCE, differing);
-    lp_cpu_blame(frame, place, LP_CPU_ABSENT_SOURCE,
-                 rule == LP_CPU_BROADCAST ? absent : absent | idle);
-  } else if (LP_CPU_CHECKS == LP_CPU_SHUFFLE_CHECKS) {
+    lp_cpu_blame(frame, place, LP_CPU_ABSENT_SOURCE, absent);
+  }
+  if (LP_CPU_CHECKS == LP_CPU_SHUFFLE_CHECKS && rule != LP_CPU_BROADCAST) {
     // Every scan that is written with shuffles reads past the edge, and drops the value.
     lp_cpu_blame(frame, place, LP_CPU_IDLE_SOURCE, rule == LP_CPU_SHUFFLE ? absent | idle : idle);
   }

@@ -51,8 +51,8 @@ KERNEL(broadcast_beyond_a_short_subgroup) {
   OUT = sub_group_broadcast(LANE, 7);  // broadcast from a lane that does not; subgroup 2; one: 0-3
 }
 
-KERNEL(broadcast_from_an_idle_lane) {
-  if (LANE > 0) OUT = sub_group_non_uniform_broadcast(LANE, 0);  // broadcast from a lane that
+KERNEL(shuffle_as_broadcast_from_an_idle_lane) {
+  if (LANE > 0) OUT = sub_group_non_uniform_broadcast(LANE, 0);  // is not active; one: 1-
 }
 
 KERNEL(block_in_a_short_subgroup) {
@@ -69,11 +69,11 @@ KERNEL(misaligned_block_read) {
 }
 
 KERNEL(shuffle_from_an_idle_lane) {
-  if (LANE != 2) OUT = sub_group_shuffle_xor(LANE, 1);  // a shuffle from; one: 3
+  if (LANE != 2) OUT = sub_group_shuffle_xor(LANE, 1);  // is not active; one: 3
 }
 
 KERNEL(shuffle_beyond_a_short_subgroup) {
-  OUT = intel_sub_group_shuffle(LANE, LANE + 1 & 7);  // a shuffle from; subgroup 2; one: 3
+  OUT = intel_sub_group_shuffle(LANE, LANE + 1 & 7);  // is not active; subgroup 2; one: 3
 }
 
 #include "lanepack/subgroup.h"
