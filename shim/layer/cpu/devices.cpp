@@ -68,12 +68,11 @@ cl_int device_info(cl_device_id device, cl_device_info key, size_t capacity, voi
                                                CL_FP_ROUND_TO_NEAREST);
       case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
       case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
-        return with.value<cl_uint>(1);
       case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
       case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
       case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
       case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
-        return with.value<cl_bool>(CL_TRUE);
+        return with.value<cl_uint>(1);  // One element, or CL_TRUE.
       case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
       case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
         return with.value<size_t>(65536);

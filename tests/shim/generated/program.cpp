@@ -102,7 +102,7 @@ statement make_call(const call& made, unsigned width, size_t target, const value
               inputs lanes;
               for (const work_item* each : party)
                 lanes.push_back({given.of(*each), condition.of(*each) != 0, each->has[lane]});
-              if (is_plain && party.back()->has[item] != number * width + party.size() - 1)
+              if (is_plain && party.back()->has[item] != size_t{number} * width + party.size() - 1)
                 throw std::logic_error("a call lacks a work-item");
               for (size_t k = 0; k < lanes.size(); ++k)
                 party[k]->has[target] = made.result(lanes, k);

@@ -21,11 +21,6 @@ def built(path, package):
     return path
 
 
-@pytest.fixture(autouse=True)
-def transform():
-    return built(COMMAND.parents[1] / "lib/lanepack/lanepack-lower", "llvm-15-dev")
-
-
 def program(name):
     return COMMAND.with_name(name)
 

@@ -11,7 +11,7 @@ int main() try {
   std::mt19937_64 random;
   for (cl_long& each : in) {
     each = static_cast<cl_long>(random());
-    each >>= 1 + random() % 63;
+    each >>= static_cast<int>(1 + random() % 63);
   }
   const std::map<std::string, std::string> bits_of{{"char", "uchar"}, {"ushort", "ushort"},
                                                    {"int", "uint"},   {"ulong", "ulong"},

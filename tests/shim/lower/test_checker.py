@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from layer_support import COMMAND, output_of, run
-from lower_support import KERNELS, on_pocl, program, transform  # noqa: F401
+from lower_support import KERNELS, on_pocl, program
 
 pytestmark = on_pocl
 

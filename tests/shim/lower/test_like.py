@@ -4,7 +4,7 @@ import json
 
 import pytest
 from layer_support import COMMAND, output_of, run
-from lower_support import FULL, assert_passed, built, on_pocl, program, transform  # noqa: F401
+from lower_support import FULL, assert_passed, built, on_pocl, program
 
 pytestmark = on_pocl
 

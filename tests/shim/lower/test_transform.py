@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from layer_support import COMMAND, DESCRIBE, DEVICE, described, execute, output_of, run
-from lower_support import FULL, assert_passed, on_pocl, program, transform  # noqa: F401
+from lower_support import FULL, assert_passed, on_pocl, program
 
 pytestmark = on_pocl
 
@@ -46,7 +46,7 @@ def test_lanepack_s_own_algorithms():
     assert "copy_if" in output_of(run("--width", "16", "--", COMMAND, "bench", "--items", "100000"))
 
 
-def test_without_the_transform_run_says_what_to_install(tmp_path, transform):  # noqa: F811
+def test_without_the_transform_run_says_what_to_install(tmp_path, transform):
     shutil.copytree(transform.parent, tmp_path / "lib/lanepack", ignore=lambda *_: [transform.name])
     (tmp_path / "bin").mkdir()
     command = shutil.copy(COMMAND, tmp_path / "bin")
