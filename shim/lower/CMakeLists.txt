@@ -1,6 +1,6 @@
 # The compiler transform. It is left out where LLVM's headers or the clang of that version are missing.
 find_program(LANEPACK_LLVM_CONFIG NAMES llvm-config-15 llvm-config-19
-             DOC "The LLVM for the transform: 15 to 19")
+             DOC "The LLVM for the transform: 15 or 19")
 if(NOT LANEPACK_LLVM_CONFIG)
   message(STATUS "lanepack: no LLVM, so `lanepack run` will give CPUs no subgroups")
   return()
