@@ -7,6 +7,17 @@ target_link_libraries(lanepack_layer PRIVATE lanepack_shim_api Threads::Threads 
                                              nlohmann_json::nlohmann_json)
 lanepack_embed(lanepack_layer layer_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels *.h *.ptx)
 
+# Applications keep binaries by the driver version, so that changes whenever the transform does.
+file(GLOB_RECURSE transform CONFIGURE_DEPENDS ../lower/*pp ../lower/*.h ../lower/*.cl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${transform})
+set(fingerprint "")
+foreach(file IN LISTS transform)
+  file(MD5 ${file} own)
+  string(MD5 fingerprint ${fingerprint}${own})
+endforeach()
+string(SUBSTRING ${fingerprint} 0 8 fingerprint)
+set_property(SOURCE offer.cpp PROPERTY COMPILE_DEFINITIONS LANEPACK_TRANSFORM="${fingerprint}")
+
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # A loader may unload its layers while a driver still holds their callbacks.
 target_link_options(lanepack_layer PRIVATE

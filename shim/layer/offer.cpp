@@ -128,7 +128,7 @@ std::string signature(bool transformed) {
   if (asked.like != nullptr) word.append("-").append(asked.like->target);
   if (asked.checks != 0)
     word += "-check" + std::to_string(asked.checks) + (asked.lockstep ? "-lockstep" : "");
-  return word.append(transformed_mark);
+  return word.append("-" LANEPACK_TRANSFORM).append(transformed_mark);
 }
 
 std::string with_names(std::string text, const std::vector<std::string>& names) {
