@@ -77,6 +77,12 @@ std::optional<std::string_view> included_path(std::string_view line) {
   return line.substr(0, line.find_first_of("\">"));
 }
 
+std::string after_a_header(std::string_view source) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (source.rfind(byte_order_mark, 0) == 0) source.remove_prefix(byte_order_mark.size());
+  return "#line 1 \"source\"\n" + std::string(source);
+}
+
 std::string with_presumed_places(std::string log, std::string_view source) {
   for (const std::string_view prefix : {"<kernel>:", "input.cl:"}) {
     for (size_t at = 0; (at = log.find(prefix, at)) != std::string::npos; ++at) {

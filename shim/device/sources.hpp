@@ -27,6 +27,10 @@ std::optional<std::string_view> included_path(std::string_view line);
 std::string expand_includes(std::string_view name, std::string_view source,
                             const std::vector<const source_files*>& others = {});
 
+/// An application's text, to follow a header of ours: with its own line numbers, the file name
+/// `source`, and no byte order mark.
+std::string after_a_header(std::string_view source);
+
 /// Applies the `#line` directives of `source` to its build log. The messages of NVIDIA's driver 580
 /// and of Oclgrind 21.10 ignore them.
 std::string with_presumed_places(std::string log, std::string_view source);

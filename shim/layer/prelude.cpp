@@ -51,9 +51,7 @@ std::string with_header(const std::string& source, const std::string& options, c
     hide.append("#pragma push_macro(\"").append(name).append("\")\n#undef ").append(name) += '\n';
     restore.append("#pragma pop_macro(\"").append(name).append("\")\n");
   }
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  return hide + header(given, width, of_kernels) + restore + "#line 1 \"source\"\n" +
-         source.substr(source.rfind(byte_order_mark, 0) == 0 ? byte_order_mark.size() : 0);
+  return hide + header(given, width, of_kernels) + restore + after_a_header(source);
 }
 
 }  // namespace lanepack::detail::layer

@@ -99,7 +99,6 @@ void resolve_address_spaces(Function& function) {
 /// Callees come first, so that each is simplified once however often it is inlined.
 void flatten(Function& function, std::map<const Function*, bool>& is_flat) {
   if (!is_flat.try_emplace(&function, false).second) return;
-  if (Error failure = function.materialize()) throw refusal(toString(std::move(failure)));
   std::vector<CallInst*> sites;
   for (Instruction& each : instructions(function)) {
     if (auto* call = dyn_cast<CallInst>(&each)) sites.push_back(call);

@@ -80,10 +80,8 @@ finished run_clang(const request& asked, const char* action) {
   const words options = for_clang(asked.options);
   command.insert(command.end(), options.begin(), options.end());
 
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  const size_t start = asked.source.rfind(byte_order_mark, 0) == 0 ? byte_order_mark.size() : 0;
   return run_process(command, macros + std::string(detail::lower_kernels().at("declarations.h")) +
-                                  "#line 1 \"source\"\n" + asked.source.substr(start));
+                                  detail::after_a_header(asked.source));
 }
 
 }  // namespace

@@ -32,20 +32,24 @@ reply work(const request& asked) {
   return made;
 }
 
-/// All that the reply depends on: the request, the files that it includes, and our own.
-std::string key_of(const request& asked) {
-  std::string key = encode(asked);
+/// Changes with any part of the transform. Throws if one is missing.
+std::string installation() {
+  std::string stamps;
   for (const fs::path& file : {own_file(), built_ins_file(), fs::path(LANEPACK_CLANG)}) {
-    key += " " + std::to_string(fs::file_size(file)) + " " +
-           std::to_string(fs::last_write_time(file).time_since_epoch().count());
+    stamps += " " + std::to_string(fs::file_size(file)) + " " +
+              std::to_string(fs::last_write_time(file).time_since_epoch().count());
   }
-  return asked.source.empty() ? key : key + preprocess(asked).output;
+  return stamps;
 }
 
 std::string answer(const request& asked) try {
-  const std::string key = key_of(asked);
+  const std::string stamps = installation();
   if (asked.wanted == task::ping) return encode(reply{outcome::done});
   const detail::disk_cache cache({"lanepack-lower"});
+  if (!cache.is_on()) return encode(work(asked));
+  // The reply also depends on the files that the source includes.
+  const std::string key =
+      encode(asked) + stamps + (asked.source.empty() ? "" : preprocess(asked).output);
   if (const auto kept = cache.load(key)) return *kept;
   const reply made = work(asked);
   std::string bytes = encode(made);

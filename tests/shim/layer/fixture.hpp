@@ -12,6 +12,8 @@
 #include "lanepack/handle.hpp"
 #include "support/scope.hpp"
 
+#define EXPECT_HAS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
+
 namespace lanepack::detail {
 
 /// The files in kernels/.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -29,6 +30,11 @@ def run(*words, **settings):
 def output_of(done):
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def assert_passed(done):
+    print(output_of(done))
+    assert re.search(r"PASSED +\] [1-9]", done.stdout)
 
 
 def described(done):

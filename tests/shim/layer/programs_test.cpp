@@ -12,8 +12,6 @@ using programs = served;
 using queries = served;
 using binary = std::vector<unsigned char>;
 
-#define EXPECT_HAS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
-
 bool on_oclgrind() { return bench().described.platform == "Oclgrind"; }
 constexpr const char* false_declarations = "Oclgrind's compiler declares these functions itself";
 

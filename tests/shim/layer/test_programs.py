@@ -1,19 +1,24 @@
 """Runs the C++ programs of this folder under each setting that suits the device."""
 
 import os
-import re
 
 import pytest
-from layer_support import COMMAND, DEVICE, LAYER, NATIVE, NVIDIA, SERVING, execute, output_of, run
+from layer_support import (
+    COMMAND,
+    DEVICE,
+    LAYER,
+    NATIVE,
+    NVIDIA,
+    SERVING,
+    assert_passed,
+    execute,
+    output_of,
+    run,
+)
 
 LAYER_TEST = COMMAND.with_name("layer_test")
 POCL_WITHOUT_SUBGROUPS = "PoCL" in DEVICE["version"] and not NATIVE
 NVIDIA_SETTINGS = ["", "--width 8", "--width 16", "--intel"]
-
-
-def assert_passed(done):
-    print(output_of(done))
-    assert re.search(r"PASSED +\] [1-9]", done.stdout)
 
 
 @pytest.mark.skipif(NATIVE, reason="the device has subgroups of its own")

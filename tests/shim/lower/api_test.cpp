@@ -10,8 +10,6 @@ namespace {
 
 using api = transformed;
 
-#define EXPECT_HAS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
-
 cl_int try_launch(cl_kernel kernel, size_t range, size_t group) {
   return clEnqueueNDRangeKernel(bench().queue, kernel, 1, nullptr, &range,
                                 group != 0 ? &group : nullptr, 0, nullptr, nullptr);

@@ -1,11 +1,10 @@
 """What the transform's tests share."""
 
 import os
-import re
 from pathlib import Path
 
 import pytest
-from layer_support import COMMAND, DEVICE, output_of
+from layer_support import COMMAND, DEVICE
 
 KERNELS = Path(__file__).with_name("kernels")
 FULL = os.environ.get("LANEPACK_TEST_SCOPE") == "full"
@@ -23,8 +22,3 @@ def built(path, package):
 
 def program(name):
     return COMMAND.with_name(name)
-
-
-def assert_passed(done):
-    print(output_of(done))
-    assert re.search(r"PASSED +\] [1-9]", done.stdout)

@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from layer_support import COMMAND, output_of, run
-from lower_support import FULL, assert_passed, built, on_pocl, program
+from layer_support import COMMAND, assert_passed, output_of, run
+from lower_support import FULL, built, on_pocl, program
 
 pytestmark = on_pocl
 

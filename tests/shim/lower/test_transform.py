@@ -3,8 +3,17 @@
 import shutil
 
 import pytest
-from layer_support import COMMAND, DESCRIBE, DEVICE, described, execute, output_of, run
-from lower_support import FULL, assert_passed, on_pocl, program
+from layer_support import (
+    COMMAND,
+    DESCRIBE,
+    DEVICE,
+    assert_passed,
+    described,
+    execute,
+    output_of,
+    run,
+)
+from lower_support import FULL, on_pocl, program
 
 pytestmark = on_pocl
 
