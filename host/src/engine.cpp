@@ -40,7 +40,8 @@ engine_state::engine_state(handle<cl_command_queue> own_queue, const variant& fo
           tuning_file().read_or_report()),
       programs(context, device, described, disk),
       results(std::make_shared<landing>(context, device)),
-      scratches(context) {
+      scratches(context),
+      transfers(std::make_shared<staging>(context, device)) {
   // A mistake in what is forced shows now, not at the first call.
   if (!variants.forced().backend.empty() || variants.forced().width != 0) variants.check_forced();
 }
@@ -109,29 +110,38 @@ engine_statistics engine::statistics() const {
 buffer engine::allocate(std::uint64_t bytes, const void* contents) const {
   detail::refuse_fork();
   if (bytes == 0) return {};
-  const cl_mem_flags flags = CL_MEM_READ_WRITE | (contents != nullptr ? CL_MEM_COPY_HOST_PTR : 0);
-  return buffer(detail::create("clCreateBuffer", clCreateBuffer, context(), flags, bytes,
-                               const_cast<void*>(contents)));
+  return state_->transfers->allocate(state_->described, CL_MEM_READ_WRITE, bytes, contents);
 }
+
+// Where a copy is staged, its first byte also goes by the queue. That waits for just the commands
+// that the whole copy would, whether the queue is in order or not.
 
 void engine::write(const span& target, const void* contents) const {
   detail::refuse_fork();
   if (target.size() == 0) return;
+  const bool staged = state_->transfers->suits(state_->described, target.size_bytes());
   // A blocking write may return once it has taken a copy, before the buffer has the bytes.
   cl_event written = nullptr;
-  detail::check(clEnqueueWriteBuffer(queue(), target.memory(), CL_TRUE, target.byte_offset(),
-                                     target.size_bytes(), contents, 0, nullptr, &written),
-                "clEnqueueWriteBuffer");
+  detail::check(
+      clEnqueueWriteBuffer(queue(), target.memory(), CL_TRUE, target.byte_offset(),
+                           staged ? 1 : target.size_bytes(), contents, 0, nullptr, &written),
+      "clEnqueueWriteBuffer");
   const handle<cl_event> owner(written);
   detail::check(clWaitForEvents(1, &written), "clWaitForEvents");
+  if (staged)
+    state_->transfers->write(target.memory(), target.byte_offset(), target.size_bytes(), contents);
 }
 
 void engine::read(const span& source, void* contents) const {
   detail::refuse_fork();
   if (source.size() == 0) return;
-  detail::check(clEnqueueReadBuffer(queue(), source.memory(), CL_TRUE, source.byte_offset(),
-                                    source.size_bytes(), contents, 0, nullptr, nullptr),
-                "clEnqueueReadBuffer");
+  const bool staged = state_->transfers->suits(state_->described, source.size_bytes());
+  detail::check(
+      clEnqueueReadBuffer(queue(), source.memory(), CL_TRUE, source.byte_offset(),
+                          staged ? 1 : source.size_bytes(), contents, 0, nullptr, nullptr),
+      "clEnqueueReadBuffer");
+  if (staged)
+    state_->transfers->read(source.memory(), source.byte_offset(), source.size_bytes(), contents);
 }
 
 }  // namespace lanepack

@@ -6,6 +6,7 @@
 #include "call/landing.hpp"
 #include "call/scratch.hpp"
 #include "program/program_cache.hpp"
+#include "staging.hpp"
 #include "variant/chooser.hpp"
 #include "variant/probe_cache.hpp"
 
@@ -60,6 +61,7 @@ class engine_state {
   program_cache programs;
   std::shared_ptr<landing> results;
   scratch_pool scratches;
+  std::shared_ptr<staging> transfers;
 };
 
 template <class T>

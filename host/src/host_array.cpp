@@ -57,11 +57,11 @@ host_array::host_array(const call& on, void* items, const type& item, std::uint6
       return;
     }
   }
-  const bool filled = how != use::output;
-  memory_ = buffer(detail::create("clCreateBuffer", clCreateBuffer, owner.context.get(),
-                                  access | (filled ? CL_MEM_COPY_HOST_PTR : 0), bytes,
-                                  filled ? items : nullptr));
+  memory_ = owner.transfers->allocate(owner.described, access, bytes,
+                                      how == use::output ? nullptr : items);
   items_ = span(memory_, item);
+  if (written_ != nullptr && owner.transfers->suits(owner.described, bytes))
+    staging_ = owner.transfers;
 }
 
 host_array::~host_array() {
@@ -75,6 +75,10 @@ void host_array::collect(std::uint64_t size) const {
   // The queue may be out of order.
   detail::check(clFinish(queue_), "clFinish");
   if (bytes == 0) return;
+  if (staging_ != nullptr && staging_->is_large(bytes)) {
+    staging_->read(memory_, 0, bytes, written_);
+    return;
+  }
   if (!shared_) {
     detail::check(
         clEnqueueReadBuffer(queue_, memory_, CL_TRUE, 0, bytes, written_, 0, nullptr, nullptr),

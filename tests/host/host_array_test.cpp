@@ -1,6 +1,8 @@
 // Host arrays give the same results whether the device shares them or copies them.
 #include <sys/mman.h>
 
+#include <chrono>
+#include <future>
 #include <numeric>
 
 #include "engine_state.hpp"
@@ -111,6 +113,147 @@ TEST_P(host_arrays, misuse_is_refused) {
 
 INSTANTIATE_TEST_SUITE_P(, host_arrays, testing::Bool(),
                          [](const auto& info) { return info.param ? "discrete" : "as_it_is"; });
+
+/// A discrete device whose chunks are so small that a few thousand items are staged.
+class staged_copies : public testing::Test {
+ protected:
+  static constexpr size_t chunk_items = 256;
+
+  static engine staging_engine(size_t chunk_bytes) {
+    engine made = engine_with();
+    made.detail_state().described.shares_memory = false;
+    if (chunk_bytes != 0) made.detail_state().transfers->chunk_bytes = chunk_bytes;
+    made.detail_state().transfers->most_threads = is_threaded() ? 3 : 1;
+    return made;
+  }
+  /// Oclgrind is not thread-safe.
+  static bool is_threaded() { return test_scope() != scope::tiny; }
+
+  static std::vector<int> from(int first, size_t size) {
+    std::vector<int> items(size);
+    std::iota(items.begin(), items.end(), first);
+    return items;
+  }
+
+  /// Holds up the engine's queue until it is given a status.
+  handle<cl_event> close_queue() const {
+    handle<cl_event> gate(clCreateUserEvent(e.context(), nullptr));
+    cl_event waited = gate;
+    EXPECT_EQ(clEnqueueBarrierWithWaitList(e.queue(), 1, &waited, nullptr), CL_SUCCESS);
+    return gate;
+  }
+
+  const engine e = staging_engine(chunk_items * sizeof(int));
+  /// Never stages, and has the same queue.
+  const engine& plain = default_engine();
+};
+
+TEST_F(staged_copies, any_size_arrives_whole_in_both_directions) {
+  for (const size_t size :
+       {chunk_items, chunk_items + 1, 2 * chunk_items, 3 * chunk_items - 1, 19 * chunk_items + 7}) {
+    const std::vector<int> items = from(static_cast<int>(size), size);
+    EXPECT_EQ(plain.download<int>(span_of<int>(e.upload(items))), items);
+    EXPECT_EQ(e.download<int>(span_of<int>(plain.upload(items))), items);
+  }
+}
+
+TEST_F(staged_copies, offsets_are_kept_and_neighbours_untouched) {
+  const size_t bytes = 7 * chunk_items * sizeof(int) + 5;
+  std::vector<cl_uchar> items(bytes + 2);
+  for (size_t k = 0; k < items.size(); ++k) items[k] = static_cast<cl_uchar>(k % 251);
+  std::vector<cl_uchar> wanted(bytes + 20, 255);
+  const buffer memory = plain.upload(wanted);
+  const span part = span_of<cl_uchar>(memory).subspan(13, bytes);
+
+  e.write(part, &items[1]);
+  std::copy_n(&items[1], bytes, &wanted[13]);
+  EXPECT_EQ(plain.download<cl_uchar>(span_of<cl_uchar>(memory)), wanted);
+
+  std::vector<cl_uchar> back(items.size(), 255);
+  e.read(part, &back[1]);
+  items.front() = items.back() = 255;
+  EXPECT_EQ(back, items);
+}
+
+TEST_F(staged_copies, an_input_is_read_up_to_its_end_and_no_further) {
+  guarded_page items;
+  items.protect(PROT_READ);
+  const auto input = host_array::input(e, items.data() + 3, type_of<int>(), page_items - 3);
+  EXPECT_EQ(plain.download<int>(input), from(3, page_items - 3));
+  EXPECT_THROW(copy_if(e, input, input, "x & 1"), error);
+}
+
+TEST_F(staged_copies, only_what_is_collected_comes_back) {
+  const size_t size = 9 * chunk_items + 2;
+  std::vector<int> items = iota(size);
+  const auto lent = host_array::in_place(e, items);
+  lent.collect(copy_if(e, lent, lent, "x & 1").count());
+  std::vector<int> wanted = odd_below(size);
+  for (size_t k = size / 2; k < size; ++k) wanted.push_back(static_cast<int>(k));
+  EXPECT_EQ(items, wanted);
+}
+
+TEST_F(staged_copies, an_array_may_outlive_its_engine) {
+  std::vector<int> items(4 * chunk_items);
+  const auto output = host_array::output(staging_engine(chunk_items), items);
+  plain.write(output, from(5, items.size()).data());
+  output.collect();
+  EXPECT_EQ(items, from(5, items.size()));
+}
+
+TEST_F(staged_copies, making_an_array_or_a_buffer_does_not_wait_for_the_queue) {
+  const std::vector<int> items = iota(5 * chunk_items);
+  const handle<cl_event> gate = close_queue();
+  const auto input = host_array::input(e, items);
+  const buffer uploaded = e.upload(items);
+  clSetUserEventStatus(gate, CL_COMPLETE);
+  EXPECT_EQ(plain.download<int>(input), items);
+  EXPECT_EQ(plain.download<int>(span_of<int>(uploaded)), items);
+}
+
+TEST_F(staged_copies, reads_and_writes_come_after_what_is_in_the_queue) {
+  if (!is_threaded()) GTEST_SKIP() << "Oclgrind is not thread-safe";
+  const std::vector<int> items = iota(5 * chunk_items);
+  const buffer memory = plain.upload(items);
+  const span all = span_of<int>(memory);
+  const auto behind_a_fill = [&](int filler, const std::function<void()>& copy) {
+    const handle<cl_event> gate = close_queue();
+    EXPECT_EQ(clEnqueueFillBuffer(e.queue(), memory, &filler, sizeof filler, 0, all.size_bytes(), 0,
+                                  nullptr, nullptr),
+              CL_SUCCESS);
+    auto copied = std::async(std::launch::async, copy);
+    EXPECT_EQ(copied.wait_for(std::chrono::milliseconds(100)), std::future_status::timeout);
+    // The copy that waits holds up no other.
+    EXPECT_NE(e.upload(items).get(), nullptr);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    copied.get();
+  };
+  behind_a_fill(7, [&] { EXPECT_EQ(e.download<int>(all), std::vector<int>(items.size(), 7)); });
+  behind_a_fill(8, [&] { e.write(all, items.data()); });
+  EXPECT_EQ(plain.download<int>(all), items);
+}
+
+TEST_F(staged_copies, threads_may_share_an_engine) {
+  if (!is_threaded()) GTEST_SKIP() << "Oclgrind is not thread-safe";
+  std::vector<std::future<void>> threads(4);
+  for (size_t t = 0; t < threads.size(); ++t) {
+    threads[t] = std::async(std::launch::async, [this, t] {
+      for (size_t turn = 0; turn < 10; ++turn) {
+        const auto items = from(static_cast<int>(100 * turn + t), (2 + turn) * chunk_items + t);
+        EXPECT_EQ(e.download<int>(host_array::input(e, items)), items);
+      }
+    });
+  }
+  for (auto& thread : threads) thread.get();
+}
+
+TEST_F(staged_copies, chunks_of_the_real_size) {
+  if (test_scope() == scope::tiny) GTEST_SKIP() << "too large to simulate";
+  const engine real = staging_engine(0);
+  const std::vector<int> items =
+      iota(5 * real.detail_state().transfers->chunk_bytes / sizeof(int) + 3);
+  EXPECT_TRUE(real.download<int>(host_array::input(real, items)) == items);
+}
 
 // Both steps break the rules of use, so as to see that there is no copy in between.
 TEST(shared_memory, nothing_is_copied_in_or_out) {

@@ -3,10 +3,14 @@
 
 #include <cstdint>
 #include <iterator>
+#include <memory>
 
 #include "lanepack/engine.hpp"
 
 namespace lanepack {
+namespace detail {
+class staging;
+}
 
 /// Converts to a `span`. A CPU or an integrated GPU works on the items where they lie, as far as
 /// its driver allows; any other device gets a copy.
@@ -69,6 +73,7 @@ class host_array {
   buffer memory_;
   span items_;
   bool shared_ = false;
+  std::shared_ptr<detail::staging> staging_;  // Null unless `collect` may need it.
 };
 
 }  // namespace lanepack

@@ -129,6 +129,21 @@ TEST_F(failed_calls, lending_host_memory) {
       {{"clCreateBuffer", 1}, {"clFinish", 1}});
 }
 
+TEST_F(failed_calls, staging_a_copy_on_several_threads) {
+  const engine shared(device);
+  fail_each_call([&]() -> attempt {
+    const engine fresh(shared.queue());
+    fresh.detail_state().described.shares_memory = false;
+    fresh.detail_state().transfers->chunk_bytes = 1024;
+    fresh.detail_state().transfers->most_threads = 3;
+    return [this, fresh] {
+      std::vector<int> items = iota(size);
+      items.back() = static_cast<int>(++turn);
+      EXPECT_EQ(fresh.download<int>(span_of<int>(fresh.upload(items))), items);
+    };
+  });
+}
+
 TEST_F(failed_calls, a_first_call_with_a_cold_cache) {
   const engine shared(device);
   const random_items items(shared, size);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 #include <optional>
 #include <tuple>
 #include <type_traits>
@@ -20,6 +21,7 @@ struct object {
 struct state {
   const cl_icd_dispatch* next = nullptr;
   cl_icd_dispatch own{};
+  std::mutex mutex;  // Guards the rest.
   std::optional<size_t> passing;
   std::string failed;
   std::map<const void*, object> objects;
@@ -32,6 +34,7 @@ state& the() {
 }
 
 bool fails_now(const char* name) {
+  const std::lock_guard lock(the().mutex);
   if (!the().passing || (*the().passing)-- != 0) return false;
   the().passing.reset();
   the().failed = name;
@@ -39,10 +42,12 @@ bool fails_now(const char* name) {
 }
 
 void count(const void* handle, int change) {
+  const std::lock_guard lock(the().mutex);
   if ((the().objects[handle].references += change) == 0) the().objects.erase(handle);
 }
 
 void made(const void* handle, const char* origin) {
+  const std::lock_guard lock(the().mutex);
   if (handle != nullptr) the().objects[handle] = {origin, 1};
 }
 
@@ -140,14 +145,19 @@ void replace_entries(cl_icd_dispatch& table) {
 
 bool is_loaded() { return the().next != nullptr; }
 
-void fail_after(size_t passing) { the().passing = passing; }
+void fail_after(size_t passing) {
+  const std::lock_guard lock(the().mutex);
+  the().passing = passing;
+}
 
 std::string stop_failing() {
+  const std::lock_guard lock(the().mutex);
   the().passing.reset();
   return std::exchange(the().failed, {});
 }
 
 std::map<std::string, int> references() {
+  const std::lock_guard lock(the().mutex);
   std::map<std::string, int> by_origin;
   for (const auto& [handle, held] : the().objects) by_origin[held.origin] += held.references;
   return by_origin;

@@ -1,5 +1,5 @@
 // A loader layer that fails one OpenCL call on request, and counts references to objects.
-// Link with it, and name it in OPENCL_LAYERS. It serves one thread.
+// Link with it, and name it in OPENCL_LAYERS.
 #pragma once
 
 #include <CL/cl.h>
