@@ -109,6 +109,10 @@ LP_KERNEL void movement(PARAMETERS) {
   CALL_WORD(match, (SG, v))
   CALL_WORD(all_equal, (SG, v))
 #endif
+#if LENGTH == 1 && INTEGER
+  CALL_WORD(match_bits, (SG, v, 3))
+  CALL_WORD(match_bits, (SG, v, c.shared))
+#endif
 }
 
 #define FOLDS(op, cluster)                     \
@@ -127,6 +131,14 @@ LP_KERNEL void arithmetic(PARAMETERS) {
   FOLDS(and, 4)
   FOLDS(or, 4)
   FOLDS(xor, 32)
+#endif
+  const uint rare = c.index % 8 == 0 ? c.p : 0;
+  CALL_VALUE(segmented_scan_inclusive_add, (SG, rare, v))
+  CALL_VALUE(segmented_scan_exclusive_min, (SG, c.p, v))
+#if INTEGER
+  CALL_VALUE(segmented_scan_exclusive_xor, (SG, rare, v))
+#else
+  CALL_VALUE(segmented_scan_exclusive_mul, (SG, rare, v))
 #endif
 }
 

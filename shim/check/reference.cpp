@@ -81,6 +81,12 @@ bool equal(const item_type& type, bits a, bits b) {
   return type.kind == item_type::floating ? type.to_real(a) == type.to_real(b) : a == b;
 }
 
+/// The active lanes whose `low` bits are those of lane `i`.
+bits alike(const subgroup& s, size_t i, size_t low) {
+  const bits compared = low < 64 ? (bits{1} << low) - 1 : ~bits{0};
+  return WHERE(s.active(k) && ((s.lanes[k].v ^ s.lanes[i].v) & compared) == 0);
+}
+
 std::vector<operation> movement_operations(const item_type& type) {
   const auto value = operation::value;
   std::vector<operation> list{
@@ -101,6 +107,9 @@ std::vector<operation> movement_operations(const item_type& type) {
   list.push_back(
       {"all_equal", operation::word, true,
        GIVES(WHERE(s.active(k) && !equal(s.type, s.lanes[k].v, s.lanes[first_active(s)].v)) == 0)});
+  if (type.kind == item_type::floating) return list;
+  list.push_back({"match_bits, 3 bits", operation::word, true, GIVES(alike(s, i, 3))});
+  list.push_back({"match_bits, shared bits", operation::word, true, GIVES(alike(s, i, me.shared))});
   return list;
 }
 
@@ -135,6 +144,14 @@ bits fold_integers(const subgroup& s, operator_id op, bits lanes) {
   return (total ^ flip) & ones;
 }
 
+/// The active lanes below `end` in the segment of lane `i`. A head is a kept lane whose index is a
+/// multiple of `rarity`.
+bits segment(const subgroup& s, size_t i, size_t end, size_t rarity) {
+  const bits start =
+      highest(WHERE(k == 0 || (k <= i && s.kept(k) && s.lanes[k].index % rarity == 0)));
+  return WHERE(s.active(k) && start <= k && k < end);
+}
+
 std::vector<operation> arithmetic_operations(const item_type& type) {
   const bool real = type.kind == item_type::floating;
   const auto fold = real ? fold_reals : fold_integers;
@@ -160,10 +177,21 @@ std::vector<operation> arithmetic_operations(const item_type& type) {
   folds(mul, "mul", 2);
   folds(min, "min", 8);
   folds(max, "max", 16);
-  if (real) return list;
-  folds(bit_and, "and", 4);
-  folds(bit_or, "or", 4);
-  folds(bit_xor, "xor", 32);
+  if (!real) {
+    folds(bit_and, "and", 4);
+    folds(bit_or, "or", 4);
+    folds(bit_xor, "xor", 32);
+  }
+  list.insert(
+      list.end(),
+      {
+          {"segmented_scan_inclusive_add", operation::number, true,
+           GIVES(fold(s, add, segment(s, i, i + 1, 8)))},
+          {"segmented_scan_exclusive_min", operation::number, true,
+           GIVES(fold(s, min, segment(s, i, i, 1)))},
+          {real ? "segmented_scan_exclusive_mul" : "segmented_scan_exclusive_xor",
+           operation::number, true, GIVES(fold(s, real ? mul : bit_xor, segment(s, i, i, 8)))},
+      });
   return list;
 }
 

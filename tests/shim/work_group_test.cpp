@@ -1,5 +1,6 @@
 // "lanepack/work_group.h" against serial loops.
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <random>
 
@@ -7,6 +8,48 @@
 
 namespace lanepack::detail {
 namespace {
+
+template <class T>
+constexpr T min_identity = std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity()
+                                                                : std::numeric_limits<T>::max();
+
+/// From every work-item a head, to segments that span many subgroups, to no head.
+template <class T>
+void expect_segments(const trial& built, const shape& group, std::vector<T> x) {
+  const size_t n = x.size();
+  std::mt19937 random(n);
+  for (const size_t rarity : {size_t{1}, size_t{5}, n / 3 + 1, size_t{0}}) {
+    std::vector<cl_uint> heads(n);
+    std::vector<T> scans(2 * n);
+    T sum = 0;
+    T least = min_identity<T>;
+    for (size_t k = 0; k < n; ++k) {
+      if (rarity != 0 && random() % rarity == 0) {
+        heads[k] = 1U << k % 32;
+        sum = 0;
+        least = min_identity<T>;
+      }
+      scans[k] = sum = static_cast<T>(sum + x[k]);
+      scans[n + k] = std::exchange(least, std::min(least, x[k]));
+    }
+    std::vector<T> out(2 * n);
+    built.run("segments", group, 1, {x, heads, out});
+    EXPECT_EQ(out, scans) << "one head in " << rarity;
+  }
+}
+
+template <class T>
+void expect_votes_and_broadcasts(const trial& built, const shape& group, std::vector<T> x) {
+  const auto n = static_cast<cl_uint>(x.size());
+  for (const cl_uint voter : {0U, n / 2, n - 1, n}) {
+    std::vector<cl_uint> source{voter, voter % n};
+    std::vector<T> out(n);
+    std::vector<std::array<cl_int, 2>> votes(n);
+    built.run("single_out", group, 1, {x, source, out, votes});
+    EXPECT_EQ(out, std::vector<T>(n, x[voter % n])) << "from " << voter % n;
+    EXPECT_EQ(votes, decltype(votes)(n, {voter < n, voter >= n})) << "voter " << voter;
+  }
+}
 
 template <class T>
 void expect_right(const target& chosen, const shape& group) {
@@ -20,8 +63,7 @@ void expect_right(const target& chosen, const shape& group) {
   std::vector<T> folds(3 * n, *std::max_element(x.begin(), x.end()));
   std::vector<T> kept;
   T sum = 0;
-  T least = std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity()
-                                                 : std::numeric_limits<T>::max();
+  T least = min_identity<T>;
   for (size_t k = 0; k < n; ++k) {
     folds[n + k] = sum = static_cast<T>(sum + x[k]);
     folds[2 * n + k] = std::exchange(least, std::min(least, x[k]));
@@ -39,6 +81,9 @@ void expect_right(const target& chosen, const shape& group) {
   EXPECT_EQ(count, std::vector<cl_uint>(n, kept.size()));
   kept.resize(n);
   EXPECT_EQ(out, kept);
+
+  expect_segments(built, group, x);
+  expect_votes_and_broadcasts(built, group, x);
 }
 
 TEST(work_group, order_follows_the_data_however_lanes_are_laid_out) {
@@ -47,8 +92,10 @@ TEST(work_group, order_follows_the_data_however_lanes_are_laid_out) {
 
 TEST(work_group, more_subgroups_than_the_scratch_holds) {
   for (const target& chosen : test_targets(8)) {
-    const size_t limit = program("work_group.cl", chosen, "-DT=long").max_work_group("folds");
-    expect_right<cl_long>(chosen, {std::min<size_t>(limit, 560)});
+    size_t size = 560;
+    for (const char* kernel : {"folds", "keep_positive", "segments", "single_out"})
+      size = std::min(size, program("work_group.cl", chosen, "-DT=long").max_work_group(kernel));
+    expect_right<cl_long>(chosen, {size});
     expect_right<cl_long>(chosen, {1, 40});
   }
 }

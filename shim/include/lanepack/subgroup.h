@@ -21,6 +21,7 @@
 // It may also replace what these macros stand for:
 //   LP_DETAIL_PIN_WIDTH, LP_DETAIL_LT_MASK, LP_DETAIL_MATCH_WORD, LP_DETAIL_FOLD,
 //   LP_DETAIL_PLACE, LP_DETAIL_MARK_SITE, LP_DETAIL_DEVICE_FENCE
+// It defines LP_DETAIL_CHEAP_MATCH if a match costs about as much as one ballot.
 #if LP_BACKEND == LP_BACKEND_KHR_BALLOT
 #include "lanepack/backends/khr_ballot.h"
 #elif LP_BACKEND == LP_BACKEND_KHR
@@ -54,6 +55,7 @@
 #include "lanepack/detail/ballot.h"
 #include "lanepack/detail/movement.h"
 #include "lanepack/detail/arithmetic.h"
+#include "lanepack/detail/segments.h"
 #include "lanepack/detail/memory.h"
 #if LP_NON_UNIFORM
 #include "lanepack/detail/non_uniform.h"

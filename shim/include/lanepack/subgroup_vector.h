@@ -17,6 +17,14 @@
       parts[k] = lp_detail_collect(sg, shape, op, cluster, active, parts[k]);                     \
     return v;                                                                                     \
   }                                                                                               \
+  LP_DETAIL_OVERLOAD T##N lp_detail_segmented(lp_subgroup sg, lp_detail_shape shape,              \
+                                              lp_detail_operator op, lp_detail_segments segments, \
+                                              T##N v) {                                           \
+    __private T* const parts = (__private T*)&v;                                                  \
+    for (uint k = 0; k < N; ++k)                                                                  \
+      parts[k] = lp_detail_segmented(sg, shape, op, segments, parts[k]);                          \
+    return v;                                                                                     \
+  }                                                                                               \
   LP_DETAIL_OVERLOAD T##N lp_block_read##N(lp_subgroup sg, const global T* block) {               \
     T##N v;                                                                                       \
     for (uint k = 0; k < N; ++k) ((__private T*)&v)[k] = lp_block_read(sg, block + k * LP_WIDTH); \

@@ -25,8 +25,9 @@ BACKENDS = ["KHR_BALLOT", "KHR", "INTEL", "PTX", "AMDGCN", "EMULATED"]
 # The words of the headers that are not a program's to define: OpenCL C's, and ours.
 NOT_PLAIN = (
     r"(bool|u?(char|short|int|long)4?|half|float|double|void|size_t|const|static|inline|volatile"
-    r"|typedef|struct|enum|sizeof|true|false|defined|if|else|for|while|break|return|kernel|global"
-    r"|local|private|barrier|atomic_add|min|max|clz|popcount|upsample|INFINITY|\w+_MIN|\w+_MAX)$"
+    r"|typedef|struct|enum|sizeof|true|false|defined|if|else|for|do|while|break|return|kernel"
+    r"|global|local|private|barrier|atomic_add|min|max|clz|popcount|upsample|INFINITY"
+    r"|\w+_MIN|\w+_MAX)$"
     r"|lp_|LP_|LANEPACK_|cl_|CLK_|POCL_|get_|as_|memory_scope|.*sub_group|reqd_"
 )
 
@@ -175,6 +176,7 @@ class Offline(unittest.TestCase):
             ("ranks.cl", "-DLP_WIDTH=12", "must be 8, 16, 32 or 64"),
             ("reduce_xor.cl", "-DT=float", "lp_detail_integer"),
             ("reduce_xor.cl", "-DT=float4", "lp_detail_integer"),
+            ("matches.cl", "-DT=float", "lp_detail_match_bits"),
         ]:
             options = ["-fsyntax-only", *NVPTX, *option.split()]
             self.assertIn(message, self.clang(KERNELS / source, *options, succeeds=False))

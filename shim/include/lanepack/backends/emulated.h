@@ -116,6 +116,7 @@ LP_DETAIL_INLINE uint lp_detail_broadcast_word(lp_subgroup sg, uint word, uint l
   return lp_detail_shuffle_word(sg, word, lane < lp_size(sg) ? lane : 0);
 }
 
+#define LP_DETAIL_CHEAP_MATCH
 #define LP_DETAIL_MATCH_WORD lp_detail_match_in_scratch
 LP_DETAIL_INLINE lp_mask lp_detail_match_in_scratch(lp_subgroup sg, uint word) {
   lp_mask same = 0;

@@ -39,16 +39,22 @@ LP_DETAIL_WIDE_TYPES(LP_DETAIL_FOLDS)
 
 // Narrow types are widened, and inactive lanes give the identity. Going in, min and max meet the
 // identity to drop a NaN; coming out, to bring an empty scan's result into the narrow range.
+// FOLD is an expression in `identity` and the widened `x`.
+#define LP_DETAIL_RETURN_WIDENED(T, WIDE, LEAST, MOST, FOLD)                            \
+  const bool orders = op == LP_DETAIL_MIN || op == LP_DETAIL_MAX;                       \
+  const WIDE identity = orders ? (WIDE)(op == LP_DETAIL_MIN ? MOST : LEAST)             \
+                               : (WIDE)((op == LP_DETAIL_MUL) - (op == LP_DETAIL_AND)); \
+  WIDE x = active ? (WIDE)v : identity;                                                 \
+  if (orders) x = lp_detail_combine(op, identity, x);                                   \
+  x = FOLD;                                                                             \
+  return (T)(orders && sizeof(T) < 4 ? lp_detail_combine(op, identity, x) : x);
+
 #define LP_DETAIL_COLLECT(HANDLE, T, WIDE, LEAST, MOST)                                           \
   LP_DETAIL_OVERLOAD T lp_detail_collect(HANDLE scope, lp_detail_shape shape,                     \
                                          lp_detail_operator op, uint cluster, bool active, T v) { \
-    const bool orders = op == LP_DETAIL_MIN || op == LP_DETAIL_MAX;                               \
-    const WIDE identity = orders ? (WIDE)(op == LP_DETAIL_MIN ? MOST : LEAST)                     \
-                                 : (WIDE)((op == LP_DETAIL_MUL) - (op == LP_DETAIL_AND));         \
-    WIDE x = active ? (WIDE)v : identity;                                                         \
-    if (orders) x = lp_detail_combine(op, identity, x);                                           \
-    x = lp_detail_fold(scope, shape, op, cluster < LP_WIDTH ? cluster : LP_WIDTH, identity, x);   \
-    return (T)(orders && sizeof(T) < 4 ? lp_detail_combine(op, identity, x) : x);                 \
+    LP_DETAIL_RETURN_WIDENED(                                                                     \
+        T, WIDE, LEAST, MOST,                                                                     \
+        lp_detail_fold(scope, shape, op, cluster < LP_WIDTH ? cluster : LP_WIDTH, identity, x))   \
   }
 #define LP_DETAIL_SUBGROUP_COLLECT(T, BITS, WIDE, LEAST, MOST) \
   LP_DETAIL_COLLECT(lp_subgroup, T, WIDE, LEAST, MOST)

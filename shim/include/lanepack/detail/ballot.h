@@ -65,7 +65,7 @@ LP_DETAIL_INLINE uint lp_ballot_find_lsb(lp_subgroup sg, lp_mask m) {
 
 // UINT_MAX if no lane is set.
 LP_DETAIL_INLINE uint lp_ballot_find_msb(lp_subgroup sg, lp_mask m) {
-  return 8 * (uint)sizeof(lp_mask) - 1 - (uint)clz(m & lp_detail_members(sg));
+  return lp_detail_highest_lane(m & lp_detail_members(sg));
 }
 
 LP_DETAIL_INLINE uint lp_count(lp_subgroup sg, bool p) {

@@ -27,6 +27,11 @@ LP_DETAIL_INLINE uint lp_detail_lowest_lane(lp_mask lanes) {
   return LP_DETAIL_POPCOUNT(~lanes & (lanes - 1) & LP_DETAIL_ALL_LANES);
 }
 
+// UINT_MAX if no lane is set.
+LP_DETAIL_INLINE uint lp_detail_highest_lane(lp_mask lanes) {
+  return 8 * (uint)sizeof(lp_mask) - 1 - (uint)clz(lanes);
+}
+
 // The work-group's size, and this work-item's place in it with x running fastest.
 #ifdef LP_WORK_GROUP_SIZE
 #define LP_DETAIL_WHOLE_SUBGROUPS ((LP_WORK_GROUP_SIZE) % LP_WIDTH == 0)

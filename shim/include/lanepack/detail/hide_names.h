@@ -3,15 +3,15 @@
 #ifndef LP_DETAIL_PLAIN_NAMES
 // clang-format off
 #define LP_DETAIL_PLAIN_NAMES(X) \
-  X(a) X(active) X(all) X(b) X(bank) X(bank_offset) X(before) X(begin) X(beyond) X(bits) \
-  X(block) X(capacity) X(cluster) X(count) X(delta) X(divergent) X(done) X(enable) X(end) \
-  X(first) X(flags) X(here) X(high) X(identity) X(inside) X(is_signed) X(k) X(keep) X(kept) \
-  X(lane) X(lanes) X(last) X(leader) X(left) X(length) X(list) X(low) X(lowest) X(m) X(members) \
-  X(neighbour) X(never) X(off) X(offered) X(one) X(op) X(orders) X(other) X(out) X(own) X(p) \
-  X(parts) X(place) X(predicate) X(prefix) X(present) X(rank) X(result) X(row) X(same) \
-  X(same_source) X(scope) X(scratch) X(sg) X(shape) X(site) X(slot) X(source) X(start) \
-  X(subgroups) X(taken) X(tally) X(there) X(total) X(totals) X(v) X(values) X(w) X(warp_bits) \
-  X(wg) X(within) X(word) X(words) X(work_items) X(x) X(y) X(z)
+  X(a) X(active) X(all) X(b) X(bank) X(bank_offset) X(before) X(begin) X(beyond) X(bits) X(block) \
+  X(capacity) X(cluster) X(count) X(delta) X(divergent) X(done) X(earlier) X(enable) X(end) \
+  X(first) X(flags) X(head) X(heads) X(here) X(high) X(identity) X(inside) X(is_signed) X(k) \
+  X(keep) X(kept) X(lane) X(lanes) X(last) X(leader) X(left) X(length) X(list) X(low) X(lowest) \
+  X(m) X(members) X(neighbour) X(never) X(off) X(offered) X(one) X(op) X(orders) X(other) X(out) \
+  X(own) X(p) X(parts) X(place) X(predicate) X(prefix) X(present) X(rank) X(result) X(row) \
+  X(same) X(same_source) X(scope) X(scratch) X(segments) X(sg) X(shape) X(site) X(slot) X(source) \
+  X(start) X(subgroups) X(taken) X(tally) X(there) X(total) X(totals) X(v) X(values) X(w) \
+  X(warp_bits) X(wg) X(within) X(word) X(words) X(work_items) X(x) X(y) X(z)
 // clang-format on
 #define LP_DETAIL_PRAGMA(text) _Pragma(#text)
 #define LP_DETAIL_PUSH(name) LP_DETAIL_PRAGMA(push_macro(#name))
@@ -46,10 +46,13 @@ LP_DETAIL_PLAIN_NAMES(LP_DETAIL_PUSH)
 #undef delta
 #undef divergent
 #undef done
+#undef earlier
 #undef enable
 #undef end
 #undef first
 #undef flags
+#undef head
+#undef heads
 #undef here
 #undef high
 #undef identity
@@ -92,6 +95,7 @@ LP_DETAIL_PLAIN_NAMES(LP_DETAIL_PUSH)
 #undef same_source
 #undef scope
 #undef scratch
+#undef segments
 #undef sg
 #undef shape
 #undef site

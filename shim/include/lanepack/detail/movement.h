@@ -70,6 +70,27 @@ LP_DETAIL_INLINE lp_mask lp_detail_match_by_broadcasts(lp_subgroup sg, uint word
   }
 LP_DETAIL_TYPES(LP_DETAIL_COMPARE)
 
+// Narrow integers are promoted. NVIDIA's own match is slower than eight ballots on varied values.
+#ifdef LP_DETAIL_CHEAP_MATCH
+#define LP_DETAIL_MATCH_BITS(T, BITS, WIDE, LEAST, MOST)                                           \
+  LP_DETAIL_OVERLOAD lp_mask lp_detail_match_bits(lp_subgroup sg, lp_mask lanes, T v, uint bits) { \
+    const BITS high = (BITS)0 - ((BITS)(bits < 8 * sizeof(T)) << bits % (8 * sizeof(T)));          \
+    return lp_detail_match(sg, lanes, (BITS)v & ~high);                                            \
+  }
+#else
+#define LP_DETAIL_MATCH_BITS(T, BITS, WIDE, LEAST, MOST)                                           \
+  LP_DETAIL_OVERLOAD lp_mask lp_detail_match_bits(lp_subgroup sg, lp_mask lanes, T v, uint bits) { \
+    const uint count = bits < 8 * sizeof(T) ? bits : 8 * (uint)sizeof(T);                          \
+    for (uint k = 0; k < count; ++k) {                                                             \
+      const bool one = ((BITS)v >> k & 1) != 0;                                                    \
+      const lp_mask m = lp_ballot(sg, one);                                                        \
+      lanes &= one ? m : ~m;                                                                       \
+    }                                                                                              \
+    return lanes;                                                                                  \
+  }
+#endif
+LP_DETAIL_WIDE_INTEGERS(LP_DETAIL_MATCH_BITS)
+
 #define lp_detail_shuffle(sg, lanes, v, source) \
   lp_detail_fetch(sg, false, v, lp_detail_or_own(sg, lanes, source))
 
@@ -86,6 +107,7 @@ LP_DETAIL_TYPES(LP_DETAIL_COMPARE)
 #define lp_shuffle_down2(sg, v, next, delta) \
   lp_detail_shuffle2(sg, lp_detail_members(sg), v, next, lp_local_id(sg) + (delta))
 #define lp_match(sg, v) lp_detail_match(sg, lp_detail_members(sg), v)
+#define lp_match_bits(sg, v, bits) lp_detail_match_bits(sg, lp_detail_members(sg), v, bits)
 #define lp_all_equal(sg, v) lp_detail_all_equal(sg, lp_detail_members(sg), v)
 
 #define lp_broadcast_if(sg, active, v, lane) lp_shuffle_if(sg, active, v, lane)
@@ -106,4 +128,6 @@ LP_DETAIL_TYPES(LP_DETAIL_COMPARE)
 #define lp_shuffle_down2_if(sg, active, v, next, delta) \
   lp_detail_shuffle2(sg, lp_ballot(sg, active), v, next, lp_local_id(sg) + (delta))
 #define lp_match_if(sg, active, v) lp_detail_match(sg, lp_ballot(sg, active), v)
+#define lp_match_bits_if(sg, active, v, bits) \
+  lp_detail_match_bits(sg, lp_ballot(sg, active), v, bits)
 #define lp_all_equal_if(sg, active, v) lp_detail_all_equal(sg, lp_ballot(sg, active), v)

@@ -14,6 +14,7 @@ LP_DETAIL_INLINE lp_subgroup lp_detail_here(lp_subgroup sg) {
 #define lp_non_uniform_rank_inclusive(sg, p) lp_rank_inclusive(lp_detail_here(sg), p)
 #define lp_non_uniform_all_equal(sg, v) lp_all_equal(lp_detail_here(sg), v)
 #define lp_non_uniform_match(sg, v) lp_match(lp_detail_here(sg), v)
+#define lp_non_uniform_match_bits(sg, v, bits) lp_match_bits(lp_detail_here(sg), v, bits)
 
 #define lp_non_uniform_broadcast(sg, v, lane) lp_shuffle(lp_detail_here(sg), v, lane)
 #define lp_non_uniform_broadcast_first(sg, v) lp_broadcast_first(lp_detail_here(sg), v)
@@ -70,3 +71,33 @@ LP_DETAIL_INLINE lp_subgroup lp_detail_here(lp_subgroup sg) {
   lp_clustered_reduce_or(lp_detail_here(sg), v, n)
 #define lp_non_uniform_clustered_reduce_xor(sg, v, n) \
   lp_clustered_reduce_xor(lp_detail_here(sg), v, n)
+
+#define lp_non_uniform_segmented_scan_inclusive_add(sg, head, v) \
+  lp_segmented_scan_inclusive_add(lp_detail_here(sg), head, v)
+#define lp_non_uniform_segmented_scan_inclusive_mul(sg, head, v) \
+  lp_segmented_scan_inclusive_mul(lp_detail_here(sg), head, v)
+#define lp_non_uniform_segmented_scan_inclusive_min(sg, head, v) \
+  lp_segmented_scan_inclusive_min(lp_detail_here(sg), head, v)
+#define lp_non_uniform_segmented_scan_inclusive_max(sg, head, v) \
+  lp_segmented_scan_inclusive_max(lp_detail_here(sg), head, v)
+#define lp_non_uniform_segmented_scan_inclusive_and(sg, head, v) \
+  lp_segmented_scan_inclusive_and(lp_detail_here(sg), head, v)
+#define lp_non_uniform_segmented_scan_inclusive_or(sg, head, v) \
+  lp_segmented_scan_inclusive_or(lp_detail_here(sg), head, v)
+#define lp_non_uniform_segmented_scan_inclusive_xor(sg, head, v) \
+  lp_segmented_scan_inclusive_xor(lp_detail_here(sg), head, v)
+
+#define lp_non_uniform_segmented_scan_exclusive_add(sg, head, v) \
+  lp_segmented_scan_exclusive_add(lp_detail_here(sg), head, v)
+#define lp_non_uniform_segmented_scan_exclusive_mul(sg, head, v) \
+  lp_segmented_scan_exclusive_mul(lp_detail_here(sg), head, v)
+#define lp_non_uniform_segmented_scan_exclusive_min(sg, head, v) \
+  lp_segmented_scan_exclusive_min(lp_detail_here(sg), head, v)
+#define lp_non_uniform_segmented_scan_exclusive_max(sg, head, v) \
+  lp_segmented_scan_exclusive_max(lp_detail_here(sg), head, v)
+#define lp_non_uniform_segmented_scan_exclusive_and(sg, head, v) \
+  lp_segmented_scan_exclusive_and(lp_detail_here(sg), head, v)
+#define lp_non_uniform_segmented_scan_exclusive_or(sg, head, v) \
+  lp_segmented_scan_exclusive_or(lp_detail_here(sg), head, v)
+#define lp_non_uniform_segmented_scan_exclusive_xor(sg, head, v) \
+  lp_segmented_scan_exclusive_xor(lp_detail_here(sg), head, v)
