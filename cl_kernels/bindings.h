@@ -1,7 +1,8 @@
-// What the user's expressions can name besides their items: run-time values and tables.
+// The user's expressions, and what they can name besides their items: run-time values and tables.
 //
-// LPK_BINDINGS(VALUE, TABLE) lists them all, each as (role, type, name), and LPK_BINDINGS_role
-// those of one expression.
+// A part that calls the expression `role` defines LPK_SIGNATURE_role, whose first parameter is
+// `lpk_bound`. The host writes the function after all our code, so that the user's macros reach
+// none of it: the signature, `{`, LPK_NAME_BINDINGS(role), and the expression to return.
 #pragma once
 
 #include "float_bits.h"

@@ -1,15 +1,15 @@
-// What every program starts with: the host's settings, the user's types, and ours.
-//
-// The host writes "settings", "definitions", "sources" and the expressions for each program; see
-// host/src/program/recipe.hpp.
+// What every program starts with: the settings, the user's types, and ours.
 #pragma once
 
-#include "settings"
+#include "contract.h"
 
 #if !LPK_VECTOR
 #define LP_DETAIL_WHOLE_WARPS  // The whole work-group makes every subgroup call here.
 #define LP_TRUST_POCL          // These kernels are tested there as they are.
 #include "lanepack/subgroup.h"
+#define LPK_KERNEL LP_KERNEL
+#else
+#define LPK_KERNEL __attribute__((reqd_work_group_size(1, 1, 1))) kernel
 #endif
 
 #pragma OPENCL FP_CONTRACT OFF
@@ -37,5 +37,7 @@
 #define LPK_STRIDED
 #endif
 
+#if LPK_USERS_TYPES
 #include "definitions"
+#endif
 #include "types.h"

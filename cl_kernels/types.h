@@ -1,4 +1,4 @@
-// The types of one program. Each role (key, value, input, output) gets:
+// The types of one program. Each role (key, value, input, output...) gets:
 //   lpk_ROLE       an item as it is stored: raw words, so that moving it changes no bit
 //   lpk_ROLE_seen  the item as expressions see it, by lpk_decode_ROLE and lpk_encode_ROLE
 //   lpk_ROLE_run   LPK_RUN consecutive items, which lpk_load_ROLE_run reads in wide chunks

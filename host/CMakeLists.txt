@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(lanepack_host OBJECT ${sources})
-target_include_directories(lanepack_host PUBLIC include src)
+target_include_directories(lanepack_host PUBLIC include src PRIVATE ../cl_kernels)
 target_link_libraries(lanepack_host PUBLIC lanepack_shim nlohmann_json::nlohmann_json
                                            Threads::Threads)
 lanepack_embed(lanepack_host variant_data ${CMAKE_CURRENT_SOURCE_DIR}/src/variant *.json)

@@ -4,6 +4,16 @@
 
 #include "prelude.h"
 
+// Completes the work-group's accesses up to its last barrier before any that follow, for the whole
+// device. OpenCL C 1.2 cannot promise that, so only `ptx` and `vector` rely on it.
+LPK_INLINE void lpk_fence(void) {
+#if LPK_PTX_SM
+  __asm__ volatile("membar.gl;" : : : "memory");
+#else
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
 #if LPK_PTX_SM >= 70
 
 typedef ulong lpk_state_word;

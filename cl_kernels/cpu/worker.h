@@ -3,9 +3,7 @@
 #pragma once
 
 #include "arch/vector.h"
-#include "tile/launch.h"
-
-#define LPK_KERNEL __attribute__((reqd_work_group_size(1, 1, 1))) kernel
+#include "source/items.h"
 
 // Items that are worked on at a time, in the nearest cache.
 #define LPK_BLOCK (LPK_TILE < 256 ? LPK_TILE : 256)
@@ -24,9 +22,10 @@ LPK_INLINE void lpk_prefetch_lines(global const void* first, uint bytes) {
   }
 }
 
-LPK_INLINE void lpk_prefetch_ahead(global const void* block, uint bytes) {
-  lpk_prefetch_lines((global const uchar*)block + LPK_AHEAD, bytes);
-}
+// Asks for `count` items of a source, `ahead` bytes past `position`.
+#define LPK_PREFETCH(source, position, count, ahead)                                \
+  lpk_prefetch_lines((global const uchar*)((source)->items + (position)) + (ahead), \
+                     (source)->loads ? (count) * sizeof(*(source)->items) : 0)
 
 // Copies out of the cache. Only the whole lines are streamed: neighbours share the two at the ends.
 LPK_INLINE void lpk_stream(global void* target, local const void* source, uint bytes) {

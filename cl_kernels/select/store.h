@@ -2,6 +2,7 @@
 #pragma once
 
 #include "select/job.h"
+#include "tile/place.h"
 
 typedef struct {
   uint first;  // The position of its first item.
@@ -10,16 +11,30 @@ typedef struct {
   uint rank;  // Items that this launch kept before it.
 } lpk_tile;
 
+#define LPK_STORE_COPY (!LPK_STORE_TRANSFORM && !LPK_STORE_INDEX && !LPK_STORE_LENGTH)
+
 #if LPK_STORE_TRANSFORM
 
-LPK_INLINE lpk_output_seen lpk_transform(const lpk_bindings* lpk_bound, const lpk_value_seen x);
+// A transform that does not use the index may give the name `i` to a value.
+#if LPK_NUMBERS_KEPT
+#define LPK_INDEX_NAME i
+#else
+#define LPK_INDEX_NAME lpk_unused
+#endif
+#define LPK_SIGNATURE_transform                                                                  \
+  LPK_INLINE lpk_output_seen lpk_transform(const lpk_bindings* lpk_bound, const lpk_value_seen x, \
+                                           const ulong LPK_INDEX_NAME)
+LPK_SIGNATURE_transform;
 
 #endif
 
-// What is written for `*packed`.
-LPK_INLINE lpk_output lpk_output_of(const lpk_job* job, local const lpk_value* packed) {
+// What is written for `packed[j]`, whose position is `positions[j]` if the transform needs it.
+LPK_INLINE lpk_output lpk_output_of(const lpk_select_job* job, local const lpk_value* packed,
+                                    local const uint* positions, int j) {
+  packed += j;
 #if LPK_STORE_TRANSFORM
-  return lpk_encode_output(lpk_transform(job->launch.bound, lpk_decode_value(*packed)));
+  const ulong index = LPK_NUMBERS_KEPT ? job->launch.first_index + positions[j] : 0;
+  return lpk_encode_output(lpk_transform(job->launch.bound, lpk_decode_value(*packed), index));
 #elif LPK_STORE_INDEX
   return lpk_encode_output(job->launch.first_index + *packed);
 #elif LPK_STORE_LENGTH
@@ -41,28 +56,18 @@ LPK_INLINE void lpk_close_packed(const lpk_tile* tile, local lpk_value* packed) 
 #endif
 }
 
-// Where a tile's items go in an output, and how many of them fit.
-typedef struct {
-  ulong at;
-  uint count;
-} lpk_place;
-
-LPK_INLINE lpk_place lpk_fit(ulong at, uint count, ulong room) {
-  const lpk_place place = {at, at >= room ? 0 : room - at < count ? (uint)(room - at) : count};
-  return place;
-}
-
-LPK_INLINE lpk_place lpk_place_kept(const lpk_job* job, const lpk_tile* tile) {
+LPK_INLINE lpk_place lpk_place_kept(const lpk_select_job* job, const lpk_tile* tile) {
   return lpk_fit(lpk_kept_earlier(job) + tile->rank, tile->kept, job->kept_room);
 }
 
-LPK_INLINE lpk_place lpk_place_dropped(const lpk_job* job, const lpk_tile* tile) {
+LPK_INLINE lpk_place lpk_place_dropped(const lpk_select_job* job, const lpk_tile* tile) {
   const ulong earlier = job->launch.start + tile->first - lpk_kept_earlier(job) - tile->rank;
-  return lpk_fit(job->dropped_start + earlier, tile->size - tile->kept, job->dropped_room);
+  const ulong start = job->dropped_start ? *job->dropped_start : 0;
+  return lpk_fit(start + earlier, tile->size - tile->kept, job->dropped_room);
 }
 
 // Writes the bits of a run, which is a whole number of bytes long.
-LPK_INLINE void lpk_store_bits(const lpk_job* job, size_t position, uint count, uint kept) {
+LPK_INLINE void lpk_store_bits(const lpk_select_job* job, size_t position, uint count, uint kept) {
   global uchar* bytes = job->bits + position / 8;
   LPK_UNROLL for (uint k = 0; k < LPK_RUN / 8; ++k) {
     if (8 * k < count) bytes[k] = kept >> 8 * k;
@@ -70,14 +75,14 @@ LPK_INLINE void lpk_store_bits(const lpk_job* job, size_t position, uint count, 
 }
 
 // Ends a launch that has kept `kept` items.
-LPK_INLINE void lpk_hand_on(const lpk_job* job, uint kept) {
+LPK_INLINE void lpk_hand_on(const lpk_select_job* job, uint kept) {
   const ulong2 counts = lpk_counts_earlier(job) + (ulong2)(kept, job->launch.size);
   *(global ulong2*)job->launch.carry_out = counts;
   *(global ulong*)job->launch.result = counts.x;
 }
 
 // One work-item calls this for each tile.
-LPK_INLINE void lpk_record_tile(const lpk_job* job, const lpk_tile* tile,
+LPK_INLINE void lpk_record_tile(const lpk_select_job* job, const lpk_tile* tile,
                                 local const lpk_value* packed) {
 #if LPK_STORE_LENGTH
   // A tile's lead is the items at its front that continue an earlier tile's run.
@@ -91,13 +96,13 @@ LPK_INLINE void lpk_record_tile(const lpk_job* job, const lpk_tile* tile,
 #if LPK_UNORDERED
 
 // Without order there is no look-back: a tile's rank is its turn at a counter beside the ticket.
-LPK_INLINE uint lpk_claim(const lpk_job* job, uint kept) {
+LPK_INLINE uint lpk_claim(const lpk_select_job* job, uint kept) {
   return atomic_add(job->launch.ticket + 1, kept);
 }
 
 // Empties that counter. One work-item, after lpk_select.
-kernel void lpk_count_claims(LPK_JOB_PARAMETERS) {
-  LPK_JOB(job);
+kernel void lpk_count_claims(LPK_PARAMETERS(select)) {
+  LPK_JOB(select, job);
   lpk_hand_on(&job, atomic_xchg(job.launch.ticket + 1, 0));
 }
 
@@ -106,8 +111,8 @@ kernel void lpk_count_claims(LPK_JOB_PARAMETERS) {
 #if LPK_STORE_LENGTH
 
 // Adds each tile's lead to the run it continues. One work-item a tile, after lpk_select.
-kernel void lpk_lengthen(LPK_JOB_PARAMETERS) {
-  LPK_JOB(job);
+kernel void lpk_lengthen(LPK_PARAMETERS(select)) {
+  LPK_JOB(select, job);
   if (get_global_id(0) >= job.launch.tiles) return;
   const uint2 lead = job.leads[get_global_id(0)];
   const ulong run = lpk_kept_earlier(&job) + lead.x - 1;

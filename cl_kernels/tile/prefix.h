@@ -1,6 +1,7 @@
 // The total of some items, or of none. Operators need no identity, and never see one.
 //
-// The algorithm has defined lpk_total and lpk_combine(launch, earlier, later).
+// One of tile/count.h, fold/total.h and fold/segmented_total.h has defined lpk_total and
+// lpk_combine(launch, earlier, later).
 #pragma once
 
 #include "tile/launch.h"

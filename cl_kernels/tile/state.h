@@ -10,6 +10,7 @@
 #define LPK_SILENT 0
 #define LPK_OWN_TOTAL 1
 #define LPK_RUNNING_TOTAL 2
+#define LPK_NO_TILE 3  // Never posted: a place in a window that was not polled.
 
 #define LPK_PAYLOAD_BITS (8 * sizeof(lpk_state_payload))
 #define LPK_STATE_WORDS \
@@ -34,6 +35,12 @@ LPK_INLINE void lpk_post(const lpk_launch* launch, uint tile, uint status, lpk_t
   }
 }
 
+// A tile's first post, after it has loaded all its input. In place, successors then overwrite that.
+LPK_INLINE void lpk_post_loaded(const lpk_launch* launch, uint tile, uint status, lpk_total total) {
+  if (launch->in_place) lpk_fence();
+  lpk_post(launch, tile, status, total);
+}
+
 // Returns the tile's status and, unless it is silent, sets `total`.
 LPK_INLINE uint lpk_poll(const lpk_launch* launch, uint tile, lpk_total* total) {
   lpk_split_total split;
@@ -50,10 +57,11 @@ LPK_INLINE uint lpk_poll(const lpk_launch* launch, uint tile, lpk_total* total) 
 }
 
 // Polls until the tile speaks or patience runs out: its work-group may never be scheduled while
-// this one waits.
+// this one waits. In place there is no recounting, and so no end to patience.
 LPK_INLINE uint lpk_await(const lpk_launch* launch, uint tile, lpk_total* total) {
   uint status = lpk_poll(launch, tile, total);
-  LPK_DONT_UNROLL for (uint polls = launch->patience; status == LPK_SILENT && polls != 0; --polls) {
+  const uint cost = launch->in_place ? 0 : 1;
+  LPK_DONT_UNROLL for (uint left = launch->patience; status == LPK_SILENT && left; left -= cost) {
     lpk_pause();
     status = lpk_poll(launch, tile, total);
   }

@@ -106,9 +106,9 @@ json report(cl_device_id id, size_t index, const variant& forced) {
     const engine owner(id, forced);
     entry["probes"] = probes(owner.detail_state());
     entry["copy_if"] = choice(owner.detail_state(), "select", sample_items);
-    for (const char* algorithm : {"select", "scan", "reduce"}) {
+    for (const detail::algorithm* each : detail::algorithms()) {
       for (const std::uint64_t items : {sample_items, std::uint64_t{1}})
-        entry["choices"].push_back(choice(owner.detail_state(), algorithm, items));
+        entry["choices"].push_back(choice(owner.detail_state(), each->name, items));
     }
     if (owner.detail_state().variants.forced().backend != "vector")
       entry["kernels"] = kernels(owner);
@@ -126,7 +126,7 @@ std::string target_name(const json& entry) {
 }
 
 std::ostream& line(const std::string& label) {
-  return std::cout << "  " << std::left << std::setw(9) << label;
+  return std::cout << "  " << std::left << std::setw(10) << label;
 }
 
 void print_choices(const json& device) {

@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "algorithms/record.hpp"
 #include "bench.hpp"
 #include "check.hpp"
 #include "compact.hpp"
@@ -51,10 +52,12 @@ int run(int argc, char** argv) {
 
   tune_options tuning;
   CLI::App* tuner = add_command("tune", "Find the fastest variant for a device, and save it");
+  std::vector<std::string> algorithms;
+  for (const detail::algorithm* each : detail::algorithms()) algorithms.emplace_back(each->name);
   tuner
       ->add_option("--algorithm", tuning.algorithm,
                    "What to tune; select is copy_if and its family")
-      ->check(CLI::IsMember({"select", "scan", "reduce"}))
+      ->check(CLI::IsMember(algorithms))
       ->capture_default_str();
   tuner->add_option("--item-bytes", tuning.item_bytes, "The size of an item")
       ->check(CLI::IsMember({1, 2, 4, 8, 16}))

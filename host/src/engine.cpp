@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "algorithms/select_pass.hpp"
+#include "computation.hpp"
 #include "engine_state.hpp"
 #include "environment.hpp"
 #include "process.hpp"
@@ -44,6 +45,24 @@ engine_state::engine_state(handle<cl_command_queue> own_queue, const variant& fo
       transfers(std::make_shared<staging>(context, device)) {
   // A mistake in what is forced shows now, not at the first call.
   if (!variants.forced().backend.empty() || variants.forced().width != 0) variants.check_forced();
+}
+
+ready_program engine_state::prepare(recipe source) {
+  const plan& best = variants.plan_for(source.work());
+  program& compiled = programs.get(source, best);
+  if (compiled.facts().suit(best.work_group)) return {std::move(source), best, compiled};
+  const plan settled = settle(source, source.work().size);
+  program& instead = programs.get(source, settled);
+  return {std::move(source), settled, instead};
+}
+
+plan engine_state::settle(const recipe& source, std::uint64_t size) {
+  workload work = source.work();
+  work.size = size;
+  const plan& first = variants.plan_for(work);
+  if (!may_disappoint(described, {first.backend, first.width})) return first;
+  return variants.settle(work,
+                         [&](const plan& tried) { return programs.get(source, tried).facts(); });
 }
 
 }  // namespace detail
@@ -92,7 +111,7 @@ variant engine::variant_for(const type& item, std::uint64_t size) const {
   auto pass = detail::select_pass::by_filter(keep, &items);
   pass.copy(items, items);
   try {
-    return settled_plan(pass, *state_, size);
+    return state_->settle(recipe_of(pass), size);
   } catch (const build_error&) {  // No expression can see this type, but flags can still filter it.
     return state_->variants.plan_for({"select", size, item.size(), item.size(), item.size()});
   }
@@ -118,6 +137,7 @@ buffer engine::allocate(std::uint64_t bytes, const void* contents) const {
 
 void engine::write(const span& target, const void* contents) const {
   detail::refuse_fork();
+  detail::require_stored(target, "what is written");
   if (target.size() == 0) return;
   const bool staged = state_->transfers->suits(state_->described, target.size_bytes());
   // A blocking write may return once it has taken a copy, before the buffer has the bytes.
@@ -134,6 +154,7 @@ void engine::write(const span& target, const void* contents) const {
 
 void engine::read(const span& source, void* contents) const {
   detail::refuse_fork();
+  detail::require_stored(source, "what is read back");
   if (source.size() == 0) return;
   const bool staged = state_->transfers->suits(state_->described, source.size_bytes());
   detail::check(

@@ -23,6 +23,7 @@ struct launch_limits {
 
 struct ready_program {
   recipe source;
+  plan shape;
   program& compiled;
 };
 
@@ -30,25 +31,11 @@ class engine_state {
  public:
   engine_state(handle<cl_command_queue> own_queue, const variant& forced);
 
-  /// Builds or finds the program whose recipe `write` makes of a plan.
-  template <class Write>
-  ready_program prepare(const workload& work, Write write) {
-    recipe best = write(variants.plan_for(work));
-    program& compiled = programs.get(best);
-    if (compiled.facts().suit(best.shape().work_group)) return {std::move(best), compiled};
-    recipe settled = write(variants.settle(
-        work, [&](const plan& tried) { return programs.get(write(tried)).facts(); }));
-    program& instead = programs.get(settled);
-    return {std::move(settled), instead};
-  }
-
-  /// The plan that `prepare` comes to. Builds nothing where no compiler can overturn the first.
-  template <class Write>
-  plan settle(const workload& work, Write write) {
-    const plan& first = variants.plan_for(work);
-    if (!may_disappoint(described, {first.backend, first.width})) return first;
-    return prepare(work, write).source.shape();
-  }
+  /// Chooses a plan for the recipe, and builds or finds its program.
+  ready_program prepare(recipe source);
+  /// The plan that `prepare` comes to for `size` items. Builds nothing where no compiler can
+  /// overturn the first.
+  plan settle(const recipe& source, std::uint64_t size);
 
   handle<cl_command_queue> queue;
   handle<cl_context> context;

@@ -48,6 +48,11 @@ bool subgroups_end_with_rows(const description& device, const target& chosen) {
 // Seen in Oclgrind 21.10.
 bool runs_only_unoptimised_code(const description& device) { return device.platform == "Oclgrind"; }
 
+bool keeps_started_work_groups_running(const description& device) {
+  if (device.kind != "cpu") return device.compute_capability != 0 && !is_transformed(device);
+  return device.platform == "Portable Computing Language" || device.platform.rfind("Intel", 0) == 0;
+}
+
 // Seen in NVIDIA's driver 580.
 bool understates_work_groups(const description& device) { return device.compute_capability != 0; }
 

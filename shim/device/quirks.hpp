@@ -32,6 +32,10 @@ bool subgroups_end_with_rows(const description& device, const target& chosen);
 /// Its optimiser makes intrinsics and wide integers, even by inlining, that it then cannot run.
 bool runs_only_unoptimised_code(const description& device);
 
+/// A work-group that has started goes on while others wait for it. That is known to be false of
+/// Apple's and Arm's GPUs and of Intel's Battlemage, and llvmpipe cuts long loops short.
+bool keeps_started_work_groups_running(const description& device);
+
 /// Says of every kernel that it runs with at most 256 work-items, though most run with more.
 bool understates_work_groups(const description& device);
 

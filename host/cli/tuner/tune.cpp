@@ -18,7 +18,8 @@ constexpr std::uint64_t short_items = 1 << 19;
 /// By default a long length, which outgrows the caches and hides the cost of a launch, and a short.
 std::vector<std::uint64_t> lengths_for(const detail::description& device,
                                        const tune_options& options) {
-  const std::uint64_t room = std::min(device.max_allocation, device.global_bytes / 3);
+  const unsigned arrays = detail::task{options.algorithm}.arrays();
+  const std::uint64_t room = std::min(device.max_allocation, device.global_bytes / (arrays + 1));
   if (options.items > room / options.item_bytes)
     throw error("--items: this device has room for " + std::to_string(room / options.item_bytes));
   const std::uint64_t bytes =

@@ -25,6 +25,13 @@ class output_too_small : public error {
   std::uint64_t needed_;
 };
 
+/// Offsets, indices or counts on the device were out of range. Nothing was read or written out of
+/// bounds, but the outputs hold no result.
+class invalid_data : public error {
+ public:
+  using error::error;
+};
+
 /// A call in flight. Dropping it neither waits nor cancels.
 class pending {
  public:
@@ -32,6 +39,7 @@ class pending {
 
   /// Completes when the whole call has. Valid while this object lives.
   cl_event event() const noexcept;
+  /// Throws `invalid_data` if the device found the input bad, as does every member that waits.
   void wait() const;
   /// The variant that runs the call.
   const lanepack::variant& variant() const noexcept;

@@ -24,10 +24,22 @@ struct column {
   span output;
 };
 
-/// Filters columns of one length and any types by the same flags, stencil or bitmask.
+/// Filters columns of one length and any types by the same flags, stencil or bitmask, which is read
+/// once.
 selection copy_if(const call& on, const std::vector<column>& columns, const filter& keep);
 
-/// Writes `transform`, an expression in `x`, of each kept item. It never sees a dropped item.
+/// Filters rows of `row` consecutive items by flags, a stencil or a bitmask with one entry a row.
+/// The count, and a length on the device, are of rows.
+selection copy_rows_if(const call& on, const span& input, const span& output, std::uint64_t row,
+                       const filter& keep);
+
+/// Filters a ragged array or a sparse matrix, whose segment `s` is the items from offset `s` up to
+/// offset `s + 1`. The new offsets are those of the kept items, from 0. Items in no segment are
+/// dropped.
+selection segmented_copy_if(const call& on, const column& items, const column& offsets,
+                            const filter& keep);
+
+/// Writes `transform`, an expression in `x` and `i`, of each kept item. It sees no dropped one.
 selection transform_if(const call& on, const span& input, const span& output,
                        const expression& transform, const filter& keep);
 

@@ -1,5 +1,6 @@
 #include "lanepack/filter.hpp"
 
+#include "computation.hpp"
 #include "type_facts.hpp"
 
 namespace lanepack {
@@ -16,6 +17,7 @@ filter filter::stencil(const span& stencil, expression predicate) {
 }
 
 filter filter::bitmask(const span& bytes, std::uint64_t size, std::uint64_t first_bit) {
+  detail::require_stored(bytes, "a bitmask");
   const std::uint64_t bits = 8 * bytes.size_bytes();
   if (first_bit > bits || size > bits - first_bit) {
     throw error("a bitmask of " + std::to_string(bits) + " bits is too small for " +

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "device/quirks.hpp"
 #include "rounding.hpp"
+#include "tile/parameters.h"
 
 namespace lanepack::detail {
 namespace {
@@ -10,12 +12,18 @@ namespace {
 /// Enough for any OpenCL type.
 constexpr std::uint64_t slot_alignment = 128;
 
+struct launch_numbers {
+#define LP_MEMBER(member) std::uint64_t member;
+  LPK_LAUNCH_NUMBERS(LP_MEMBER)
+#undef LP_MEMBER
+};
+
 }  // namespace
 
 carries::carries(commands& queue, const footprint& touched, size_t bytes)
     : stride_(round_up(bytes, slot_alignment)),
       memory_(queue.reserve(scratch::carries, 5 * stride_)),
-      result_(queue.settings().result ? array(queue.settings().result) : own_result()),
+      result_(queue.settings().result ? array(queue.settings().result) : slot(2)),
       length_(queue.settings().length) {
   if (touched.overwrites_length()) {
     queue.copy(length_, slot(4), sizeof(cl_ulong));
@@ -23,20 +31,31 @@ carries::carries(commands& queue, const footprint& touched, size_t bytes)
   }
 }
 
+call carries::with_length(const call& step) const {
+  return length_.memory == nullptr ? step : step.length_from(span_at(length_));
+}
+
 launches::launches(commands& queue, const carries& carried, const ready_program& built,
-                   array result, std::uint64_t size, size_t staged_item)
-    : queue_(queue),
-      carried_(carried),
-      recipe_(built.source),
-      program_(built.compiled),
-      result_(result),
-      total_(size) {
+                   const extent& all, std::initializer_list<const tiled_input*> inputs)
+    : queue_(queue), carried_(carried), built_(built), all_(all), result_(carried.result()) {
   const launch_limits& limits = queue.engine().limits;
-  const std::uint64_t tile = recipe_.shape().tile();
+  queue.result().ran = built.shape;
+  bool tolerated = built.shape.has_fence() && limits.withheld == 0 &&
+                   keeps_started_work_groups_running(queue.engine().described);
+  size_t overwritten_item = 0;
+  for (const tiled_input* input : inputs) {
+    if (input == nullptr || input->overwritten == overlap::none) continue;
+    tolerated &= input->overwritten <= input->tolerated;
+    overwritten_item = std::max(overwritten_item, stored_part(input->items).item_type().size());
+  }
+  in_place_ = overwritten_item != 0 && tolerated;
+
+  const std::uint64_t tile = built.shape.tile();
   std::uint64_t most = std::min(limits.items, limits.tiles * tile);
-  if (staged_item != 0) {
-    const std::uint64_t neighbour = round_up(staged_item, slot_alignment);
-    most = std::min(most, (std::max(limits.staged_bytes, neighbour) - neighbour) / staged_item);
+  if (overwritten_item != 0 && !in_place_) {
+    const std::uint64_t neighbour = round_up(overwritten_item, slot_alignment);
+    most =
+        std::min(most, (std::max(limits.staged_bytes, neighbour) - neighbour) / overwritten_item);
   }
   // Whole tiles, and whole bytes of a bitmask.
   const std::uint64_t unit = tile % 8 == 0 ? tile : 8 * tile;
@@ -45,27 +64,34 @@ launches::launches(commands& queue, const carries& carried, const ready_program&
 
 bool launches::next() {
   start_ += size_;
-  if (number_ != 0 && start_ == total_) return false;
-  size_ = std::min(step_, total_ - start_);
+  const std::uint64_t total = all_.bound * all_.unit;
+  if (number_ != 0 && start_ == total) return false;
+  size_ = std::min(step_, total - start_);
   ++number_;
-  const plan& shape = recipe_.shape();
-  states_ = queue_.fresh_states(shape.backend, tiles() * shape.state_bytes);
+  states_ = queue_.fresh_states(built_.shape.backend, tiles() * built_.shape.state_bytes);
   return true;
 }
 
 std::uint64_t launches::tiles() const {
-  return std::max<std::uint64_t>(divide_up(size_, recipe_.shape().tile()), 1);
+  return std::max<std::uint64_t>(divide_up(size_, built_.shape.tile()), 1);
 }
 
 std::uint64_t launches::groups() const {
-  if (!recipe_.shape().is_vector()) return tiles();
+  if (!built_.shape.is_vector()) return tiles();
   return std::min<std::uint64_t>(tiles(), queue_.engine().described.compute_units);
 }
 
-array launches::part_of(const tiled_input& input, scratch::part stage) {
-  const std::uint64_t item = input.items.item_type().size();
-  const array part = array(input.items) + start_ * item;
-  if (!input.staged) return part;
+std::uint64_t launches::groups_for(std::uint64_t pieces) const {
+  const std::uint64_t units = queue_.engine().described.compute_units;
+  return std::clamp<std::uint64_t>(pieces, 1, built_.shape.groups_per_unit * units);
+}
+
+source_place launches::part_of(const tiled_input& input, scratch::part stage) {
+  const span stored = stored_part(input.items);
+  const std::uint64_t item = stored.item_type().size();
+  const std::uint64_t first = first_computed(input.items) + start_;
+  const array part = stored.memory() == nullptr ? array() : part_of(stored);
+  if (input.overwritten == overlap::none || in_place_) return {part, first};
   const std::uint64_t neighbour = round_up(item, slot_alignment);
   const array copy(queue_.reserve(stage, neighbour + size_ * item), neighbour);
   // The last launch may have overwritten the neighbour, but its copy still ends with it.
@@ -73,17 +99,32 @@ array launches::part_of(const tiled_input& input, scratch::part stage) {
     queue_.copy(copy + (step_ - 1) * item, {copy.memory, copy.offset - item}, item);
   }
   queue_.copy(part, copy, size_ * item);
-  return copy;
+  return {copy, first};
 }
 
 void launches::add_launch_arguments(arguments& all) const {
-  const unsigned withheld = queue_.engine().limits.withheld;
+  launch_numbers numbers{};
+  numbers.epoch = states_.second;
+  numbers.withheld = queue_.engine().limits.withheld;
   // Waiting for a tile that is known to stay silent would only slow the tests.
-  const unsigned patience = withheld != 0 ? 2 : recipe_.shape().patience;
-  all.add(states_.first, states_.second, patience, withheld, start_, queue_.settings().first_index,
-          size_, carried_.carry(number_ - 1), carry_out().offset, carried_.length(), result_);
+  numbers.patience = numbers.withheld != 0 ? 2 : built_.shape.patience;
+  numbers.in_place = in_place_;
+  numbers.start = start_;
+  numbers.first_index = queue_.settings().first_index;
+  numbers.size = size_;
+  numbers.bound = all_.bound;
+  numbers.unit = all_.unit;
+  numbers.carry_in = carried_.carry(number_ - 1).offset;
+  numbers.carry_out = carry_out().offset;
+  numbers.length = all_.length.offset;
+  numbers.result = result_.offset;
+
+  all.add(states_.first, carry_out().memory, all_.length.memory, result_.memory);
+#define LP_ADD(member) all.add(numbers.member);
+  LPK_LAUNCH_NUMBERS(LP_ADD)
+#undef LP_ADD
   all.pass_numbers();
-  for (const expression::binding* named : recipe_.bindings()) {
+  for (const expression::binding* named : built_.source.bindings()) {
     if (const auto* table = std::get_if<span>(&named->bound)) {
       all.add(table->memory(), value(table->byte_offset()));
     } else {

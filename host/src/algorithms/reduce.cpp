@@ -1,11 +1,87 @@
-#include "lanepack/reduce.hpp"
+#include "algorithms/reduce.hpp"
 
-#include "algorithms/fold.hpp"
-#include "algorithms/operators.hpp"
-#include "call/outcome.hpp"
+#include "algorithms/launches.hpp"
+#include "algorithms/record.hpp"
+#include "lanepack/reduce.hpp"
+#include "reduce/parameters.h"
 #include "type_facts.hpp"
 
 namespace lanepack {
+namespace detail {
+namespace {
+
+LP_DECLARE_ARGUMENTS(reduce);
+
+std::shared_ptr<const outcome> run_reduce(const call& on, const reduce_job& job) {
+  const call_settings& settings = on.detail_settings();
+  const type& accumulator = job.items.initial.item_type();
+  footprint touched(settings, &accumulator);
+  touched.add_input(job.items.input, "the input");
+  job.items.add_tables(touched);
+  touched.check();
+  const ready_program built = settings.owner.detail_state().prepare(recipe_of(job, touched));
+
+  commands queue(on);
+  // A carry is a total and a flag, padded to the total's alignment.
+  const carries carried(queue, touched, 2 * job.items.total_bytes() + sizeof(cl_uint));
+  reduce_arguments given;
+  given.initial = &job.items.initial;
+  given.seeded = job.items.seeded;
+  launches launch(queue, carried, built, {job.items.input.size(), carried.length()});
+  while (launch.next()) {
+    given.input = launch.part_of({job.items.input}, scratch::staged_values);
+    given.partial_count = launch.groups_for(launch.tiles());
+    given.partials = {
+        queue.reserve(scratch::per_tile, given.partial_count * job.items.total_bytes()), 0};
+    launch.run("lpk_reduce", given.partial_count, given);
+    if (built.shape.backend != "ptx") launch.run("lpk_fold_partials", 1, given);
+  }
+  queue.read_result(carried.result(), accumulator);
+  return queue.finish();
+}
+
+}  // namespace
+
+recipe recipe_of(const reduce_job& job, const footprint& touched) {
+  const bool commutative = job.items.op.detail_settings().commutative;
+  const span& input = job.items.input;
+  workload work{job.order ? "extreme" : commutative ? "reduce" : "ordered_reduce", input.size()};
+  work.total_bytes = job.items.total_bytes();
+  work.widest_item = work.loaded_bytes = loaded_size(input);
+  work.one_row = !commutative;
+  recipe made("reduce/reduce.cl", "reduce/cpu.cl", work);
+  if (!job.order) {
+    job.items.add_to(made, touched, touched.result());
+    return made;
+  }
+  made.set("FINDS_EXTREME", true);
+  made.set("COMMUTATIVE", true);
+  made.add_source("input", input, touched.alignment(input), true);
+  made.add_type("output", job.items.initial.item_type(), touched.alignment(touched.result()), true);
+  made.add_expression("order", *job.order, input.item_type(), {"a", "b"});
+  return made;
+}
+
+extern const algorithm reduce_record{
+    "reduce",
+    "reduce",
+    false,
+    false,
+    [](const sample_arrays& a) {
+      return recipe_of(
+          reduce_job{folding::unseeded(a.input, operation::plus(), a.input.item_type())});
+    },
+    [](const call& on, const sample_arrays& a) -> pending {
+      return reduce(on.result_to(a.output), a.input, a.input.item_type());
+    },
+    [](const sample_items& items) {
+      return step_through(items, [&](auto& total, size_t k, auto write) {
+        k == items.size ? write(total) : total.add(total.at(items.input, k));
+      });
+    }};
+
+}  // namespace detail
+
 namespace {
 
 constexpr std::uint64_t no_index = ~std::uint64_t{0};
@@ -16,7 +92,8 @@ extremum find_extreme(const call& on, const span& input, const expression& order
     throw error("arg_min and arg_max take scalars, not " + input.item_type().name());
   }
   const cl_ulong2 nothing{{no_index, 0}};
-  return {detail::run_fold(on, {input, nothing, false, nullptr, &order}), input.item_type()};
+  return {detail::run_reduce(on, {{input, operation::plus(), nothing, false}, order}),
+          input.item_type()};
 }
 
 }  // namespace
@@ -27,11 +104,11 @@ value reduction::get() const {
 }
 
 reduction reduce(const call& on, const span& input, const value& initial, const operation& op) {
-  return reduction(detail::run_fold(on, {input, initial, true, &op}));
+  return reduction(detail::run_reduce(on, {{input, op, initial, true}}));
 }
 
 reduction reduce(const call& on, const span& input, const type& accumulator, const operation& op) {
-  return reduction(detail::run_fold(on, {input, detail::identity(op, accumulator), false, &op}));
+  return reduction(detail::run_reduce(on, {detail::folding::unseeded(input, op, accumulator)}));
 }
 
 std::optional<std::uint64_t> extremum::index() const {

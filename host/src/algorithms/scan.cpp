@@ -1,39 +1,122 @@
-#include "lanepack/scan.hpp"
+#include "algorithms/scan.hpp"
 
-#include "algorithms/fold.hpp"
-#include "algorithms/operators.hpp"
+#include "algorithms/checks.hpp"
+#include "algorithms/launches.hpp"
+#include "algorithms/record.hpp"
+#include "scan/parameters.h"
+#include "type_facts.hpp"
 
 namespace lanepack {
+namespace detail {
 namespace {
 
-pending scan(const call& on, const span& input, const span& output, const value& initial,
-             const operation& op, bool exclusive) {
-  if (output.size() < input.size())
-    throw output_too_small("the output", input.size(), output.size());
-  if (initial.item_type() != output.item_type()) {
-    throw error("the initial value is a " + initial.item_type().name() +
-                ", and the output has items of " + output.item_type().name());
-  }
-  return pending(detail::run_fold(
-      on, {input, initial, exclusive, &op, nullptr, output.first(input.size()), exclusive}));
+LP_DECLARE_ARGUMENTS(scan);
+
+bool scatters(const scan_job& job) { return job.fed != nullptr && job.fed->position; }
+
+scan_job running_sum(const span& input, const span& output, const operation& op) {
+  return {folding::unseeded(input, op, output.item_type()), room_for(input.size(), output)};
 }
 
 }  // namespace
 
+recipe recipe_of(const scan_job& job, const footprint& touched) {
+  workload work{"scan", job.items.input.size()};
+  work.total_bytes = work.staged_bytes = job.items.total_bytes();
+  work.widest_item = work.loaded_bytes = job.items.widest_item();
+  work.odd_rows = true;
+  recipe made("scan/scan.cl", "scan/cpu.cl", work);
+  made.set("FEEDS_EXPRESSION", job.fed != nullptr);
+  made.set("SCATTERS", scatters(job));
+  if (job.fed == nullptr) {
+    job.items.add_to(made, touched, job.output);
+    return made;
+  }
+  job.items.add_to(made, touched, touched.result());
+  const type& total = seen_type(job.items.initial.item_type());
+  const type& written = job.output.item_type();
+  made.add_type("written", written, touched.alignment(job.output), true);
+  made.add_expression("result", job.fed->result, total, {"before", "total"}, written);
+  if (scatters(job))
+    made.add_expression("position", *job.fed->position, total, {"before", "total"});
+  return made;
+}
+
+std::shared_ptr<const outcome> run_scan(const call& on, const scan_job& job) {
+  const call_settings& settings = on.detail_settings();
+  const span& input = job.items.input;
+  const type& accumulator = job.items.initial.item_type();
+  footprint touched(settings, job.has_result ? &accumulator : nullptr);
+  scatters(job) ? touched.add_fixed(input, "the input") : touched.add_input(input, "the input");
+  touched.add_output(job.output, "the output");
+  job.items.add_tables(touched);
+  if (job.fed != nullptr) touched.add_tables(job.fed->result);
+  if (scatters(job)) touched.add_tables(*job.fed->position);
+  touched.check();
+  const ready_program built = settings.owner.detail_state().prepare(recipe_of(job, touched));
+
+  commands queue(on);
+  // A carry is a total and a flag, padded to the total's alignment.
+  const carries carried(queue, touched, 2 * job.items.total_bytes() + sizeof(cl_uint));
+  // A tile may read its items again after it has posted, so only it may write over them.
+  const tiled_input tiled{input, touched.overlap_of(input), overlap::exact};
+  scan_arguments given;
+  given.room = job.output.size();
+  given.initial = &job.items.initial;
+  given.seeded = job.items.seeded;
+  given.exclusive = job.exclusive;
+  launches launch(queue, carried, built, {input.size(), carried.length()}, {&tiled});
+  while (launch.next()) {
+    given.input = launch.part_of(tiled, scratch::staged_values);
+    given.output = scatters(job) ? job.output : launch.part_of(job.output);
+    launch.run("lpk_scan", launch.groups(), given);
+  }
+  if (job.has_result) queue.read_result(carried.result(), accumulator);
+  return queue.finish();
+}
+
+extern const algorithm scan_record{
+    "scan",
+    "inclusive_scan",
+    false,
+    false,
+    [](const sample_arrays& a) {
+      return recipe_of(running_sum(a.input, a.output, operation::plus()));
+    },
+    [](const call& on, const sample_arrays& a) { return inclusive_scan(on, a.input, a.output); },
+    [](const sample_items& items) {
+      return step_through(items, [&](auto& total, size_t k, auto write) {
+        if (k == items.size) return;
+        total.add(total.at(items.input, k));
+        write(total);
+      });
+    }};
+
+}  // namespace detail
+
 pending inclusive_scan(const call& on, const span& input, const span& output, const operation& op) {
-  return scan(on, input, output, detail::identity(op, output.item_type()), op, false);
+  return pending(detail::run_scan(on, detail::running_sum(input, output, op)));
 }
 
 pending exclusive_scan(const call& on, const span& input, const span& output, const value& initial,
                        const operation& op) {
-  return scan(on, input, output, initial, op, true);
+  const span room = detail::room_for(input.size(), output);
+  return pending(
+      detail::run_scan(on, {detail::folding::seeded_for(output, input, op, initial), room, true}));
 }
 
 pending exclusive_scan(const call& on, const span& input, const span& output, const operation& op) {
-  if (op.detail_settings().combine) {
-    throw error("an exclusive scan with your own operator needs an initial value");
-  }
-  return scan(on, input, output, detail::identity(op, output.item_type()), op, true);
+  return exclusive_scan(on, input, output, detail::folding::identity_for(output, op), op);
+}
+
+reduction scan_into(const call& on, const span& input, const scan_output& output,
+                    const value& initial, const operation& op) {
+  // The expressions are translated for the totals' type, and would take a double `x` for its bits.
+  const detail::description& device = on.detail_settings().owner.detail_state().described;
+  if (!device.fp64 && input.item_type() == type_of<double>())
+    throw error(device.name + " has no fp64, which scan_into needs for items of double");
+  const span room = output.position ? output.items : detail::room_for(input.size(), output.items);
+  return reduction(detail::run_scan(on, {{input, op, initial, true}, room, false, &output, true}));
 }
 
 }  // namespace lanepack

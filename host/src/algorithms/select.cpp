@@ -1,55 +1,64 @@
 #include "lanepack/select.hpp"
 
-#include <algorithm>
-
+#include "algorithms/record.hpp"
 #include "algorithms/select_pass.hpp"
-#include "call/region.hpp"
 #include "rounding.hpp"
 
 namespace lanepack {
 namespace {
 
-using detail::run_select;
 using detail::select_pass;
 
+selection run_pass(const call& on, const select_pass& pass) {
+  return selection(detail::run_select(on, {pass}));
+}
+
+select_pass copying(const span& input, const span& output, const filter& keep) {
+  auto pass = select_pass::by_filter(keep, &input);
+  pass.copy(input, output);
+  return pass;
+}
+
+select_pass odd_items(const detail::sample_arrays& a) {
+  return copying(a.input, a.output, a.first_of("x") + " & 1");
+}
+
 selection write_indices(const call& on, select_pass pass, const span& indices) {
-  const std::uint64_t last = pass.size == 0 ? 0 : on.detail_settings().first_index + pass.size - 1;
+  const std::uint64_t size = pass.marks.size;
+  const std::uint64_t last = size == 0 ? 0 : on.detail_settings().first_index + size - 1;
   pass.number(select_pass::store_kind::index, indices, last);
-  return run_select(on, {pass});
+  return run_pass(on, pass);
 }
 
 }  // namespace
 
+namespace detail {
+
+extern const algorithm select_record{
+    "select",
+    "copy_if",
+    false,
+    true,
+    [](const sample_arrays& a) { return recipe_of(odd_items(a)); },
+    [](const call& on, const sample_arrays& a) -> pending { return run_pass(on, odd_items(a)); },
+    [](const sample_items& items) {
+      return step_through(items, [&](auto& item, size_t k, auto write) {
+        if (k != items.size && item.at(items.input, k).parts[0] % 2 == 1)
+          write(item.at(items.input, k));
+      });
+    }};
+
+}  // namespace detail
+
 selection copy_if(const call& on, const span& input, const span& output, const filter& keep) {
-  auto pass = select_pass::by_filter(keep, &input);
-  pass.copy(input, output);
-  return run_select(on, {pass});
+  return run_pass(on, copying(input, output, keep));
 }
 
 selection copy_if_unordered(const call& on, const span& input, const span& output,
                             const filter& keep) {
-  auto pass = select_pass::by_filter(keep, &input);
-  pass.copy(input, output);
+  auto pass = copying(input, output, keep);
   pass.unordered = true;
-  return run_select(on, {pass});
-}
-
-selection copy_if(const call& on, const std::vector<column>& columns, const filter& keep) {
-  const auto counting = select_pass::by_filter(keep, nullptr);
-  if (columns.empty()) return run_select(on, {counting});
-  std::vector<select_pass> passes;
-  for (const column& c : columns) {
-    passes.push_back(select_pass::by_filter(keep, &c.input));
-    passes.back().copy(c.input, c.output);
-  }
-  // The stencil may be one of the columns, filtered in place; every other pass needs it whole.
-  cl_context context = on.detail_settings().owner.context();
-  const auto stencil = detail::locate(counting.keys, context, detail::access::read, "the filter");
-  std::stable_partition(passes.begin(), passes.end(), [&](const select_pass& pass) {
-    return !detail::locate(*pass.kept, context, detail::access::write, "the output")
-                .overlaps(stencil);
-  });
-  return run_select(on, passes);
+  return run_pass(on, pass);
 }
 
 selection transform_if(const call& on, const span& input, const span& output,
@@ -59,7 +68,7 @@ selection transform_if(const call& on, const span& input, const span& output,
   pass.store = select_pass::store_kind::transform;
   pass.transform = &transform;
   pass.kept = output;
-  return run_select(on, {pass});
+  return run_pass(on, pass);
 }
 
 selection remove_if(const call& on, const span& items, const filter& drop) {
@@ -75,11 +84,11 @@ selection indices_if(const call& on, const span& indices, const filter& keep) {
 }
 
 selection count_if(const call& on, const span& input, const filter& keep) {
-  return run_select(on, {select_pass::by_filter(keep, &input)});
+  return run_pass(on, select_pass::by_filter(keep, &input));
 }
 
 selection count_if(const call& on, const filter& keep) {
-  return run_select(on, {select_pass::by_filter(keep, nullptr)});
+  return run_pass(on, select_pass::by_filter(keep, nullptr));
 }
 
 selection bitmask_if(const call& on, const span& input, const span& bytes, const filter& keep) {
@@ -89,8 +98,9 @@ selection bitmask_if(const call& on, const span& input, const span& bytes, const
     throw output_too_small("the bitmask", detail::divide_up(needed, item), bytes.size());
   }
   auto pass = select_pass::by_filter(keep, &input);
+  detail::require_stored(bytes, "the bitmask");
   pass.bits = span(bytes.memory(), type_of<std::uint8_t>(), bytes.byte_offset(), needed);
-  return run_select(on, {pass});
+  return run_pass(on, pass);
 }
 
 }  // namespace lanepack

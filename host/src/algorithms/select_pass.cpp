@@ -1,44 +1,134 @@
 #include "algorithms/select_pass.hpp"
 
-#include "type_facts.hpp"
+#include <algorithm>
+
+#include "algorithms/checks.hpp"
+#include "expression/tokens.hpp"
+#include "rounding.hpp"
+#include "select/parameters.h"
 
 namespace lanepack::detail {
+namespace {
 
-void require_same_type(const span& input, const span& output) {
-  if (input.item_type() != output.item_type()) {
-    throw error("the input has items of " + input.item_type().name() + ", and the output of " +
-                output.item_type().name());
-  }
+using packed_kind = select_pass::packed_kind;
+using store_kind = select_pass::store_kind;
+
+LP_DECLARE_ARGUMENTS(select);
+
+void add_pass(footprint& touched, const select_pass& pass, size_t number) {
+  const char* what = pass.packed == packed_kind::value ? "the keys, flags or stencil" : "the input";
+  if (!pass.own_bits || pass.bits) pass.marks.add_to(touched, what, number);
+  if (pass.within) touched.add_fixed(*pass.within, "the offsets");
+  if (pass.values) touched.add_input(*pass.values, "the input", number);
+  if (pass.transform != nullptr) touched.add_tables(*pass.transform);
+
+  const auto output = [&](const std::optional<span>& items, const char* name) {
+    return items ? touched.add_output(*items, name, number) : region{};
+  };
+  const region kept = output(pass.kept, "the output");
+  if (pass.store == store_kind::length) require_aligned(kept, sizeof(cl_uint), "the lengths");
+  output(pass.dropped, "the output for dropped items");
+  output(pass.kept_keys, "the output for keys");
+  if (!pass.own_bits) output(pass.bits, "the bitmask");
 }
 
-select_pass select_pass::by_filter(const filter& keep, const span* items) {
-  const filter_settings& f = keep.detail_settings();
-  if (!f.source && items == nullptr) {
-    throw error("a predicate needs one input to judge; use filter::stencil to name it");
-  }
-  const span& keys = f.source ? *f.source : *items;
-  select_pass pass{f.predicate ? judge_kind::predicate : judge_kind::bitmask,
-                   keys,
-                   f.predicate ? keys.size() : f.bit_count,
-                   f.predicate ? &*f.predicate : nullptr,
-                   f.first_bit,
-                   f.inverted};
-  if (items != nullptr && items->size() != pass.size) {
-    throw error("the filter is for " + std::to_string(pass.size) + " items, and the input has " +
-                std::to_string(items->size()));
-  }
-  return pass;
+const type& value_type(const select_pass& pass) {
+  return pass.values ? pass.values->item_type() : type_of<std::uint32_t>();
+}
+const type& output_type(const select_pass& pass) {
+  return pass.kept ? pass.kept->item_type() : value_type(pass);
+}
+bool writes_dropped(const select_pass& pass) { return pass.dropped || pass.dropped_follow; }
+
+/// Where nothing is packed, no rank is needed.
+bool is_unordered(const select_pass& pass) {
+  return pass.unordered || pass.packed == packed_kind::none;
 }
 
-select_pass select_pass::by_neighbours(const expression& equal, const span& items) {
-  return {judge_kind::neighbours, items, items.size(), &equal};
+/// Whether the transform uses the index, and not a value or a member of that name.
+bool numbers_kept(const select_pass& pass) {
+  if (pass.transform == nullptr) return false;
+  for (const auto& bound : pass.transform->bindings()) {
+    if (bound.name == "i") return false;
+  }
+  return names_variable(pass.transform->text(), "i");
 }
+
+workload select_workload(const select_pass& pass, bool numbered) {
+  const size_t key = pass.marks.key_bytes();
+  const size_t value = pass.packed == packed_kind::none ? 0 : value_type(pass).size();
+  const size_t loaded_value = pass.packed == packed_kind::value ? loaded_size(*pass.values) : 0;
+
+  workload work{"select", pass.marks.size};
+  work.widest_item = std::max<size_t>({key, value, loaded_value, 1});
+  work.staged_bytes = value + (pass.kept_keys ? key : 0) + (numbered ? sizeof(cl_uint) : 0);
+  work.loaded_bytes = std::max<size_t>({key + loaded_value, work.staged_bytes, 1});
+  work.whole_bytes = pass.bits.has_value();
+  if (writes_dropped(pass)) work.vector_staged_bytes += value;
+  if (pass.store != store_kind::copy) work.vector_staged_bytes += output_type(pass).size();
+  return work;
+}
+
+std::uint64_t room_in(const std::optional<span>& output) {
+  return output ? output->size() : outcome::unlimited;
+}
+
+/// Returns where the pass leaves its carry: how many items it kept, and how many there were.
+array enqueue_pass(commands& queue, const carries& carried, const footprint& touched,
+                   const select_pass& pass, size_t number, const ready_program& built,
+                   array result) {
+  // A tile loads all that it moves before it posts, so later tiles may write over it.
+  const overlap tolerated = is_unordered(pass) ? overlap::none : overlap::trailing;
+  const tiled_input keys = pass.marks.tiled(touched, number, tolerated);
+  std::optional<tiled_input> values;
+  if (pass.packed == packed_kind::value)
+    values = {*pass.values, touched.overlap_of(*pass.values, number), tolerated};
+  const std::optional<span>& dropped = pass.dropped_follow ? pass.kept : pass.dropped;
+
+  select_arguments given;
+  given.inversion = pass.marks.inversion();
+  if (pass.within) {
+    given.offsets = *pass.within;
+    given.last_offset = pass.within->size() - 1;
+  }
+  given.kept_keys = pass.kept_keys;
+  given.kept = pass.kept;
+  given.kept_room = std::min(room_in(pass.kept), room_in(pass.kept_keys));
+  given.dropped = dropped;
+  given.dropped_room = queue.result().dropped_room = room_in(dropped);
+  if (pass.dropped_follow) given.dropped_start = carried.spare();
+  queue.result().kept_room = std::min(queue.result().kept_room, given.kept_room);
+
+  launches launch(queue, carried, built, {pass.marks.size, carried.length()},
+                  {&keys, values ? &*values : nullptr});
+  launch.leave_result_in(result);
+  while (launch.next()) {
+    given.keys = pass.marks.part_of(launch, keys);
+    if (values) given.values = launch.part_of(*values, scratch::staged_values);
+    given.bits = array(pass.bits) + launch.start() / 8;
+    const bool lengthens = pass.store == store_kind::length;
+    if (lengthens)
+      given.leads = queue.temporary(scratch::per_tile, type_of<cl_uint2>(), launch.tiles());
+
+    launch.run("lpk_select", launch.groups(), given);
+    if (is_unordered(pass)) launch.run("lpk_count_claims", 1, given, 1);
+    if (lengthens) {
+      const size_t work_group = std::min<size_t>(64, queue.engine().described.max_work_group);
+      launch.run("lpk_lengthen", divide_up(launch.tiles(), work_group), given, work_group);
+    }
+  }
+  return launch.carry_out();
+}
+
+}  // namespace
 
 void select_pass::pack(const span& items) {
-  const bool loaded = judge != judge_kind::bitmask && items.memory() == keys.memory() &&
+  const span& keys = marks.keys;
+  const bool loaded = marks.how != judge::kind::bitmask && items.memory() == keys.memory() &&
+                      items.detail_computation() == keys.detail_computation() &&
                       items.byte_offset() == keys.byte_offset() &&
                       items.item_type().size() == keys.item_type().size();
-  source = loaded ? source_kind::key : source_kind::array;
+  packed = loaded ? packed_kind::key : packed_kind::value;
   values = items;
 }
 
@@ -49,17 +139,66 @@ void select_pass::copy(const span& items, const span& output) {
 }
 
 void select_pass::number(store_kind how, const span& output, std::uint64_t largest) {
-  const type& item = output.item_type();
-  const type_facts facts = facts_of(item);
-  if (!facts.is_scalar() || !facts.is_integer() || item.size() < 4) {
-    throw error("indices and lengths are int, uint, long or ulong, not " + item.name());
-  }
-  if (largest > facts.highest()) {
-    throw error(item.name() + " cannot hold " + std::to_string(largest) + "; write ulong");
-  }
-  source = source_kind::position;
+  require_wide_integers(output, "indices and lengths", largest);
+  packed = packed_kind::position;
   store = how;
   kept = output;
+}
+
+recipe recipe_of(const select_pass& pass, const footprint& touched) {
+  const bool numbered = numbers_kept(pass);
+  recipe made("select/select.cl", "select/cpu.cl", select_workload(pass, numbered));
+  made.set("PACKS_KEY", pass.packed == packed_kind::key);
+  made.set("PACKS_VALUE", pass.packed == packed_kind::value);
+  made.set("PACKS_POSITION", pass.packed == packed_kind::position);
+  made.set("STORE_TRANSFORM", pass.store == store_kind::transform);
+  made.set("STORE_INDEX", pass.store == store_kind::index);
+  made.set("STORE_LENGTH", pass.store == store_kind::length);
+  made.set("NUMBERS_KEPT", numbered);
+  made.set("UNORDERED", is_unordered(pass));
+  made.set("WITHIN_OFFSETS", pass.within.has_value());
+  made.set("WRITES_DROPPED", writes_dropped(pass));
+  made.set("WRITES_BITS", pass.bits.has_value());
+
+  pass.marks.add_to(made, touched, pass.kept_keys);
+  const bool transforms = pass.transform != nullptr;
+  if (pass.packed == packed_kind::value) {
+    made.add_source("value", *pass.values, touched.alignment(pass.values), transforms);
+  } else {
+    made.add_type("value", value_type(pass), 0, transforms);
+  }
+  if (pass.within) made.add_source("offset", *pass.within, touched.alignment(pass.within), true);
+  made.add_type("output", output_type(pass),
+                touched.alignment(pass.kept) | touched.alignment(pass.dropped),
+                pass.store != store_kind::copy);
+  if (transforms)
+    made.add_expression("transform", *pass.transform, value_type(pass), {"x"}, output_type(pass));
+  return made;
+}
+
+std::shared_ptr<const outcome> run_select(const call& on, const std::vector<select_pass>& passes,
+                                          const std::vector<column>& copies) {
+  const call_settings& settings = on.detail_settings();
+
+  // Everything that can be refused is, before anything is written.
+  footprint touched(settings, &type_of<std::uint64_t>());
+  for (size_t k = 0; k < passes.size(); ++k) add_pass(touched, passes[k], k);
+  touched.check();
+  std::vector<ready_program> built;
+  built.reserve(passes.size());
+  for (const select_pass& pass : passes)
+    built.push_back(settings.owner.detail_state().prepare(recipe_of(pass, touched)));
+
+  commands queue(on);
+  const carries carried(queue, touched);
+  for (const auto& [from, to] : copies) queue.copy(from, to, from.size_bytes());
+  array last_carry;
+  for (size_t k = 0; k < passes.size(); ++k) {
+    last_carry = enqueue_pass(queue, carried, touched, passes[k], k, built[k],
+                              k + 1 == passes.size() ? carried.result() : carried.spare());
+  }
+  queue.read_result(last_carry, type_of<cl_ulong2>());
+  return queue.finish();
 }
 
 }  // namespace lanepack::detail

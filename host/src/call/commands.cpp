@@ -55,13 +55,53 @@ std::pair<cl_mem, unsigned> commands::fresh_states(const std::string& backend,
   cl_mem states = reserve(scratch::states, ticket_bytes + bytes);
   if (scratch_.epoch == 0 || scratch_.epoch >= engine_.limits.epochs ||
       scratch_.state_backend != backend) {
-    static constexpr cl_uint zero = 0;
-    enqueue("clEnqueueFillBuffer", clEnqueueFillBuffer, states, &zero, sizeof(zero), 0,
-            scratch_.parts[scratch::states].bytes);
+    fill({states, 0}, 0, scratch_.parts[scratch::states].bytes);
     scratch_.epoch = 0;
     scratch_.state_backend = backend;
   }
   return {states, ++scratch_.epoch};
+}
+
+span commands::temporary(scratch::part part, const type& item, std::uint64_t size) {
+  return {reserve(part, size * item.size()), item, 0, size};
+}
+
+array commands::upload(scratch::part part, std::vector<unsigned char> bytes) {
+  cl_mem memory = reserve(part, bytes.size());
+  outcome_->uploaded = std::move(bytes);
+  enqueue("clEnqueueWriteBuffer", clEnqueueWriteBuffer, memory, CL_FALSE, 0,
+          outcome_->uploaded.size(), outcome_->uploaded.data());
+  return {memory, 0};
+}
+
+array commands::watch(const char* meaning) {
+  const array word(reserve(scratch::fault, sizeof(cl_uint)), 0);
+  fill(word, 0, sizeof(cl_uint));
+  watched_ = meaning;
+  return word;
+}
+
+call commands::step() const {
+  const call next = call(settings_.owner, settings_.queue).first_index(settings_.first_index);
+  if (outcome_->done.get() != nullptr) return next.after(outcome_->done.get());
+  return next.after(std::vector<cl_event>(settings_.waits.begin(), settings_.waits.end()));
+}
+
+void commands::follow(const outcome& step) {
+  outcome_->done = step.done;
+  outcome_->faults.insert(outcome_->faults.end(), step.faults.begin(), step.faults.end());
+}
+
+void commands::report(const outcome& step) {
+  outcome_->ran = step.ran;
+  outcome_->result_type = step.result_type;
+  outcome_->result = step.result;
+  outcome_->kept_room = step.kept_room;
+}
+
+void commands::fill(array to, cl_uint word, std::uint64_t bytes) {
+  enqueue("clEnqueueFillBuffer", clEnqueueFillBuffer, to.memory, &word, sizeof(word), to.offset,
+          bytes);
 }
 
 void commands::copy(array from, array to, std::uint64_t bytes) {
@@ -77,6 +117,7 @@ void commands::launch(cl_kernel kernel, size_t groups, size_t work_group) {
 }
 
 void commands::read_result(array from, const type& item) {
+  if (settings_.result) return;
   // Sent to an NVIDIA card together with the kernel, the read completes 7 microseconds later.
   check(clFlush(settings_.queue), "clFlush");
   outcome_->result_type = item;
@@ -86,6 +127,12 @@ void commands::read_result(array from, const type& item) {
 }
 
 std::shared_ptr<const outcome> commands::finish() {
+  if (watched_ != nullptr) {
+    check(clFlush(settings_.queue), "clFlush");
+    outcome_->faults.push_back({engine_.results->take(sizeof(cl_uint)), watched_});
+    enqueue("clEnqueueReadBuffer", clEnqueueReadBuffer, reserve(scratch::fault, 0), CL_FALSE, 0,
+            sizeof(cl_uint), outcome_->faults.back().word.get());
+  }
   // Another queue may wait for the event, and only a flush promises that it will ever complete.
   check(clFlush(settings_.queue), "clFlush");
   finished_ = true;

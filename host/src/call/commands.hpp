@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "call/arguments.hpp"
 #include "engine_state.hpp"
@@ -26,9 +27,25 @@ class commands {
   /// The ticket and `bytes` of tile states, and an epoch that none of them has.
   std::pair<cl_mem, unsigned> fresh_states(const std::string& backend, std::uint64_t bytes);
 
+  /// The scratch's part as `size` items.
+  span temporary(scratch::part part, const type& item, std::uint64_t size);
+  /// The scratch's part, filled with `bytes`. Once in a call.
+  array upload(scratch::part part, std::vector<unsigned char> bytes);
+  /// A word that is 0 until a kernel finds the input bad, which has that `meaning`. Once in a call.
+  array watch(const char* meaning);
+
+  /// For a call that is a step of this one: it starts after the commands so far.
+  call step() const;
+  /// Later commands follow that step, and its faults are this call's.
+  void follow(const outcome& step);
+  /// Makes the step's result and variant this call's.
+  void report(const outcome& step);
+
+  /// `bytes` is a multiple of 4, as is the place.
+  void fill(array to, cl_uint word, std::uint64_t bytes);
   void copy(array from, array to, std::uint64_t bytes);
   void launch(cl_kernel kernel, size_t groups, size_t work_group);
-  /// Makes the item at `from` the outcome's result.
+  /// Makes the item at `from` the outcome's result, unless that stays on the device.
   void read_result(array from, const type& item);
   /// At least one command has been enqueued.
   std::shared_ptr<const outcome> finish();
@@ -40,6 +57,7 @@ class commands {
   const call_settings& settings_;
   engine_state& engine_;
   std::shared_ptr<outcome> outcome_ = std::make_shared<outcome>();
+  const char* watched_ = nullptr;
   bool finished_ = false;
   bool in_order_;
   scratch& scratch_;

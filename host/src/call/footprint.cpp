@@ -2,14 +2,17 @@
 
 #include <algorithm>
 
+#include "computation.hpp"
 #include "process.hpp"
 #include "type_facts.hpp"
 
 namespace lanepack::detail {
 
 footprint::footprint(const call_settings& settings, const type* result)
-    : context_(settings.owner.context()) {
+    : context_(settings.owner.context()), result_(settings.result) {
   refuse_fork();
+  reads_.reserve(4);
+  writes_.reserve(4);
   if (settings.length) {
     length_ = locate(*settings.length, context_, access::read, "the length");
     require_aligned(length_, sizeof(cl_ulong), "the length");
@@ -22,18 +25,16 @@ footprint::footprint(const call_settings& settings, const type* result)
   }
   const region where = add_output(*settings.result, "the result", every_pass);
   if (facts_of(*result).is_scalar()) require_aligned(where, result->size(), "the result");
-  result_alignment_ = where.alignment();
 }
 
-region footprint::add_input(const span& items, const char* what, size_t pass) {
-  reads_.push_back(
-      {locate(items, context_, access::read, what), items.item_type().size(), what, pass});
-  return reads_.back().where;
+void footprint::add_input(const span& items, const char* what, size_t pass) {
+  if (const computation* made = items.detail_computation()) add_tables(made->make);
+  const span stored = stored_part(items);
+  reads_.push_back({stored, locate(stored, context_, access::read, what), what, pass});
 }
 
 region footprint::add_output(const span& items, const char* what, size_t pass) {
-  writes_.push_back(
-      {locate(items, context_, access::write, what), items.item_type().size(), what, pass});
+  writes_.push_back({items, locate(items, context_, access::write, what), what, pass});
   return writes_.back().where;
 }
 
@@ -69,7 +70,8 @@ void footprint::check() const {
         refuse(written, read, "give each its own memory");
       }
       if (read.pass == written.pass &&
-          (written.where.begin > read.where.begin || written.item_bytes > read.item_bytes)) {
+          (written.where.begin > read.where.begin ||
+           written.stored.item_type().size() > read.stored.item_type().size())) {
         refuse(written, read,
                "in place, an output starts no later than its input and has no larger items");
       }
@@ -77,10 +79,34 @@ void footprint::check() const {
   }
 }
 
-bool footprint::overwrites(const region& input, size_t pass) const {
-  return std::any_of(writes_.begin(), writes_.end(), [&](const entry& written) {
-    return written.pass == pass && written.where.overlaps(input);
-  });
+const footprint::entry* footprint::find(const span& items) const {
+  const span stored = stored_part(items);
+  for (const std::vector<entry>* all : {&reads_, &writes_}) {
+    for (const entry& each : *all) {
+      if (each.stored.memory() == stored.memory() &&
+          each.stored.byte_offset() == stored.byte_offset() &&
+          each.stored.size_bytes() == stored.size_bytes())
+        return &each;
+    }
+  }
+  return nullptr;
+}
+
+overlap footprint::overlap_of(const span& input, size_t pass) const {
+  const entry* read = find(input);
+  overlap found = overlap::none;
+  for (const entry& written : writes_) {
+    if (read == nullptr || written.pass != pass || !written.where.overlaps(read->where)) continue;
+    const bool exact = written.where.begin == read->where.begin &&
+                       written.stored.item_type().size() == stored_part(input).item_type().size();
+    found = std::max(found, exact ? overlap::exact : overlap::trailing);
+  }
+  return found;
+}
+
+std::uint64_t footprint::alignment(const std::optional<span>& items) const {
+  const entry* found = items ? find(*items) : nullptr;
+  return found == nullptr ? 0 : found->where.alignment();
 }
 
 bool footprint::overwrites_length() const {

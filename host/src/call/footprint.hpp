@@ -11,14 +11,23 @@
 
 namespace lanepack::detail {
 
+/// How a pass's outputs lie over one of its inputs.
+enum class overlap {
+  none,
+  exact,     // Each item over its own place.
+  trailing,  // From an earlier start, or with smaller items.
+};
+
 /// Checks each span as it is added. A call is one or more passes, one after another.
 class footprint {
  public:
+  /// Of no call: every span counts as aligned.
+  footprint() = default;
   /// Adds the call's own length and result, which has the type `result`, if any.
   footprint(const call_settings& settings, const type* result);
 
   /// Read in step with the writes, so an output may trail it through the same memory.
-  region add_input(const span& items, const char* what, size_t pass = 0);
+  void add_input(const span& items, const char* what, size_t pass = 0);
   region add_output(const span& items, const char* what, size_t pass = 0);
   /// Read in any order.
   void add_fixed(const span& items, const char* what);
@@ -26,26 +35,30 @@ class footprint {
 
   /// Throws on any overlap other than an output that trails an input of its own pass.
   void check() const;
-  /// Whether an output of the pass overwrites the input, which must then be staged.
-  bool overwrites(const region& input, size_t pass = 0) const;
+  overlap overlap_of(const span& input, size_t pass = 0) const;
   /// Whether the call writes to where its length is, which must then be copied first.
   bool overwrites_length() const;
-  std::uint64_t result_alignment() const { return result_alignment_; }
+  /// What a span that has been added starts at a multiple of, in memory.
+  std::uint64_t alignment(const std::optional<span>& items) const;
+  /// Where the user wants the call's result, if anywhere.
+  const std::optional<span>& result() const { return result_; }
 
  private:
   static constexpr size_t every_pass = ~size_t{0};
   struct entry {
+    span stored;
     region where;
-    size_t item_bytes;
     const char* what;
     size_t pass;
   };
 
-  cl_context context_;
+  const entry* find(const span& items) const;
+
+  cl_context context_ = nullptr;
   std::vector<entry> reads_;
   std::vector<entry> writes_;
   region length_;
-  std::uint64_t result_alignment_ = 0;
+  std::optional<span> result_;
 };
 
 }  // namespace lanepack::detail

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <vector>
 
 #include "lanepack/result.hpp"
 
@@ -20,6 +21,16 @@ struct outcome {
   std::uint64_t kept_room = unlimited;
   std::uint64_t dropped_room = unlimited;
 
+  /// A word that the device sets if the input is bad, and what that means.
+  struct fault {
+    std::shared_ptr<void> word;
+    const char* meaning;
+  };
+  std::vector<fault> faults;
+  std::vector<unsigned char> uploaded;  // The device reads this.
+
+  /// Throws `invalid_data` for a fault.
+  void wait() const;
   /// Waits, and returns the result's bytes.
   const void* await_result() const;
 };

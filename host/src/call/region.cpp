@@ -1,11 +1,15 @@
 #include "call/region.hpp"
 
+#include "computation.hpp"
 #include "device/api.hpp"
 
 namespace lanepack::detail {
 
 region locate(const span& items, cl_context context, access use, const char* what) {
-  if (items.memory() == nullptr) return {};
+  if (items.memory() == nullptr) {
+    require_stored(items, what);
+    return {};
+  }
   const auto get = [&](auto zero, cl_mem_info key) {
     return query<decltype(zero)>("clGetMemObjectInfo", clGetMemObjectInfo, items.memory(), key);
   };

@@ -9,23 +9,28 @@
 namespace lanepack {
 namespace {
 
-void wait_for(cl_event event) {
-  detail::refuse_fork();
-  detail::check(clWaitForEvents(1, &event), "clWaitForEvents");
-}
-
-/// How many items were kept, and how many there were.
+/// How many items were kept, and how many there were, if the call tells.
 std::array<std::uint64_t, 2> counts(const detail::outcome& outcome) {
   std::array<std::uint64_t, 2> both{};
-  std::memcpy(both.data(), outcome.await_result(), sizeof(both));
+  const void* bytes = outcome.await_result();
+  std::memcpy(both.data(), bytes, outcome.result_type->size());
   return both;
 }
 
 }  // namespace
 
+void detail::outcome::wait() const {
+  refuse_fork();
+  cl_event event = done;
+  check(clWaitForEvents(1, &event), "clWaitForEvents");
+  for (const auto& [word, meaning] : faults) {
+    if (*static_cast<const cl_uint*>(word.get()) != 0) throw invalid_data(meaning);
+  }
+}
+
 const void* detail::outcome::await_result() const {
   if (!result_type) throw error("the result was left on the device by result_to; read it there");
-  wait_for(done);
+  wait();
   return result.get();
 }
 
@@ -36,7 +41,7 @@ output_too_small::output_too_small(const std::string& output, std::uint64_t need
       needed_(needed) {}
 
 cl_event pending::event() const noexcept { return outcome_->done; }
-void pending::wait() const { wait_for(event()); }
+void pending::wait() const { outcome_->wait(); }
 const variant& pending::variant() const noexcept { return outcome_->ran; }
 
 std::uint64_t selection::needed() const { return counts(outcome())[0]; }

@@ -15,7 +15,17 @@ namespace lanepack::detail {
 
 /// The memory of one call. Its parts only grow.
 struct scratch {
-  enum part { states, carries, per_tile, staged_keys, staged_values, part_count };
+  enum part {
+    states,
+    carries,
+    fault,
+    per_tile,
+    staged_keys,
+    staged_values,
+    temporary,
+    other_temporary,
+    part_count
+  };
   struct allocation {
     buffer memory;
     std::uint64_t bytes = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "computation.hpp"
 #include "expression/tokens.hpp"
 #include "type_facts.hpp"
 
@@ -22,6 +23,7 @@ expression expression::with(const std::string& name, const value& bound) const {
 }
 
 expression expression::with(const std::string& name, const span& table) const {
+  detail::require_stored(table, "the table '" + name + "'");
   if (detail::facts_of(table.item_type()).component == detail::number::bfloat16) {
     throw error("OpenCL C has no bfloat16, so give the table '" + name + "' as ushort");
   }

@@ -134,6 +134,17 @@ tokens tokenize(std::string_view text) {
   return all;
 }
 
+bool names_variable(std::string_view text, std::string_view name) try {
+  if (text.find(name) == std::string_view::npos) return false;
+  const tokens all = tokenize(text);
+  for (size_t at = 0; at < all.size(); ++at) {
+    if (all[at] == name && (at == 0 || (all[at - 1] != "." && all[at - 1] != "->"))) return true;
+  }
+  return false;
+} catch (const error&) {  // Building the program reports it, and names the expression.
+  return false;
+}
+
 std::string joined(const tokens& all) {
   std::string text;
   for (const std::string& token : all) text.append(token).append(" ");

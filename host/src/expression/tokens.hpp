@@ -17,6 +17,8 @@ bool is_number(std::string_view token);
 /// its brackets pair up, and it has no statement or directive in it. Also throws past the limits
 /// of length and nesting in docs/expressions.md.
 tokens tokenize(std::string_view text);
+/// Whether the expression has `name`, other than as a member. False if `tokenize` refuses it.
+bool names_variable(std::string_view text, std::string_view name);
 /// With a space after each.
 std::string joined(const tokens& all);
 

@@ -14,16 +14,15 @@ cl_kernel program::kernel(const char* name) {
   return known->second;
 }
 
-program& program_cache::get(const recipe& wanted) {
-  std::string key = wanted.key();
+program& program_cache::get(const recipe& wanted, const plan& shape) {
+  std::string key = wanted.key(shape);
   std::unique_lock all(mutex_);
   program& entry = programs_[std::move(key)];
   all.unlock();
 
   const std::lock_guard lock(entry.mutex);
   if (entry.built_.get() != nullptr) return entry;
-  handle<cl_program> made = load_or_build(wanted);
-  const plan& shape = wanted.shape();
+  handle<cl_program> made = load_or_build(wanted, shape);
   entry.facts_ = inspect(loader_api(), made, device_, described_, {shape.backend, shape.width});
   entry.built_ = std::move(made);
   ++built_;
@@ -31,8 +30,8 @@ program& program_cache::get(const recipe& wanted) {
   return entry;
 }
 
-handle<cl_program> program_cache::load_or_build(const recipe& wanted) const {
-  auto [source, options] = wanted.text(described_);
+handle<cl_program> program_cache::load_or_build(const recipe& wanted, const plan& shape) const {
+  auto [source, options] = wanted.text(described_, shape);
   options += extra_options;
   const bool kept = uses_disk && disk_.is_on() && !wanted.may_include_files();
   const std::string key = "program " + options + "\n" + source;

@@ -36,7 +36,7 @@ class program_cache {
       : context_(context), device_(device), described_(described), disk_(disk) {}
 
   /// Builds the program once, however many threads ask. Other programs do not wait for it.
-  program& get(const recipe& wanted);
+  program& get(const recipe& wanted, const plan& shape);
   std::uint64_t built() const { return built_; }
   /// Over all the programs.
   std::uint64_t spill_bytes() const { return spill_bytes_; }
@@ -47,7 +47,7 @@ class program_cache {
   bool uses_disk = true;
 
  private:
-  handle<cl_program> load_or_build(const recipe& wanted) const;
+  handle<cl_program> load_or_build(const recipe& wanted, const plan& shape) const;
 
   cl_context context_;
   cl_device_id device_;

@@ -1,9 +1,11 @@
 #include "program/recipe.hpp"
 
+#include <algorithm>
 #include <list>
 #include <set>
 #include <sstream>
 
+#include "computation.hpp"
 #include "device/quirks.hpp"
 #include "device/sources.hpp"
 #include "expression/complaint.hpp"
@@ -47,39 +49,92 @@ std::string device_name_of(const type& item, const description& device) {
   return "ulong";
 }
 
-std::string quoted(const char* role, const expression& source) {
-  constexpr size_t most = 200;
-  const std::string& text = source.text();
-  return std::string("the ") + role + " '" + text.substr(0, most) +
-         (text.size() > most ? "...'" : "'");
+/// An entry of LPK_TYPES.
+std::string declaration(const std::string& role, const type& item, size_t word, bool is_seen,
+                        const description& device, const plan& shape) {
+  const std::string words = item.size() == word ? word_name(word)
+                                                : "struct { " + word_name(word) + " words[" +
+                                                      std::to_string(item.size() / word) + "]; }";
+  const number kind = is_seen ? facts_of(item).component : number::none;
+  const std::string seen = is_seen ? device_name_of(seen_type(item), device) : "lpk_" + role;
+  const char* coding = kind == number::half       ? "binary16"
+                       : kind == number::bfloat16 ? "bfloat16"
+                                                  : "plain";
+  return " F(" + role + ", " + words + ", " + seen + ", " + coding + ", " +
+         word_name(common_word(item.size() * shape.run, widest_word)) + ")";
+}
+
+std::string options_for(const description& device, const plan& shape) {
+  std::string options =
+      device.exact_float_division ? "-cl-fp32-correctly-rounded-divide-sqrt " : "";
+  if (runs_only_unoptimised_code(device)) options += "-cl-opt-disable -DLPK_INLINE=static ";
+  if (shape.is_vector()) return options + "-cl-std=CL1.2";
+  return options + build_options(device, {shape.backend, shape.width}) +
+         " -DLP_WORK_GROUP_SIZE=" + std::to_string(shape.work_group);
 }
 
 }  // namespace
 
-recipe::recipe(const char* file, plan shape) : file_(file), plan_(std::move(shape)) {
-  switches_.reserve(16);
-  types_.reserve(3);
+std::string recipe::expression_role::quoted() const {
+  constexpr size_t most = 200;
+  const std::string& text = source.text();
+  return std::string("the ") + label + " '" + text.substr(0, most) +
+         (text.size() > most ? "...'" : "'");
 }
 
-void recipe::add_type(const char* role, const type& item, size_t alignment, bool seen) {
-  types_.push_back({role, item, common_word(item.size(), alignment), seen});
+recipe::recipe(const char* file, const char* vector_file, const workload& work)
+    : file_(file), vector_file_(vector_file), work_(work) {
+  switches_.reserve(8);
+  types_.reserve(4);
+  expressions_.reserve(3);
+}
+
+void recipe::set(std::string_view name, bool on) {
+  if (on) switches_.push_back(name);
+}
+
+bool recipe::is_on(std::string_view name) const {
+  return name == "ALWAYS" || std::find(switches_.begin(), switches_.end(), name) != switches_.end();
+}
+
+void recipe::add_type(std::string role, const type& item, size_t alignment, bool seen) {
+  types_.push_back({std::move(role), item, common_word(item.size(), alignment), seen, nullptr});
+}
+
+void recipe::add_source(const char* role, const span& items, size_t alignment, bool seen,
+                        size_t written) {
+  const computation* made = items.detail_computation();
+  add_type(role, items.item_type(), (made != nullptr ? 0 : alignment) | written,
+           seen || made != nullptr);
+  const char* kind = made == nullptr ? "stored" : made->stored ? "transformed" : "generated";
+  types_.back().kind = kind;
+  if (made == nullptr) return;
+
+  const std::string raw = types_.back().raw();
+  const type& from = (made->stored ? *made->stored : items).item_type();
+  if (made->stored) add_type(raw, from, alignment, true);
+  expressions_.push_back({"make_" + std::string(role), made->stored ? "transform" : "generator",
+                          made->make, from, std::vector<std::string>(made->stored ? 1 : 0, "x"),
+                          items.item_type(),
+                          "LPK_SIGNATURE_" + (kind + ("(" + (role + (", " + raw + ")"))))});
 }
 
 void recipe::add_expression(const char* role, const expression& source, const type& item,
-                            std::vector<std::string> variables, const type& result) {
-  expressions_.push_back({role, &source, item, std::move(variables), result});
+                            std::vector<std::string> variables, const type& result,
+                            const char* label) {
+  expressions_.push_back(
+      {role, label != nullptr ? label : role, source, item, std::move(variables), result, {}});
 }
 
 std::vector<const expression::binding*> recipe::bindings() const {
   std::vector<const expression::binding*> all;
   for (const auto& e : expressions_) {
-    for (const auto& bound : e.source->bindings()) all.push_back(&bound);
+    for (const auto& bound : e.source.bindings()) all.push_back(&bound);
   }
   return all;
 }
 
-std::string recipe::key() const {
-  // One file's recipes name the same switches and roles in the same order, so names are left out.
+std::string recipe::key(const plan& shape) const {
   std::string key;
   key.reserve(key_bytes);
   const auto numbers = [&](std::initializer_list<size_t> all) {
@@ -92,22 +147,25 @@ std::string recipe::key() const {
   };
 
   key.append(file_);
-  text(plan_.backend);
-  numbers({plan_.width, plan_.work_group, plan_.run, plan_.rows, plan_.window, plan_.state_bytes});
-  key += plan_.tickets ? '1' : '0';
-  for (const auto& [name, on] : switches_) key += on ? '1' : '0';
+  text(shape.backend);
+  numbers({shape.width, shape.work_group, shape.run, shape.rows, shape.window, shape.state_bytes,
+           shape.counters});
+  key += shape.tickets ? '1' : '0';
+  for (const std::string_view name : switches_) key.append(name) += ' ';
   for (const auto& t : types_) {
+    text(t.role);
     numbers({t.item.size(), t.word});
     key += t.seen ? 's' : 'm';
     if (t.seen) named(t.item);
   }
   for (const auto& e : expressions_) {
-    numbers({e.source->text().size(), e.source->sources().size(), e.source->bindings().size()});
-    key += e.source->is_verbatim() ? 'v' : 't';
-    text(e.source->text());
+    numbers({e.source.text().size(), e.source.sources().size(), e.source.bindings().size()});
+    key += e.source.is_verbatim() ? 'v' : 't';
+    text(e.role);
+    text(e.source.text());
     named(e.item);
-    for (const std::string& source : e.source->sources()) text(source);
-    for (const auto& bound : e.source->bindings()) {
+    for (const std::string& source : e.source.sources()) text(source);
+    for (const auto& bound : e.source.bindings()) {
       key += std::holds_alternative<span>(bound.bound) ? '*' : '=';
       text(bound.name);
       named(type_of_binding(bound));
@@ -116,50 +174,39 @@ std::string recipe::key() const {
   return key;
 }
 
-std::string recipe::declaration(const typed_role& declared, const description& device) const {
-  const size_t size = declared.item.size();
-  const std::string word = word_name(declared.word);
-  const std::string words =
-      size == declared.word
-          ? word
-          : "struct { " + word + " words[" + std::to_string(size / declared.word) + "]; }";
-  const number kind = declared.seen ? facts_of(declared.item).component : number::none;
-  const std::string seen = declared.seen ? device_name_of(seen_type(declared.item), device)
-                                         : "lpk_" + std::string(declared.role);
-  const char* coding = kind == number::half       ? "binary16"
-                       : kind == number::bfloat16 ? "bfloat16"
-                                                  : "plain";
-  return std::string(" F(") + declared.role + ", " + words + ", " + seen + ", " + coding + ", " +
-         word_name(common_word(size * plan_.run, widest_word)) + ")";
-}
-
-std::string recipe::settings_file(const description& device) const {
+std::string recipe::settings_file(const description& device, const plan& shape) const {
   std::ostringstream out;
   out.imbue(std::locale::classic());
-  const auto define = [&](const std::string& name) -> std::ostream& {
+  const auto define = [&](std::string_view name) -> std::ostream& {
     return out << "\n#define LPK_" << name << ' ';
   };
-  define("VECTOR") << plan_.is_vector();
-  define("PTX_SM") << (plan_.backend == "ptx" ? device.compute_capability : 0);
+  define("VECTOR") << shape.is_vector();
+  define("PTX_SM") << (shape.backend == "ptx" ? device.compute_capability : 0);
   define("FP64") << device.fp64;
-  define("WORK_GROUP") << plan_.work_group;
-  define("RUN") << plan_.run;
-  define("ROWS") << plan_.rows;
-  define("WINDOW") << plan_.window;
-  define("TICKETS") << plan_.tickets;
+  define("WORK_GROUP") << shape.work_group;
+  define("RUN") << shape.run;
+  define("ROWS") << shape.rows;
+  define("WINDOW") << shape.window;
+  define("TICKETS") << shape.tickets;
   define("TICKET_BYTES") << ticket_bytes;
-  define("STATE_BYTES") << plan_.state_bytes;
-  for (const auto& [name, on] : switches_) define(name) << on;
+  define("STATE_BYTES") << shape.state_bytes;
+  define("COUNTERS") << shape.counters;
+  define("USERS_TYPES") << 1;
+  for (const std::string_view name : switches_) define(name) << 1;
 
   define("TYPES(F)");
-  for (const auto& t : types_) out << declaration(t, device);
+  for (const auto& t : types_) out << declaration(t.role, t.item, t.word, t.seen, device, shape);
+  define("SOURCES(F)");
+  for (const auto& t : types_) {
+    if (t.kind != nullptr) out << " F(" << t.role << ", " << t.raw() << ", " << t.kind << ')';
+  }
 
   std::string all;
   for (const auto& e : expressions_) {
-    const std::string list = "BINDINGS_" + std::string(e.role) + "(VALUE, TABLE)";
+    const std::string list = "BINDINGS_" + e.role + "(VALUE, TABLE)";
     all += " LPK_" + list;
     define(list);
-    for (const auto& bound : e.source->bindings()) {
+    for (const auto& bound : e.source.bindings()) {
       out << (std::holds_alternative<span>(bound.bound) ? " TABLE(" : " VALUE(") << e.role << ", "
           << device_name_of(type_of_binding(bound), device) << ", " << bound.name << ')';
     }
@@ -188,45 +235,44 @@ std::pair<std::string, std::string> recipe::users_files() const {
   // A type that has no definition is declared in a source, which must then come first.
   std::string sources;
   for (const auto& e : expressions_) {
-    for (const std::string& source : e.source->sources())
+    for (const std::string& source : e.source.sources())
       add(all_defined ? sources : definitions, source);
   }
   return {definitions, sources};
 }
 
-std::string recipe::source(const description& device) const {
+std::string recipe::source(const description& device, const plan& shape) const {
   std::list<std::string> texts;
   source_files written;
-  written["settings"] = texts.emplace_back(settings_file(device));
+  written["settings"] = texts.emplace_back(settings_file(device, shape));
   const auto [definitions, sources] = users_files();
   written["definitions"] = definitions;
   written["sources"] = sources;
+  const auto include = [](const std::string& file) { return "\n#include \"" + file + "\"\n"; };
+  std::string program =
+      include("settings") + include(shape.is_vector() ? vector_file_ : file_) + include("sources");
   for (const auto& e : expressions_) {
+    program += (e.signature.empty() ? "LPK_SIGNATURE_" + e.role : e.signature) +
+               " { LPK_NAME_BINDINGS(" + e.role + "); return" + include(e.role) + "; }\n";
     try {
       written[e.role] =
-          texts.emplace_back(translate(*e.source, e.item, e.variables, device, e.result));
+          texts.emplace_back(translate(e.source, e.item, e.variables, device, e.result));
     } catch (const error& refusal) {
-      throw build_error("cannot use " + quoted(e.role, *e.source) + ": " + refusal.what(), {});
+      throw build_error("cannot use " + e.quoted() + ": " + refusal.what(), {});
     }
   }
-  const std::string file = (plan_.is_vector() ? "cpu/" : "") + std::string(file_);
-  return expand_includes(file, kernel_sources().at(file), {&written, &kernel_sources()});
+  return expand_includes("program", program, {&written, &kernel_sources()});
 }
 
 bool recipe::may_include_files() const {
   const auto [definitions, sources] = users_files();
   std::string users = definitions + sources;
-  for (const auto& e : expressions_) users += e.source->text();
+  for (const auto& e : expressions_) users += e.source.text();
   return users.find("include") != std::string::npos;
 }
 
-std::string recipe::options(const description& device) const {
-  std::string options =
-      device.exact_float_division ? "-cl-fp32-correctly-rounded-divide-sqrt " : "";
-  if (runs_only_unoptimised_code(device)) options += "-cl-opt-disable -DLPK_INLINE=static ";
-  if (plan_.is_vector()) return options + "-cl-std=CL1.2";
-  return options + build_options(device, {plan_.backend, plan_.width}) +
-         " -DLP_WORK_GROUP_SIZE=" + std::to_string(plan_.work_group);
+program_text recipe::text(const description& device, const plan& shape) const {
+  return {source(device, shape), options_for(device, shape)};
 }
 
 std::string recipe::explain(const std::string& log) const {
@@ -242,21 +288,19 @@ std::string recipe::explain(const std::string& log) const {
     const auto is_in = [&](const std::string& file) { return line.rfind(file + ":", 0) == 0; };
 
     for (const auto& e : expressions_) {
-      if (is_in(e.role))
-        return quoted(e.role, *e.source) + " does not compile: " + reword(why, *e.source);
+      if (is_in(e.role)) return e.quoted() + " does not compile: " + reword(why, e.source);
     }
     if (is_in("definitions"))
       return "the source given with a type or an expression does not compile: " + line;
     for (const auto& t : types_) {
-      if (why.find("lpk_" + std::string(t.role) + "_has_another_size") == std::string::npos)
-        continue;
+      if (why.find("lpk_" + t.role + "_has_another_size") == std::string::npos) continue;
       return "the type " + t.item.name() + " is not " + std::to_string(t.item.size()) +
              " bytes on the device; check its definition and padding";
     }
     break;
   }
   std::string message = std::string(file_) + " does not compile";
-  for (const auto& e : expressions_) message += ", with " + quoted(e.role, *e.source);
+  for (const auto& e : expressions_) message += ", with " + e.quoted();
   return message + ":\n" + log;
 }
 

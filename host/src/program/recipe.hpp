@@ -1,7 +1,9 @@
-// What one program is built from: a kernel file, a plan, types and the user's expressions.
+// What one program is built from, whatever its variant: a kernel file, switches, types and the
+// user's expressions. See cl_kernels/contract.h.
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lanepack/expression.hpp"
@@ -17,24 +19,31 @@ struct program_text {
 /// Cheap to make, since every call makes one. Only a program that is not cached is written out.
 class recipe {
  public:
-  /// `file` is below cl_kernels; the `vector` family takes the one of that name in cpu/.
-  recipe(const char* file, plan shape);
+  /// The files are below cl_kernels; the `vector` family takes the second.
+  recipe(const char* file, const char* vector_file, const workload& work);
 
-  /// Defines LPK_`name` as 0 or 1.
-  void set(const char* name, bool on) { switches_.emplace_back(name, on); }
+  /// Defines LPK_`name` as 1 if `on`. `name` is a literal.
+  void set(std::string_view name, bool on);
+  bool is_on(std::string_view name) const;
   /// Declares the types of `role`; see cl_kernels/types.h. Its items are at multiples of
   /// `alignment`. Unless `seen`, they are only moved, and types of one size share a program.
-  void add_type(const char* role, const type& item, size_t alignment, bool seen);
-  /// Becomes the file named `role`. `source` outlives the recipe. Its value is stored as `result`.
+  void add_type(std::string role, const type& item, size_t alignment, bool seen);
+  /// The same for an input, which may be computed; see cl_kernels/source/items.h. What it has in
+  /// memory is at multiples of `alignment`, and its items are written at those of `written`.
+  void add_source(const char* role, const span& items, size_t alignment, bool seen,
+                  size_t written = 0);
+  /// Defines the function LPK_SIGNATURE_`role`, whose value is stored as `result`. Messages call
+  /// the expression `label`, or else `role`.
   void add_expression(const char* role, const expression& source, const type& item,
-                      std::vector<std::string> variables, const type& result = type_of<int>());
+                      std::vector<std::string> variables, const type& result = type_of<int>(),
+                      const char* label = nullptr);
 
-  const plan& shape() const { return plan_; }
+  const workload& work() const { return work_; }
   /// In the order of the kernels' last parameters.
   std::vector<const expression::binding*> bindings() const;
-  /// Equal for recipes that give the same program on one device.
-  std::string key() const;
-  program_text text(const description& device) const { return {source(device), options(device)}; }
+  /// Equal for recipes and plans that give the same program on one device.
+  std::string key(const plan& shape) const;
+  program_text text(const description& device, const plan& shape) const;
   /// Whether the user's code may bring in a file, which can change while the text does not.
   bool may_include_files() const;
   /// A short account of a compiler's `log`, in the user's terms.
@@ -42,29 +51,38 @@ class recipe {
 
  private:
   struct typed_role {
-    const char* role;
+    std::string role;
     type item;
     size_t word;
     bool seen;
+    const char* kind;  // Of a source: "stored", "generated" or "transformed". Else null.
+
+    /// The role of what a source has in memory.
+    std::string raw() const {
+      return kind == std::string_view("transformed") ? role + "_raw" : role;
+    }
   };
   struct expression_role {
-    const char* role;
-    const expression* source;
+    std::string role;
+    const char* label;
+    expression source;
     type item;
     std::vector<std::string> variables;
     type result;
+    std::string signature;  // Empty for LPK_SIGNATURE_role.
+
+    std::string quoted() const;
   };
 
-  std::string source(const description& device) const;
-  std::string options(const description& device) const;
-  std::string settings_file(const description& device) const;
+  std::string source(const description& device, const plan& shape) const;
+  std::string settings_file(const description& device, const plan& shape) const;
   /// The files "definitions", of the user's types, and "sources", of their functions.
   std::pair<std::string, std::string> users_files() const;
-  std::string declaration(const typed_role& declared, const description& device) const;
 
   const char* file_;
-  plan plan_;
-  std::vector<std::pair<const char*, bool>> switches_;
+  const char* vector_file_;
+  workload work_;
+  std::vector<std::string_view> switches_;  // Those that are on.
   std::vector<typed_role> types_;
   std::vector<expression_role> expressions_;
 };

@@ -6,20 +6,21 @@
 #include <string>
 #include <vector>
 
-#include "lanepack/engine.hpp"
-#include "program/recipe.hpp"
+#include "algorithms/record.hpp"
 
 namespace lanepack::detail {
 
-/// `copy_if` of the odd items, or a running or whole sum, over unsigned items of one size.
+/// An algorithm's sample, over unsigned items of one size.
 struct task {
-  std::string algorithm = "select";  // Or "scan" or "reduce".
+  std::string algorithm = "select";  // A record's name.
   size_t item_bytes = 4;             // 1, 2, 4, 8 or 16
 
   workload work(std::uint64_t items) const;
   program_text text(const description& device, const plan& shape) const;
   /// The plan that runs it, after any fallback.
   plan settled(engine_state& engine, std::uint64_t items) const;
+  /// How many arrays of its items it takes.
+  unsigned arrays() const { return find_algorithm(algorithm).paired ? 4 : 2; }
 };
 
 /// A task's seeded input on a device, with room for its output.
@@ -33,7 +34,7 @@ class sample {
   void copy(std::uint64_t items) const;
   /// What `run` reads and writes.
   std::uint64_t bytes_moved(std::uint64_t items) {
-    return items * task_.item_bytes + expected(items).size();
+    return task_.arrays() / 2 * items * task_.item_bytes + expected(items).size();
   }
   /// Runs the task, and throws unless it gives what plain C++ does.
   void check(const engine& on, std::uint64_t items);
@@ -47,9 +48,13 @@ class sample {
 
   engine owner_;
   task task_;
+  const detail::algorithm& record_;
   bytes items_;
+  bytes other_items_;
   buffer input_;
   buffer output_;
+  buffer other_input_;
+  buffer other_output_;
   buffer count_;
   std::map<std::uint64_t, bytes> expected_;
   bytes found_;

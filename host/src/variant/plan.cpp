@@ -36,7 +36,8 @@ std::uint64_t local_bytes(const plan& p, const workload& work) {
   }
   const std::uint64_t subgroups = std::max(p.work_group / p.width, 1U);
   const std::uint64_t shim = p.backend == "emulated" ? 8 * p.work_group + 64 : 0;
-  return (p.tile() + 1) * work.staged_bytes + (p.window + subgroups) * work.total_bytes +
+  const std::uint64_t lanes = work.heads_in_a_word ? p.work_group * (work.staged_bytes + 8) : 0;
+  return lanes + (p.tile() + 1) * work.staged_bytes + (p.window + subgroups) * work.total_bytes +
          16 * subgroups + shim + alignment;
 }
 
@@ -76,6 +77,7 @@ void shape_for_subgroups(plan& p, unsigned lane_items, const rule& row, const va
                                 {row.run_bytes / work.widest_item, lane_items, max_run}));
   if (work.odd_rows && forced.run == 0) p.run = 1;
   if (work.whole_bytes) p.run = std::max(p.run, 8U);
+  if (work.heads_in_a_word) lane_items = std::min(lane_items, max_run);
   p.rows = std::clamp(lane_items / p.run, 1U, max_subgroup_rows);
   p.window = std::min(forced.window != 0 ? forced.window : row.window, p.work_group);
 }
@@ -113,6 +115,8 @@ void check_shape(const plan& p, const description& device, const workload& work)
     refuse(p.is_vector() ? "rows must be a power of two, at most 65536"
                          : "a lane has at most 64 rows");
   }
+  if (work.heads_in_a_word && !p.is_vector() && p.rows * p.run > max_run)
+    refuse("a lane of a segmented algorithm has at most 32 items");
   if (local_bytes(p, work) > device.local_bytes) {
     refuse("items of " + std::to_string(work.widest_item) + " bytes need " +
            std::to_string(local_bytes(p, work)) + " bytes of local memory, and there are " +
@@ -146,6 +150,8 @@ plan make_plan(const description& device, const variant& chosen, const variant& 
   if (work.odd_rows && !p.is_vector() && forced.rows == 0) p.rows -= 1 - p.rows % 2;
   check_shape(p, device, work);
 
+  const std::uint64_t spare = (device.local_bytes - local_bytes(p, work)) / sizeof(cl_uint);
+  p.counters = static_cast<unsigned>(std::clamp<std::uint64_t>(spare, 1, row.counters));
   // Half of each state word is its tag. States do not share a cache line on a CPU, nor a sector on
   // a GPU.
   const size_t line = device.kind == "cpu" ? 64 : 32;

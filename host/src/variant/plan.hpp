@@ -15,9 +15,12 @@ struct plan : variant {
   bool tickets = true;
   unsigned patience = 0;
   unsigned groups_per_unit = 0;
+  unsigned counters = 0;
   unsigned state_bytes = 0;  // Between one tile's state and the next.
 
   bool is_vector() const { return backend == "vector"; }
+  /// Whether its kernels can order memory between work-groups; see lpk_fence.
+  bool has_fence() const { return is_vector() || backend == "ptx"; }
   std::uint64_t tile() const { return std::uint64_t{work_group} * rows * run; }
 };
 

@@ -31,6 +31,7 @@ struct rule {
   unsigned window = 1;
   unsigned patience = 2048;
   unsigned groups_per_unit = 32;  // Of a reduction: enough to even out their finishing times.
+  unsigned counters = 4096;       // In a work-group's local memory, for a histogram.
   bool tickets = true;
 };
 

@@ -11,7 +11,7 @@ namespace lanepack::detail {
 constexpr std::uint64_t short_below = 2'500'000;
 
 struct workload {
-  std::string_view algorithm;  // A literal: "select", "scan", "reduce", "ordered_reduce", "extreme"
+  std::string_view algorithm;  // A literal: its name in rules and tuning files.
   std::uint64_t size = 0;
   size_t widest_item = 1;          // Of those a lane loads.
   size_t loaded_bytes = 1;         // What a lane holds for each item.
@@ -21,11 +21,13 @@ struct workload {
   bool whole_bytes = false;        // Runs must be multiples of 8 items.
   bool odd_rows = false;           // Lanes read consecutive items from local memory.
   bool one_row = false;
+  bool heads_in_a_word = false;  // A lane has at most 32 items, and a total and two words besides.
 
   /// Workloads that agree in this get the same plan.
   auto key() const {
     return std::tuple(size < short_below, widest_item, loaded_bytes, staged_bytes,
-                      vector_staged_bytes, total_bytes, whole_bytes, odd_rows, one_row, algorithm);
+                      vector_staged_bytes, total_bytes, whole_bytes, odd_rows, one_row,
+                      heads_in_a_word, algorithm);
   }
 };
 

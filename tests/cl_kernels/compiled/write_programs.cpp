@@ -6,7 +6,8 @@
 #include <fstream>
 #include <iostream>
 
-#include "algorithms/fold.hpp"
+#include "algorithms/record.hpp"
+#include "algorithms/reduce.hpp"
 #include "algorithms/select_pass.hpp"
 #include "device/sources.hpp"
 #include "engine_state.hpp"
@@ -15,27 +16,25 @@
 namespace lanepack::detail {
 namespace {
 
-/// Calls `visit` with a name and a job, for each combination of a kernel's hooks that is in use.
+/// Calls `visit` with a name and a recipe, for each algorithm and each other choice of its hooks.
 template <class Visit>
 void each_job(const type& item, Visit visit) {
   const span items(nullptr, item);
   const span wide(nullptr, type_of<cl_ulong>());
   const filter keep("x > 3");
-  const expression equal("a == b");
   const expression twice("2 * x");
 
   const select_pass counting = select_pass::by_filter(keep, &items);
   select_pass copying = counting;
   copying.copy(items, items);
-  const select_pass runs = select_pass::by_neighbours(equal, items);
+  const select_pass runs = select_pass::by_neighbours({}, items);
   const auto from = [&](const char* name, select_pass pass, auto change) {
     change(pass);
-    visit(name, pass);
+    visit(name, recipe_of(pass));
   };
-  visit("copy_if", copying);
   from("unordered", copying, [](auto& p) { p.unordered = true; });
   from("partition", copying, [&](auto& p) { p.dropped = items; });
-  from("by_stencil", copying, [](auto& p) { p.source = select_pass::source_kind::array; });
+  from("by_stencil", copying, [](auto& p) { p.packed = select_pass::packed_kind::value; });
   from("by_bitmask", select_pass::by_filter(filter::bitmask(items, 0), &items),
        [&](auto& p) { p.copy(items, items); });
   from("transform_if", copying, [&](auto& p) {
@@ -49,14 +48,11 @@ void each_job(const type& item, Visit visit) {
     p.kept_keys = items;
   });
 
-  const cl_ulong2 zero{};
-  const operation sum = operation::plus();
-  const operation last("b");
-  const expression less("a < b");
-  visit("scan", fold{items, value(item, &zero), false, &sum, nullptr, items});
-  visit("reduce", fold{items, value(item, &zero), false, &sum});
-  visit("ordered_reduce", fold{items, value(item, &zero), false, &last});
-  visit("arg_min", fold{items, zero, false, nullptr, &less});
+  visit("ordered_reduce", recipe_of(reduce_job{folding::unseeded(items, "b", item)}));
+  visit("arg_min", recipe_of(reduce_job{{items, operation::plus(), cl_ulong2{}, false}, "a < b"}));
+  if (item == type_of<double>()) return;  // Samples are of integers.
+  for (const algorithm* each : algorithms())
+    visit(each->name, each->sample_recipe({items, items, items, items}));
 }
 
 void write_for_nvidia(const std::filesystem::path& folder) {
@@ -68,10 +64,10 @@ void write_for_nvidia(const std::filesystem::path& folder) {
   card.fp64 = card.float_subnormals = true;
   chooser variants(card, {}, [](const target&) { return probe_result{true}; }, {});
   for (const char* item : {"uint", "uchar", "double"}) {
-    each_job(type(item), [&](const std::string& name, const auto& job) {
-      workload work = workload_of(job);
+    each_job(type(item), [&](const std::string& name, const recipe& job) {
+      workload work = job.work();
       work.size = item == std::string("uchar") ? 1 : 1 << 28;
-      const program_text text = text_of(job, card, variants.plan_for(work));
+      const program_text text = job.text(card, variants.plan_for(work));
       std::ofstream(folder / (name + "_" + item + ".cl")) << text.source;
       std::ofstream(folder / (name + "_" + item + ".options")) << text.options;
     });
@@ -82,9 +78,9 @@ void build_for_device(const std::string& options) {
   const engine owner;
   const description& device = owner.detail_state().described;
   chooser variants(device, {"emulated", 16}, [](const target&) { return probe_result{true}; }, {});
-  each_job(type_of<cl_uint>(), [&](const std::string& name, const auto& job) {
+  each_job(type_of<cl_uint>(), [&](const std::string& name, const recipe& job) {
     if (name != "partition" && name != "run_length_encode" && name != "scan") return;
-    const program_text text = text_of(job, device, variants.plan_for(workload_of(job)));
+    const program_text text = job.text(device, variants.plan_for(job.work()));
     const handle built(build_source(loader_api(), owner.context(), owner.device(), text.source,
                                     text.options + " " + options));
     binary_of(built, owner.device());

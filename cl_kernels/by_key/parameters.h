@@ -1,0 +1,13 @@
+// The parameters of scans and reductions whose heads are judged from keys; see tile/job.h.
+#pragma once
+
+#include "fold/segmented_parameters.h"
+
+// clang-format off
+#define LPK_PARAMETERS_by_key(SOURCE, ARRAY, NUMBER, VALUE)                           \
+  LPK_PARAMETERS_segmented(SOURCE, ARRAY, NUMBER, VALUE)                              \
+  SOURCE(keys, key, ALWAYS)                                                           \
+  NUMBER(inversion, uint) /* All ones if heads are what the judge does not mark. */   \
+  ARRAY(first_keys, lpk_key, WRITES_KEYS)                                             \
+  NUMBER(room, ulong) /* Of a reduction's outputs. */
+// clang-format on

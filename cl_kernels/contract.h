@@ -1,0 +1,151 @@
+// Every macro that the host defines for a program, with its meaning and a default. With the
+// defaults each .cl file parses alone; host/src/program/recipe.cpp writes the real values.
+//
+// A program is the host's settings, then one .cl file, then the user's expressions.
+#pragma once
+
+// clang-format off
+
+// The device and the variant. The host defines all of these.
+#ifndef LPK_WORK_GROUP
+#ifndef LPK_VECTOR
+#define LPK_VECTOR 0                      // The `vector` family: one work-item on each core.
+#endif
+#define LPK_PTX_SM 0                      // The compute capability, on the ptx back end.
+#define LPK_FP64 0                        // Without it, a double is seen as its bits.
+#define LPK_WORK_GROUP (LPK_VECTOR ? 1 : 64)  // Work-items in a work-group.
+#define LPK_RUN 8                         // Consecutive items that a lane loads at once.
+#define LPK_ROWS 4                        // Runs that a lane takes from a tile.
+#define LPK_WINDOW 1                      // Earlier tiles that a work-group polls at a time.
+#define LPK_TICKETS 1                     // Tiles are always handed out by ticket.
+#define LPK_TICKET_BYTES 128              // Scratch before the first tile's state.
+#define LPK_STATE_BYTES 64                // From one tile's state to the next.
+#define LPK_COUNTERS 4096                 // uints of local memory for a work-group to count in.
+#define LPK_USERS_TYPES 0                 // The file "definitions" declares the user's types.
+
+// The types, each as F(role, stored words, type that expressions see, coding, word of a wide load).
+// See types.h.
+#define LPK_TYPES(F)                   \
+  F(key, uint, uint, plain, uint4)     \
+  F(value, uint, uint, plain, uint4)   \
+  F(input, uint, uint, plain, uint4)   \
+  F(output, uint, uint, plain, uint4)  \
+  F(offset, uint, uint, plain, uint4)
+
+// The roles that are inputs, each as F(role, role of what is stored, kind). See source/items.h.
+#define LPK_SOURCES(F) \
+  F(key, key, stored) F(value, value, stored) F(input, input, stored) F(offset, offset, stored)
+
+// The expressions' run-time values and tables, each as VALUE or TABLE(role, type, name).
+// LPK_BINDINGS_role has those of one expression. See bindings.h.
+#define LPK_BINDINGS(VALUE, TABLE)
+#endif
+
+// The switches, each 0 or 1. The host defines only those that are 1.
+#define LPK_ALWAYS 1
+
+// How items are judged; see source/judge.h. With neither, by the expression "predicate".
+#ifndef LPK_JUDGE_NEIGHBOURS
+#define LPK_JUDGE_NEIGHBOURS 0  // By the expression "equality" with the key before.
+#endif
+#ifndef LPK_JUDGE_BITMASK
+#define LPK_JUDGE_BITMASK 0  // By a bit each. The keys are its bytes.
+#endif
+
+// How items are folded; see fold/. By default, by the expressions "lift" and "operator".
+#ifndef LPK_FINDS_EXTREME
+#define LPK_FINDS_EXTREME 0  // To the best item and its index, by the expression "order".
+#endif
+#ifndef LPK_COMMUTATIVE
+#define LPK_COMMUTATIVE 0  // The operator's arguments may be swapped.
+#endif
+#ifndef LPK_PLAIN_SUM
+#define LPK_PLAIN_SUM 0  // Scalars are added just as they are stored.
+#endif
+
+// What select packs for a kept item. With none, it only counts.
+#ifndef LPK_PACKS_KEY
+#define LPK_PACKS_KEY 0
+#endif
+#ifndef LPK_PACKS_VALUE
+#define LPK_PACKS_VALUE 0  // The item of another array.
+#endif
+#ifndef LPK_PACKS_POSITION
+#define LPK_PACKS_POSITION 0
+#endif
+
+// What select stores for what it packed. With none, a copy.
+#ifndef LPK_STORE_TRANSFORM
+#define LPK_STORE_TRANSFORM 0  // The expression "transform".
+#endif
+#ifndef LPK_STORE_INDEX
+#define LPK_STORE_INDEX 0
+#endif
+#ifndef LPK_STORE_LENGTH
+#define LPK_STORE_LENGTH 0  // The distance to the next kept item.
+#endif
+
+// The rest of select.
+#ifndef LPK_NUMBERS_KEPT
+#define LPK_NUMBERS_KEPT 0  // The transform uses `i`, so positions are packed too.
+#endif
+#ifndef LPK_UNORDERED
+#define LPK_UNORDERED 0  // Tiles take their room in the output as they finish.
+#endif
+#ifndef LPK_WITHIN_OFFSETS
+#define LPK_WITHIN_OFFSETS 0  // Items before the first offset, or from the last on, are dropped.
+#endif
+#ifndef LPK_WRITES_KEYS
+#define LPK_WRITES_KEYS 0  // Also in by_key: the kept items' keys go to a second output.
+#endif
+#ifndef LPK_WRITES_DROPPED
+#define LPK_WRITES_DROPPED 0
+#endif
+#ifndef LPK_WRITES_BITS
+#define LPK_WRITES_BITS 0  // A bit for each item.
+#endif
+
+// scan
+#ifndef LPK_FEEDS_EXPRESSION
+#define LPK_FEEDS_EXPRESSION 0  // It writes the expression "result", in the role `written`,
+#endif
+#ifndef LPK_SCATTERS
+#define LPK_SCATTERS 0  // at the expression "position".
+#endif
+
+// by_key and segments
+#ifndef LPK_REDUCES
+#define LPK_REDUCES 0  // A total for each segment, not for each item.
+#endif
+#ifndef LPK_HAS_OFFSETS
+#define LPK_HAS_OFFSETS 0  // Without offsets, segments have one length.
+#endif
+
+// take
+#ifndef LPK_TAKES_ROWS
+#define LPK_TAKES_ROWS 0  // An index stands for more than one item.
+#endif
+#ifndef LPK_WRAPS
+#define LPK_WRAPS 0  // An index out of range is no fault, but wraps around,
+#endif
+#ifndef LPK_CLIPS
+#define LPK_CLIPS 0  // or goes to the nearer end.
+#endif
+
+// histogram
+#ifndef LPK_HAS_EDGES
+#define LPK_HAS_EDGES 0  // Without edges an item is its own bin.
+#endif
+#ifndef LPK_BINS_FLOATS
+#define LPK_BINS_FLOATS 0  // The items are floats or halves,
+#endif
+#ifndef LPK_BINS_DOUBLES
+#define LPK_BINS_DOUBLES 0  // or doubles,
+#endif
+#ifndef LPK_BINS_LONGS
+#define LPK_BINS_LONGS 0  // or 64-bit integers.
+#endif
+#ifndef LPK_WEIGHTED
+#define LPK_WEIGHTED 0  // Each item adds its weight, in the role `value`, and not 1.
+#endif
+// clang-format on

@@ -1,0 +1,75 @@
+// The total of a range of items, in an order that keeps a core's vector and scalar units busy.
+#pragma once
+
+#include "cpu/worker.h"
+#include "fold/items.h"
+
+#if LPK_FINDS_EXTREME
+
+// Asks with vectors whether a block has a better item, and only then looks for it.
+LPK_INLINE lpk_accumulator lpk_fold_blocks(const lpk_launch* launch, const lpk_input_source* input, size_t first, uint blocks) {
+  lpk_accumulator best = lpk_lift_at(launch, input, first);
+  for (; blocks != 0; --blocks, first += LPK_BLOCK) {
+    LPK_PREFETCH(input, first, LPK_BLOCK, LPK_AHEAD);
+    uint better = 0;
+    for (size_t k = 0; k < LPK_BLOCK; ++k) better |= lpk_beats(launch, lpk_input_at(input, first + k), lpk_item_of(best));
+    for (size_t k = 0; better && k < LPK_BLOCK; ++k) {
+      if (lpk_beats(launch, lpk_input_at(input, first + k), lpk_item_of(best))) best = lpk_lift_at(launch, input, first + k);
+    }
+  }
+  return best;
+}
+
+#elif LPK_COMMUTATIVE
+
+LPK_INLINE lpk_accumulator lpk_fold_blocks(const lpk_launch* launch, const lpk_input_source* input, size_t first, uint blocks) {
+  lpk_accumulator totals[LPK_BLOCK];
+  LPK_PREFETCH(input, first, LPK_BLOCK, LPK_AHEAD);
+  for (size_t k = 0; k < LPK_BLOCK; ++k) totals[k] = lpk_lift_at(launch, input, first + k);
+  while (--blocks != 0) {
+    first += LPK_BLOCK;
+    LPK_PREFETCH(input, first, LPK_BLOCK, LPK_AHEAD);
+    for (size_t k = 0; k < LPK_BLOCK; ++k) {
+      totals[k] = lpk_accumulate(launch, totals[k], lpk_lift_at(launch, input, first + k));
+    }
+  }
+  LPK_UNROLL for (size_t half_way = LPK_BLOCK / 2; half_way != 0; half_way /= 2) {
+    for (size_t k = 0; k < half_way; ++k) {
+      totals[k] = lpk_accumulate(launch, totals[k], totals[k + half_way]);
+    }
+  }
+  return totals[0];
+}
+
+#else
+
+LPK_INLINE lpk_accumulator lpk_fold_blocks(const lpk_launch* launch, const lpk_input_source* input, size_t first, uint blocks) {
+  // Runs are folded apart from the running total, so that the core can work on several at once.
+  const size_t end = first + blocks * LPK_BLOCK;
+  lpk_accumulator total = lpk_fold_serially(launch, input, first, LPK_RUN);
+  while ((first += LPK_RUN) < end) {
+    LPK_PREFETCH(input, first, LPK_RUN, LPK_AHEAD);
+    total = lpk_accumulate(launch, total, lpk_fold_serially(launch, input, first, LPK_RUN));
+  }
+  return total;
+}
+
+#endif
+
+// The total of `count` items, at least one.
+LPK_INLINE lpk_accumulator lpk_fold_range(const lpk_launch* launch, const lpk_input_source* input,
+                                          size_t first, uint count) {
+  const uint rest = count % LPK_BLOCK;
+  lpk_accumulator last;
+  if (rest != 0) last = lpk_fold_serially(launch, input, first + count - rest, rest);
+  if (rest == count) return last;
+  const lpk_accumulator total = lpk_fold_blocks(launch, input, first, count / LPK_BLOCK);
+  return rest == 0 ? total : lpk_accumulate(launch, total, last);
+}
+
+// The tile has at least one item.
+LPK_INLINE lpk_accumulator lpk_fold_tile(const lpk_launch* launch, const lpk_input_source* input,
+                                         uint tile) {
+  const uint first = tile * LPK_TILE;
+  return lpk_fold_range(launch, input, first, lpk_items_at(launch, first, LPK_TILE));
+}

@@ -1,0 +1,49 @@
+// Counting and ranking marked items within a work-group.
+#pragma once
+
+#include "group/shape.h"
+
+// Sums `count` over the work-group, and in `before` over the earlier subgroups. `board` holds one
+// count a subgroup, and may be used again after the next barrier.
+LPK_INLINE uint lpk_sum_subgroups(lp_subgroup sg, volatile local uint* board, uint count,
+                                  uint* before) {
+  count = lp_reduce_add(sg, count);
+  if (lp_local_id(sg) == 0) board[lp_id(sg)] = count;
+  barrier(CLK_LOCAL_MEM_FENCE);  // Every subgroup's count is written before any is read.
+  uint sum = 0;
+  LPK_UNROLL for (uint s = 0; s < LPK_SUBGROUPS; ++s) {
+    if (s == lp_id(sg)) *before = sum;
+    sum += board[s];
+  }
+  return sum;
+}
+
+// The rank of the first marked item of this lane's run, and moves `row_rank` on to the subgroup's
+// next row. One ballot for each binary digit of the lanes' counts does the work of one for each item
+// of a run.
+LPK_INLINE uint lpk_rank_run(lp_subgroup sg, uint marked, uint* row_rank) {
+  const uint count = popcount(marked);
+  uint rank = *row_rank;
+#ifdef LPK_RANK_BY_SCAN  // The usual way, which `lanepack tune --offline` counts for comparison.
+  const uint through = lp_scan_inclusive_add(sg, count);
+  rank += through - count;
+  *row_rank += lp_broadcast(sg, through, LPK_LANES - 1);
+#else
+  LPK_UNROLL for (uint digit = 1; digit <= LPK_RUN; digit *= 2) {
+    const lp_mask lanes = lp_ballot(sg, count & digit);
+    rank += digit * lp_ballot_exclusive_scan(sg, lanes);
+    *row_rank += digit * lp_ballot_bit_count(sg, lanes);
+  }
+#endif
+  return rank;
+}
+
+// The verdicts on a lane's runs, packed so that they take few registers.
+#define LPK_VERDICT_WORDS ((LPK_SHARE + 31) / 32)
+
+LPK_INLINE void lpk_add_verdicts(uint* verdicts, uint row, uint marked) {
+  verdicts[row * LPK_RUN / 32] |= marked << row * LPK_RUN % 32;
+}
+LPK_INLINE uint lpk_verdicts_in(const uint* verdicts, uint row) {
+  return verdicts[row * LPK_RUN / 32] >> row * LPK_RUN % 32 & lpk_first_bits(LPK_RUN);
+}

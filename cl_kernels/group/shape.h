@@ -1,0 +1,20 @@
+// A work-group's shape and its tile. It is made of whole subgroups, or of one short one.
+#pragma once
+
+#include "tile/launch.h"
+
+#define LPK_LANES (LPK_WORK_GROUP < LP_WIDTH ? LPK_WORK_GROUP : LP_WIDTH)
+#define LPK_SUBGROUPS (LPK_WORK_GROUP / LPK_LANES)
+#define LPK_WINDOW_SUBGROUPS ((LPK_WINDOW + LPK_LANES - 1) / LPK_LANES)
+
+// The items of a tile that each lane has.
+#define LPK_SHARE (LPK_ROWS * LPK_RUN)
+
+// The tile this work-group handles. Without tickets the device is trusted to start work-groups in
+// order; one that does not is slower, not wrong.
+LPK_INLINE uint lpk_take_tile(const lpk_launch* launch, volatile local uint* drawn) {
+  if (!LPK_TICKETS && !launch->in_place) return get_group_id(0);
+  if (get_local_id(0) == 0) *drawn = lpk_draw_ticket(launch, get_num_groups(0));
+  barrier(CLK_LOCAL_MEM_FENCE);  // The ticket is written before anyone reads it.
+  return *drawn;
+}

@@ -1,0 +1,72 @@
+// An item's bin. With edges, it is exact whatever the device does to floats.
+//
+// Items are ordered as integers, and an item's distance is how far it is above `lowest`, the first
+// in any bin. `starts` has the distance at which each bin after `first_bin` starts. Where the edges
+// are even, a line through them gives the bin of most items without a search; the host has worked out
+// how near the middle of a bin a guess must fall. See host/src/algorithms/histogram_edges.cpp.
+#pragma once
+
+#include "histogram/job.h"
+
+#define LPK_UNSURE UINT_MAX
+
+#if LPK_HAS_EDGES
+
+LPK_INLINE lpk_distance lpk_distance_of(const lpk_histogram_job* job, lpk_input item) {
+#if LPK_BINS_FLOATS
+  return (uint)lpk_order_uint(as_uint(lpk_decode_input(item))) - job->lowest;
+#elif LPK_BINS_DOUBLES
+  return (ulong)lpk_order_ulong(as_ulong(lpk_decode_input(item))) - job->lowest;
+#else
+  return (lpk_distance)lpk_decode_input(item) - job->lowest;
+#endif
+}
+
+// It has no branch, so that a CPU does many at once.
+LPK_INLINE uint lpk_guess_bin(const lpk_histogram_job* job, lpk_input item) {
+  const lpk_distance distance = lpk_distance_of(job, item);
+#if LPK_BINS_FLOATS
+  const float along = lpk_decode_input(item) - as_float(job->origin);
+#elif LPK_BINS_DOUBLES && LPK_FP64
+  const float along = lpk_decode_input(item) - as_double(job->origin);
+#else
+  const float along = distance;
+#endif
+  const bool inside = distance <= job->farthest;
+  const float guess = (inside & job->line.z > 0 ? along : 0) * job->line.x + job->line.y;
+  const int bin = guess;
+  const float off_middle = guess - bin - 0.5f;
+  const bool sure = off_middle < job->line.z & -off_middle < job->line.z;
+  return !inside ? job->bins : sure ? bin : LPK_UNSURE;
+}
+
+LPK_INLINE uint lpk_search_bin(const lpk_histogram_job* job, lpk_input item) {
+  const lpk_distance distance = lpk_distance_of(job, item);
+  uint first = job->first_bin;
+  for (uint last = job->last_bin; first < last;) {
+    const uint middle = last - (last - first) / 2;
+    const bool reached = job->starts[middle] <= distance;
+    first = reached ? middle : first;
+    last = reached ? last : middle - 1;
+  }
+  return first;
+}
+
+#else
+
+LPK_INLINE uint lpk_guess_bin(const lpk_histogram_job* job, lpk_input item) {
+  const lpk_distance bin = lpk_decode_input(item);
+  return bin < job->bins ? bin : job->bins;
+}
+
+LPK_INLINE uint lpk_search_bin(const lpk_histogram_job* job, lpk_input item) { return job->bins; }
+
+#endif
+
+LPK_INLINE uint lpk_settle_bin(const lpk_histogram_job* job, lpk_input item, uint guess) {
+  return LPK_HAS_EDGES && guess == LPK_UNSURE ? lpk_search_bin(job, item) : guess;
+}
+
+LPK_INLINE uint lpk_bin_of(const lpk_histogram_job* job, lpk_input item) {
+  return lpk_settle_bin(job, item, lpk_guess_bin(job, item));
+}

@@ -1,0 +1,61 @@
+// Counting on a GPU, with atomics, into one row. A work-group counts in local memory if the bins
+// fit there. With 32 copies of each, no two lanes of a subgroup ever want the same bank.
+#include "histogram/bin.h"
+
+#define LPK_ROW (LPK_WORK_GROUP * LPK_RUN)
+
+// `own` is this lane's copy of bin 0.
+LPK_INLINE void lpk_count(const lpk_histogram_job* job, bool locally, local uint* own,
+                          lpk_input item) {
+  const uint bin = lpk_bin_of(job, item);
+  if (locally) {
+    atomic_inc(own + (bin << job->copy_bits));
+  } else if (bin != job->bins || job->fault) {
+    atomic_inc(job->rows + bin);
+  }
+}
+
+LPK_INLINE void lpk_count_whole_tile(const lpk_histogram_job* job, local uint* own, uint first) {
+  lpk_input_run runs[LPK_ROWS];
+  LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
+    const size_t position = (size_t)first + row * LPK_ROW + get_local_id(0) * LPK_RUN;
+    lpk_read_input_run(&job->input, &runs[row], position, LPK_RUN, true);
+  }
+  LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
+    LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) lpk_count(job, true, own, runs[row].items[k]);
+  }
+}
+
+LPK_KERNEL void lpk_histogram(LPK_PARAMETERS(histogram)) {
+  local uint counters[LPK_COUNTERS];
+  LPK_JOB(histogram, job);
+  const uint place = get_local_id(0);
+  const uint copies = 1u << job.copy_bits;
+  const bool locally = job.bins < LPK_COUNTERS;
+  const uint local_bins = locally ? job.bins + 1 : 0;
+  LPK_STRIDED for (uint k = place; k < local_bins * copies; k += LPK_WORK_GROUP) counters[k] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);  // The counters are cleared before any is used.
+
+  local uint* own = counters + (place & (copies - 1));
+  for (uint tile = get_group_id(0); tile < job.launch.tiles; tile += get_num_groups(0)) {
+    const uint first = tile * LPK_TILE;
+    const uint count = lpk_items_at(&job.launch, first, LPK_TILE);
+    if (locally && count == LPK_TILE && lpk_input_is_aligned(&job.input)) {
+      lpk_count_whole_tile(&job, own, first);
+    } else {
+      LPK_STRIDED for (uint j = place; j < count; j += LPK_WORK_GROUP) {
+        lpk_count(&job, locally, own, lpk_input_at(&job.input, first + j));
+      }
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);  // Everything is counted before the copies are added up.
+
+  LPK_STRIDED for (uint bin = place; bin < local_bins; bin += LPK_WORK_GROUP) {
+    uint sum = 0;
+    // Each lane starts at its own copy, and so on its own bank.
+    LPK_STRIDED for (uint k = 0; k < copies; ++k) {
+      sum += counters[bin * copies + ((place + k) & (copies - 1))];
+    }
+    if (sum != 0) atomic_add(job.rows + bin, sum);
+  }
+}

@@ -1,0 +1,19 @@
+// The parameters of a histogram; see tile/job.h.
+#pragma once
+
+// clang-format off
+#define LPK_PARAMETERS_histogram(SOURCE, ARRAY, NUMBER, VALUE)                              \
+  SOURCE(input, input, ALWAYS)                                                              \
+  SOURCE(weights, value, WEIGHTED)                                                          \
+  ARRAY(output, lpk_output, ALWAYS)                                                         \
+  NUMBER(bins, uint) /* Also the number of a spare bin, for items outside the others. */    \
+  ARRAY(rows, lpk_tally, ALWAYS) /* Histograms of parts of the launch; zero before it. */   \
+  NUMBER(row_count, uint) NUMBER(row_stride, size_t)                                        \
+  NUMBER(copy_bits, uint) /* Two to this many copies of a bin take turns, for speed. */     \
+  ARRAY(fault, uint, ALWAYS) /* Null if items may be outside. */                            \
+  /* See bin.h. */                                                                          \
+  ARRAY(starts, const lpk_distance, HAS_EDGES)                                              \
+  NUMBER(first_bin, uint) NUMBER(last_bin, uint)                                            \
+  NUMBER(lowest, lpk_distance) NUMBER(farthest, lpk_distance) NUMBER(origin, lpk_distance)  \
+  VALUE(line, float4)
+// clang-format on

@@ -1,0 +1,24 @@
+// Reduction on a CPU, in the two kernels of reduce.cl.
+#include "cpu/fold.h"
+#include "reduce/job.h"
+
+LPK_KERNEL void lpk_reduce(LPK_PARAMETERS(reduce)) {
+  LPK_JOB(reduce, job);
+  if (get_group_id(0) >= lpk_partials_in_use(&job)) return;
+  const uint begin = get_group_id(0) * lpk_tiles_each(&job);
+  const uint end = min(begin + lpk_tiles_each(&job), job.launch.tiles);
+  lpk_prefix so_far = lpk_nothing();
+  for (uint tile = begin; tile < end; ++tile) {
+    lpk_extend(&job.launch, &so_far, lpk_fold_tile(&job.launch, &job.input, tile));
+  }
+  job.partials[get_group_id(0)] = so_far.total;
+}
+
+LPK_KERNEL void lpk_fold_partials(LPK_PARAMETERS(reduce)) {
+  LPK_JOB(reduce, job);
+  lpk_prefix all = lpk_carried(&job.launch, job.seeded, job.initial);
+  for (uint k = 0; k < lpk_partials_in_use(&job); ++k) {
+    lpk_extend(&job.launch, &all, job.partials[k]);
+  }
+  lpk_hand_on(&job.launch, job.initial, &all);
+}

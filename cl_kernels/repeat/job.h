@@ -1,0 +1,25 @@
+// One launch of repeat, after a scan of the counts. Its items are the output's, so the load is even
+// whatever the counts.
+#pragma once
+
+#include "repeat/parameters.h"
+#include "source/offsets.h"
+#include "tile/job.h"
+
+LPK_DECLARE_JOB(repeat);
+
+// Before lpk_repeat.
+LPK_KERNEL void lpk_survey(LPK_PARAMETERS(repeat)) {
+  LPK_JOB(repeat, job);
+  lpk_find_bounds(&job.launch, &job.offsets, job.items + 1, job.bounds);
+  if (get_global_id(0) != 0) return;
+  *(global ulong*)job.launch.result = *job.total;
+  if (*job.total == ULONG_MAX) lpk_report(job.fault);
+}
+
+// The first offset past `position`, which is in the tile: the end of the item that goes there. It is
+// not before `from`, and mostly just there.
+LPK_INLINE ulong lpk_offset_past(const lpk_repeat_job* job, uint tile, ulong from, ulong position) {
+  if (lpk_offset_of(&job->offsets, from) > position) return from;
+  return lpk_find_offset(&job->offsets, from + 1, job->bounds[tile + 1], position + 1);
+}

@@ -1,0 +1,75 @@
+// Scans and reductions over segments with known edges, on a CPU. Only a tile's last segment is
+// folded before it posts. A reduction then folds each of the others in a plain loop.
+#include "segments/job.h"
+// This needs the job.
+#include "cpu/segmented_scan.h"
+
+LPK_INLINE lpk_total lpk_recount(const lpk_segments_job* job, const lpk_team* team, uint tile) {
+  const ulong edges = lpk_first_edge(job, tile + 1);
+  const bool has_edge = edges != lpk_first_edge(job, tile);
+  const uint from = has_edge ? lpk_edge(job, edges - 1) - job->launch.start : tile * LPK_TILE;
+  return lpk_total_from(job, tile, from, has_edge | lpk_first_head(&job->launch, from));
+}
+
+// Writes the totals of the segments that end in the tile. `before` is that of the first one's items
+// in earlier tiles, and `last` that of the last one, up to the tile's end.
+LPK_INLINE void lpk_write_totals(const lpk_segments_job* job, uint tile, uint count,
+                                 lpk_accumulator before, lpk_accumulator last) {
+  const lpk_launch* launch = &job->launch;
+  const ulong start = launch->start + tile * LPK_TILE;
+  const ulong edges = lpk_first_edge(job, tile + 1);
+  ulong edge = max(lpk_first_edge(job, tile), 1ul);
+  for (ulong from = lpk_edge(job, edge - 1); edge < edges;) {
+    const ulong here = lpk_edge(job, edge);
+    if (here == from) {
+      edge = lpk_next_edge(job, edge, here, edges);
+      continue;
+    }
+    if (here != start) {
+      const size_t first = max(from, start) - launch->start;
+      LPK_PREFETCH(&job->input, first, 1, LPK_AHEAD);
+      lpk_accumulator total = lpk_fold_range(launch, &job->input, first, here - launch->start - first);
+      if (from < start) total = lpk_accumulate(launch, before, total);
+      job->output[edge - 1] = lpk_finish(job, total);
+    }
+    from = here;
+    ++edge;
+  }
+  if (edges != 0 && edges <= lpk_segment_count(job) && lpk_edge(job, edges) == start + count)
+    job->output[edges - 1] = lpk_finish(job, last);
+}
+
+LPK_INLINE void lpk_mask_heads(const lpk_segments_job* job, uint tile, local uint* masks) {
+  const ulong start = job->launch.start + tile * LPK_TILE;
+  const ulong edges = lpk_first_edge(job, tile + 1);
+  for (size_t row = 0; row < LPK_ROWS; ++row) masks[row] = 0;
+  masks[0] = lpk_first_head(&job->launch, tile * LPK_TILE);
+  for (ulong edge = lpk_first_edge(job, tile); edge < edges;) {
+    const ulong here = lpk_edge(job, edge);
+    masks[(here - start) / LPK_RUN] |= 1u << (uint)(here - start) % LPK_RUN;
+    edge = lpk_next_edge(job, edge, here, edges);
+  }
+}
+
+LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
+  local uint masks[LPK_REDUCES ? 1 : LPK_ROWS];
+  local lpk_output scanned[LPK_REDUCES ? 1 : LPK_TILE];
+  LPK_JOB(segments, job);
+
+  for (uint tile; (tile = lpk_next_tile(&job.launch)) < job.launch.tiles;) {
+    const uint count = lpk_open_tile(&job, tile);
+    if (count == 0) continue;
+    const lpk_total own = lpk_recount(&job, 0, tile);
+    lpk_prefix through;
+    const lpk_total before = lpk_link_tile(&job, 0, tile, own, own.heads != 0, &through).total;
+    lpk_hand_on(&job.launch, tile, through.total);
+#if LPK_REDUCES
+    lpk_write_totals(&job, tile, count, lpk_last_of(before), lpk_last_of(through.total));
+#else
+    const uint2 covered = lpk_covered(&job, tile * LPK_TILE, count);
+    lpk_mask_heads(&job, tile, masks);
+    lpk_write_scan(&job, masks, scanned, tile * LPK_TILE, covered.x, covered.y, lpk_last_of(before));
+#endif
+  }
+  lpk_end_streaming();
+}

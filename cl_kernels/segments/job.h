@@ -1,0 +1,97 @@
+// One launch of a scan or a reduction over segments whose edges are offsets, or multiples of one
+// length. Tiles are of items and not of segments, so the load is even whatever their lengths.
+#pragma once
+
+#include "fold/items.h"
+#include "segments/parameters.h"
+#include "tile/job.h"
+
+LPK_DECLARE_JOB(segments);
+typedef lpk_segments_job lpk_chain;
+
+// Segment `s` is the items from edge `s` up to edge `s + 1`. Positions here count from the call's
+// first item.
+#if LPK_HAS_OFFSETS
+
+#include "source/offsets.h"
+
+LPK_INLINE ulong lpk_segment_count(const lpk_segments_job* job) { return job->segments; }
+
+LPK_INLINE ulong lpk_edge(const lpk_segments_job* job, ulong index) {
+  return lpk_offset_of(&job->offsets, index);
+}
+
+// The first edge that is not before the tile.
+LPK_INLINE ulong lpk_first_edge(const lpk_segments_job* job, uint tile) { return job->bounds[tile]; }
+
+// The first edge that is not before `position`, which is in the tile or at its end.
+LPK_INLINE ulong lpk_edge_from(const lpk_segments_job* job, uint tile, ulong position) {
+  return lpk_find_offset(&job->offsets, job->bounds[tile], job->bounds[tile + 1], position);
+}
+
+// Before the main kernel: finds the tiles' edges, checks the offsets, and writes the totals of empty
+// segments, which belong to no tile.
+LPK_KERNEL void lpk_survey(LPK_PARAMETERS(segments)) {
+  LPK_JOB(segments, job);
+  lpk_find_bounds(&job.launch, &job.offsets, job.segments + 1, job.bounds);
+
+  const ulong edges = job.launch.start == 0 ? job.segments + 1 : 0;
+  const ulong each = edges / get_num_groups(0) + 1;
+  const ulong end = min((get_group_id(0) + 1) * each, edges);
+  bool bad = false;
+  LPK_STRIDED for (ulong s = get_group_id(0) * each + get_local_id(0); s < end; s += LPK_WORK_GROUP) {
+    const ulong here = lpk_edge(&job, s);
+    const ulong next = s < job.segments ? lpk_edge(&job, s + 1) : job.launch.whole;
+    bad |= here > next;
+    if (LPK_REDUCES && here == next && s < job.segments) job.output[s] = job.initial;
+  }
+  if (bad) lpk_report(job.fault);
+}
+
+#else
+
+LPK_INLINE ulong lpk_edge_from(const lpk_segments_job* job, uint tile, ulong position) {
+  return (position + job->length - 1) / job->length;
+}
+
+LPK_INLINE ulong lpk_segment_count(const lpk_segments_job* job) {
+  return lpk_edge_from(job, 0, job->launch.whole);
+}
+
+LPK_INLINE ulong lpk_edge(const lpk_segments_job* job, ulong index) {
+  return min(index * job->length, job->launch.whole);
+}
+
+LPK_INLINE ulong lpk_first_edge(const lpk_segments_job* job, uint tile) {
+  const ulong first = min((ulong)tile * LPK_TILE, (ulong)job->launch.size);
+  return lpk_edge_from(job, tile, job->launch.start + first);
+}
+
+#endif
+
+// The edge that this work-item takes after `index`, which is at `here`. It gallops over empty
+// segments, of which one tile may have any number.
+LPK_INLINE ulong lpk_next_edge(const lpk_segments_job* job, ulong index, ulong here, ulong end) {
+  ulong step = LPK_WORK_GROUP;
+  while (LPK_HAS_OFFSETS && index + 2 * step < end && lpk_edge(job, index + 2 * step) == here) {
+    step *= 2;
+  }
+  return index + step;
+}
+
+// How many of the tile's items to work on: none if the offsets are bad. The first tile writes the
+// number of segments.
+LPK_INLINE uint lpk_open_tile(const lpk_segments_job* job, uint tile) {
+  if (LPK_REDUCES && tile == 0 && get_local_id(0) == 0)
+    *(global ulong*)job->launch.result = lpk_segment_count(job);
+  if (LPK_HAS_OFFSETS && *job->fault != 0) return 0;
+  return lpk_items_at(&job->launch, tile * LPK_TILE, LPK_TILE);
+}
+
+// Where the items that lie in segments begin and end, among the `count` from `first` on.
+LPK_INLINE uint2 lpk_covered(const lpk_segments_job* job, uint first, uint count) {
+  if (!LPK_HAS_OFFSETS) return (uint2)(0, count);
+  const ulong start = job->launch.start + first;
+  return (uint2)(min(sub_sat(lpk_edge(job, 0), start), (ulong)count),
+                 min(sub_sat(lpk_edge(job, job->segments), start), (ulong)count));
+}

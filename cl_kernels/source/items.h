@@ -1,0 +1,59 @@
+// How items arrive. Each role in LPK_SOURCES is `stored` in memory, `generated` from its index, or
+// `transformed` from a stored item, and gets:
+//   lpk_ROLE_source                                         where a launch's items come from
+//   lpk_ROLE_at(source, position)                           one item; position -1 may exist
+//   lpk_read_ROLE_run(source, run, position, count, whole)  as lpk_load_ROLE_run in types.h
+//   lpk_ROLE_is_aligned(source)                             whether runs may be read `whole`
+#pragma once
+
+#include "tile/launch.h"
+
+#define LPK_SIGNATURE_generated(role, raw) \
+  LPK_INLINE lpk_##role##_seen lpk_make_##role(const lpk_bindings* lpk_bound, const ulong i)
+#define LPK_SIGNATURE_transformed(role, raw)                                  \
+  LPK_INLINE lpk_##role##_seen lpk_make_##role(const lpk_bindings* lpk_bound, \
+                                               const lpk_##raw##_seen x, const ulong i)
+#define LPK_SIGNATURE_stored(role, raw) struct lpk_##role##_needs_no_expression
+
+#define LPK_LOADS_stored 1
+#define LPK_LOADS_generated 0
+#define LPK_LOADS_transformed 1
+
+#define LPK_MAKE_stored(role, raw, item, i) item
+#define LPK_MAKE_generated(role, raw, item, i) lpk_encode_##role(lpk_make_##role(from->bound, i))
+#define LPK_MAKE_transformed(role, raw, item, i) \
+  lpk_encode_##role(lpk_make_##role(from->bound, lpk_decode_##raw(item), i))
+
+#define LPK_READ_stored(role, raw, kind) lpk_load_##role##_run(run, from->items + position, count, whole)
+#define LPK_READ_generated LPK_READ_transformed
+#define LPK_READ_transformed(role, raw, kind)                                               \
+  lpk_##raw##_run loaded;                                                                   \
+  if (LPK_LOADS_##kind) lpk_load_##raw##_run(&loaded, from->items + position, count, whole); \
+  LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {                                           \
+    if (whole || k < count) {                                                               \
+      run->items[k] = LPK_MAKE_##kind(role, raw, loaded.items[k], from->first + position + k); \
+    }                                                                                       \
+  }
+
+#define LPK_DECLARE_SOURCE(role, raw, kind)                                                    \
+  typedef lpk_##raw lpk_##role##_stored;                                                       \
+  enum { lpk_##role##_loads = LPK_LOADS_##kind };                                              \
+  typedef struct {                                                                             \
+    global const lpk_##raw* items;                                                             \
+    const lpk_bindings* bound;                                                                 \
+    ulong first; /* The `i` of position 0. */                                                  \
+    ulong loads;                                                                               \
+  } lpk_##role##_source;                                                                       \
+  LPK_SIGNATURE_##kind(role, raw);                                                             \
+  LPK_INLINE lpk_##role lpk_##role##_at(const lpk_##role##_source* from, long position) {      \
+    return LPK_MAKE_##kind(role, raw, from->items[position], from->first + position);          \
+  }                                                                                            \
+  LPK_INLINE bool lpk_##role##_is_aligned(const lpk_##role##_source* from) {                   \
+    return !LPK_LOADS_##kind || lpk_##raw##_aligned(from->items);                              \
+  }                                                                                            \
+  LPK_INLINE void lpk_read_##role##_run(const lpk_##role##_source* from, lpk_##role##_run* run, \
+                                        size_t position, uint count, bool whole) {             \
+    LPK_READ_##kind(role, raw, kind);                                                          \
+  }
+
+LPK_SOURCES(LPK_DECLARE_SOURCE)

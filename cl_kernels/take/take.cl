@@ -1,0 +1,69 @@
+// Gathers items, or rows of them, by their indices. The launch's items are the output's. It needs no
+// subgroups, and serves CPUs too.
+#include "source/offsets.h"
+#include "take/parameters.h"
+#include "tile/job.h"
+
+LPK_DECLARE_JOB(take);
+
+// The row that index number `k` names. One out of range sets `bad`, and reads row 0.
+LPK_INLINE ulong lpk_row_of(const lpk_take_job* job, ulong k, bool* bad) {
+  long index = lpk_offset_of(&job->indices, k);
+  if (LPK_CLIPS) return clamp(index, 0l, job->extent - 1);
+  if (LPK_WRAPS && (ulong)index >= job->extent) index %= job->extent;
+  if (index < 0) index += job->extent;
+  *bad |= (ulong)index >= job->extent;
+  return (ulong)index < job->extent ? index : 0;
+}
+
+#if LPK_TAKES_ROWS
+
+// Divides only where it steps into another row.
+LPK_INLINE void lpk_gather_tile(const lpk_take_job* job, uint first, uint count, bool* bad) {
+  const ulong indices = job->launch.whole / (job->blocks * job->row);
+  ulong column = job->launch.start + first + get_local_id(0);
+  ulong row = 0;
+  ulong from = 0;
+  LPK_STRIDED for (uint j = get_local_id(0); j < count; j += LPK_WORK_GROUP) {
+    if (column >= job->row || j < LPK_WORK_GROUP) {
+      row += column / job->row;
+      column %= job->row;
+      const ulong block = job->blocks == 1 ? 0 : row / indices;
+      from = (block * job->extent + lpk_row_of(job, row - block * indices, bad)) * job->row;
+    }
+    job->output[first + j] = lpk_input_at(&job->input, from + column);
+    column += LPK_WORK_GROUP;
+  }
+}
+
+#else
+
+// A run's loads are all made before its stores, so as to wait for memory only once.
+LPK_INLINE void lpk_gather_run(const lpk_take_job* job, size_t first, uint count, bool* bad) {
+  lpk_input items[LPK_RUN];
+  LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {
+    const ulong index = job->launch.start + first + k * LPK_WORK_GROUP;
+    if (k < count) items[k] = lpk_input_at(&job->input, lpk_row_of(job, index, bad));
+  }
+  LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {
+    if (k < count) job->output[first + k * LPK_WORK_GROUP] = items[k];
+  }
+}
+
+LPK_INLINE void lpk_gather_tile(const lpk_take_job* job, uint first, uint count, bool* bad) {
+  uint j = get_local_id(0);
+  LPK_STRIDED for (; j + (LPK_RUN - 1) * LPK_WORK_GROUP < count; j += LPK_RUN * LPK_WORK_GROUP) {
+    lpk_gather_run(job, (size_t)first + j, LPK_RUN, bad);
+  }
+  LPK_STRIDED for (; j < count; j += LPK_WORK_GROUP) lpk_gather_run(job, (size_t)first + j, 1, bad);
+}
+
+#endif
+
+LPK_KERNEL void lpk_take(LPK_PARAMETERS(take)) {
+  LPK_JOB(take, job);
+  const uint first = get_group_id(0) * LPK_TILE;
+  bool bad = false;
+  lpk_gather_tile(&job, first, lpk_items_at(&job.launch, first, LPK_TILE), &bad);
+  if (bad) lpk_report(job.fault);
+}

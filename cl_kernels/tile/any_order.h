@@ -1,0 +1,62 @@
+// A look-back for counts, which add up the same in any order. So it passes over each tile once,
+// nearest first, as far as one that has a running total. See tile/look_back.h.
+#pragma once
+
+#include "group/shape.h"
+#include "tile/state.h"
+
+// What each subgroup found in its part of the window.
+typedef struct {
+  uint sums[LPK_SUBGROUPS];
+  uint stops[LPK_SUBGROUPS];  // Four times the place where its sum stops, plus the status there.
+} lpk_window;
+
+typedef struct {
+  lp_subgroup sg;
+  volatile local lpk_window* window;
+  volatile local uint* board;  // A count for each subgroup.
+} lpk_team;
+
+typedef struct {
+  lpk_prefix prefix;
+  int nearest;  // The nearest tile that `prefix` lacks.
+  uint done;
+} lpk_search;
+
+LPK_INLINE void lpk_start_search(lpk_search* search, int tile) {
+  search->prefix = lpk_just(0);
+  search->nearest = tile - 1;
+}
+
+LPK_INLINE int lpk_tile_to_poll(const lpk_team* team, const lpk_search* search) {
+  const int place = lp_linear_id(team->sg);
+  return place < LPK_WINDOW ? search->nearest - place : -1;
+}
+
+LPK_INLINE int lpk_fold_window(const lpk_chain* job, const lpk_team* team, lpk_search* search,
+                               uint status, uint total) {
+  const lp_subgroup sg = team->sg;
+  const uint place = lp_linear_id(sg);
+  // Before the first tile, the running total is 0.
+  if (status == LPK_NO_TILE) status = place < LPK_WINDOW ? LPK_RUNNING_TOTAL : LPK_OWN_TOTAL;
+  const bool ends = status != LPK_OWN_TOTAL || lp_local_id(sg) == LPK_LANES - 1;
+  const bool reached = lp_rank(sg, ends) == 0;
+  const uint sum = lp_reduce_add(sg, reached && status != LPK_SILENT ? total : 0);
+  if (reached && ends) {
+    team->window->sums[lp_id(sg)] = sum;
+    team->window->stops[lp_id(sg)] = 4 * place + status;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);  // The window is whole before anyone reads it.
+
+  uint stop = LPK_OWN_TOTAL;
+  LPK_UNROLL for (uint s = 0; s < LPK_WINDOW_SUBGROUPS; ++s) {
+    const uint2 found = (uint2)(team->window->sums[s], team->window->stops[s]);
+    search->prefix.total += stop % 4 == LPK_OWN_TOTAL ? found.x : 0;
+    stop = stop % 4 == LPK_OWN_TOTAL ? found.y : stop;
+  }
+  search->done = stop % 4 == LPK_RUNNING_TOTAL;
+  search->nearest -= min(stop / 4 + 1, (uint)LPK_WINDOW);
+  return stop % 4 == LPK_SILENT ? search->nearest + 1 : -1;
+}
+
+#include "tile/look_back.h"

@@ -1,0 +1,102 @@
+// A look-back for any total. It steps back until it sees a running total, and then folds the later
+// tiles onto that from left to right. Every running total is built in that order, so a
+// floating-point one has the same bits whichever was seen. See tile/look_back.h.
+#pragma once
+
+#include "group/shape.h"
+#include "tile/state.h"
+
+typedef struct {
+  lpk_total totals[LPK_WINDOW];
+  lp_mask running[LPK_SUBGROUPS];
+  lp_mask silent[LPK_SUBGROUPS];
+} lpk_window;
+
+typedef struct {
+  lp_subgroup sg;
+  volatile local lpk_window* window;
+  volatile local lpk_total* board;  // A total for each subgroup.
+} lpk_team;
+
+typedef struct {
+  lpk_prefix prefix;
+  int tile;
+  int first;      // The tile at the window's place 0.
+  uint anchored;  // `prefix` is the total of all before `first`.
+  uint done;
+} lpk_search;
+
+LPK_INLINE lpk_prefix lpk_seed(const lpk_chain* job);
+
+LPK_INLINE void lpk_start_search(lpk_search* search, int tile) {
+  search->prefix = lpk_nothing();
+  search->tile = tile;
+  search->first = tile - LPK_WINDOW;
+  search->anchored = false;
+}
+
+LPK_INLINE int lpk_tile_to_poll(const lpk_team* team, const lpk_search* search) {
+  const int place = lp_linear_id(team->sg);
+  return place < min(search->tile - search->first, LPK_WINDOW) ? search->first + place : -1;
+}
+
+// The last place with a running total, or -1.
+LPK_INLINE int lpk_last_running(volatile local const lpk_window* window) {
+  int place = -1;
+  LPK_UNROLL for (int s = 0; s < LPK_WINDOW_SUBGROUPS; ++s) {
+    const lp_mask running = window->running[s];
+    if (running != 0) place = s * LPK_LANES + (8 * sizeof(lp_mask) - 1 - clz(running));
+  }
+  return place;
+}
+
+// The first silent place in [begin, end), or `end`.
+LPK_INLINE int lpk_first_silent(volatile local const lpk_window* window, int begin, int end) {
+  lp_mask any = 0;
+  LPK_UNROLL for (int s = 0; s < LPK_WINDOW_SUBGROUPS; ++s) any |= window->silent[s];
+  if (any == 0) return end;
+  while (begin < end && !(window->silent[begin / LPK_LANES] >> begin % LPK_LANES & 1)) ++begin;
+  return begin;
+}
+
+LPK_INLINE int lpk_fold_window(const lpk_chain* job, const lpk_team* team, lpk_search* search,
+                               uint status, lpk_total total) {
+  const lp_subgroup sg = team->sg;
+  volatile local lpk_window* window = team->window;
+  if (status != LPK_NO_TILE) window->totals[lp_linear_id(sg)] = total;
+  const lp_mask running_lanes = lp_ballot(sg, status == LPK_RUNNING_TOTAL);
+  const lp_mask silent_lanes = lp_ballot(sg, status == LPK_SILENT);
+  if (lp_local_id(sg) == 0) {
+    window->running[lp_id(sg)] = running_lanes;
+    window->silent[lp_id(sg)] = silent_lanes;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);  // The window is whole before anyone reads it.
+
+  int begin = max(-search->first, 0);
+  const int end = min(search->tile - search->first, LPK_WINDOW);
+  const int running = lpk_last_running(window);
+  if (running >= 0) {
+    search->prefix = lpk_just(window->totals[running]);
+    begin = running + 1;
+  } else if (search->first <= 0 && !search->anchored) {
+    search->prefix = lpk_seed(job);
+  }
+  search->anchored |= running >= 0 || search->first <= 0;
+
+  bool stalled = false;
+  if (search->anchored) {
+    const int stop = lpk_first_silent(window, begin, end);
+    if (begin < stop) lpk_extend(&job->launch, &search->prefix, window->totals[begin++]);
+    for (; begin < stop; ++begin) {
+      search->prefix.total = lpk_combine(&job->launch, search->prefix.total, window->totals[begin]);
+    }
+    stalled = stop < end;
+    search->first += stop;
+  } else {
+    search->first -= LPK_WINDOW;
+  }
+  search->done = search->first == search->tile;
+  return stalled ? search->first++ : -1;
+}
+
+#include "tile/look_back.h"

@@ -1,0 +1,199 @@
+// See cl_kernels/histogram/job.h.
+#include "lanepack/histogram.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "algorithms/checks.hpp"
+#include "algorithms/histogram_edges.hpp"
+#include "algorithms/launches.hpp"
+#include "algorithms/record.hpp"
+#include "expression/constant.hpp"
+#include "histogram/parameters.h"
+#include "rounding.hpp"
+
+namespace lanepack {
+namespace detail {
+namespace {
+
+LP_DECLARE_ARGUMENTS(histogram);
+
+constexpr std::uint64_t most_bins = (std::uint64_t{1} << 31) - 2;
+constexpr std::uint64_t most_row_bytes = 64 << 20;  // In all, unless one row is more.
+constexpr std::uint64_t cached_row_bytes = 4096;  // Four such rows stay in a core's nearest cache.
+constexpr unsigned bank_bits = 5;
+
+struct histogram_job {
+  span input;
+  span counts;
+  std::optional<span> weights;
+  const std::vector<double>* edges;  // Null if each item is its own bin.
+};
+
+void require_scalars(const span& items, const char* what) {
+  if (!facts_of(items.item_type()).is_scalar())
+    throw error(std::string(what) + " are scalars, not " + items.item_type().name());
+}
+
+void check_types(const histogram_job& job) {
+  require_scalars(job.input, "a histogram's items");
+  if (job.counts.size() > most_bins) throw error("a histogram has fewer than 2^31 - 1 bins");
+  const type& total = job.counts.item_type();
+  if (job.weights) {
+    require_scalars(*job.weights, "weights");
+    require_same_size(job.input, "items", *job.weights, "weights");
+    if (total == type_of<float>() || total == type_of<double>()) return;
+  }
+  require_wide_integers(job.counts, "counts", job.weights ? 0 : job.input.size());
+}
+
+recipe histogram_recipe(const histogram_job& job, const footprint& touched) {
+  workload work{"histogram", job.input.size()};
+  work.widest_item = work.loaded_bytes = loaded_size(job.input);
+  recipe made(job.weights ? "histogram/rows.cl" : "histogram/histogram.cl", "histogram/rows.cl",
+              work);
+  const type_facts facts = facts_of(job.input.item_type());
+  made.set("HAS_EDGES", job.edges != nullptr);
+  made.set("BINS_FLOATS", !facts.is_integer() && facts.component_bytes < 8);
+  made.set("BINS_DOUBLES", !facts.is_integer() && facts.component_bytes == 8);
+  made.set("BINS_LONGS", facts.is_integer() && facts.component_bytes == 8);
+  made.set("WEIGHTED", job.weights.has_value());
+  made.add_source("input", job.input, touched.alignment(job.input), true);
+  if (job.weights) made.add_source("value", *job.weights, touched.alignment(job.weights), true);
+  made.add_type("output", job.counts.item_type(), touched.alignment(job.counts), true);
+  return made;
+}
+
+/// Sets how many rows and copies tally this launch, and returns its work-groups.
+std::uint64_t share_out(histogram_arguments& given, const launches& launch, const plan& shape,
+                        bool by_atomics, std::uint64_t row_bytes) {
+  given.copy_bits = 0;
+  if (by_atomics) {
+    given.row_count = 1;
+    while (given.copy_bits < bank_bits &&
+           (given.bins + 1) << (given.copy_bits + 1) <= shape.counters)
+      ++given.copy_bits;
+    return launch.groups_for(launch.tiles());
+  }
+  if (shape.is_vector() && row_bytes <= cached_row_bytes) given.copy_bits = 2;
+  // A worker's rows are cleared and added up, so it should have many more items than they have
+  // bins.
+  const std::uint64_t worth = launch.size() / (4 * given.row_stride << given.copy_bits);
+  const std::uint64_t wanted =
+      std::clamp<std::uint64_t>(worth, 1, divide_up(most_row_bytes, row_bytes));
+  const std::uint64_t groups = launch.groups_for(divide_up(wanted, shape.work_group));
+  given.row_count = std::min(wanted, groups * shape.work_group) << given.copy_bits;
+  return groups;
+}
+
+pending run_histogram(const call& on, const histogram_job& job) {
+  const call_settings& settings = on.detail_settings();
+  engine_state& engine = settings.owner.detail_state();
+  check_types(job);
+  const bool has_doubles = job.weights && (job.weights->item_type() == type_of<double>() ||
+                                           job.counts.item_type() == type_of<double>());
+  if (has_doubles && !engine.described.fp64)
+    throw error(engine.described.name + " has no fp64, which adding doubles needs; use float");
+  bin_table table;
+  if (job.edges != nullptr)
+    table = bin_table_for(job.input.item_type(), *job.edges, engine.described);
+  footprint touched(settings, nullptr);
+  touched.add_fixed(job.input, "the input");
+  if (job.weights) touched.add_fixed(*job.weights, "the weights");
+  touched.add_output(job.counts, "the counts");
+  touched.check();
+  const ready_program built = engine.prepare(histogram_recipe(job, touched));
+
+  commands queue(on);
+  const carries carried(queue, touched);
+  const value line(table.line);
+  histogram_arguments given;
+  given.output = job.counts;
+  given.bins = job.counts.size();
+  given.row_stride = round_up(given.bins + 1, 16);  // Rows share no cache line.
+  if (job.edges != nullptr) {
+    given.starts = queue.upload(scratch::other_temporary, std::move(table.starts));
+  } else {
+    given.fault = queue.watch("an item is negative, or has no bin among the counts");
+  }
+  given.first_bin = table.first_bin;
+  given.last_bin = table.last_bin;
+  given.lowest = table.lowest;
+  given.farthest = table.farthest;
+  given.origin = table.origin;
+  given.line = &line;
+
+  const std::uint64_t row_bytes =
+      given.row_stride * (job.weights ? job.counts.item_type().size() : sizeof(cl_uint));
+  const bool by_atomics = !job.weights && !built.shape.is_vector();
+  launches launch(queue, carried, built, {job.input.size(), carried.length()});
+  while (launch.next()) {
+    given.input = launch.part_of({job.input}, scratch::staged_keys);
+    if (job.weights) given.weights = launch.part_of({*job.weights}, scratch::staged_values);
+    const std::uint64_t groups = share_out(given, launch, built.shape, by_atomics, row_bytes);
+    given.rows = {queue.reserve(scratch::temporary, given.row_count * row_bytes), 0};
+    queue.fill(given.rows, 0, given.row_count * row_bytes);
+    launch.run("lpk_histogram", groups, given);
+    const std::uint64_t bins_each = std::max(built.shape.work_group, 64U);
+    launch.run("lpk_add_rows", launch.groups_for(given.bins / bins_each + 1), given);
+  }
+  return pending(queue.finish());
+}
+
+/// Counts the items by their first byte.
+histogram_job histogram_sample(const sample_arrays& a) {
+  const std::uint64_t bins = a.output.memory() == nullptr ? 0 : 256;
+  return {a.input.transformed(type_of<cl_uchar>(), a.first_of("x")),
+          span(a.output.memory(), type_of<cl_uint>(), 0, bins),
+          {},
+          nullptr};
+}
+
+}  // namespace
+
+extern const algorithm histogram_record{
+    "histogram",
+    "bincount",
+    false,
+    false,
+    [](const sample_arrays& a) { return histogram_recipe(histogram_sample(a), {}); },
+    [](const call& on, const sample_arrays& a) { return run_histogram(on, histogram_sample(a)); },
+    [](const sample_items& items) {
+      std::array<cl_uint, 256> counts{};
+      for (size_t k = 0; k < items.size; ++k) ++counts[items.input[k * items.item_bytes]];
+      const auto* bytes = reinterpret_cast<const unsigned char*>(counts.data());
+      return sample_output(bytes, bytes + sizeof counts);
+    }};
+
+}  // namespace detail
+
+pending histogram(const call& on, const span& input, const std::vector<double>& edges,
+                  const span& counts, const std::optional<span>& weights) {
+  const span bins =
+      detail::room_for(std::max<size_t>(edges.size(), 1) - 1, counts, "the output for counts");
+  return detail::run_histogram(on, {input, bins, weights, &edges});
+}
+
+pending histogram(const call& on, const span& input, double low, double high, const span& counts,
+                  const std::optional<span>& weights) {
+  if (!(low < high && std::isfinite(high - low)))
+    throw error("a histogram's range is finite, and its low end is below its high end");
+  detail::check_types({input, counts, weights, nullptr});
+  const detail::type_facts facts = detail::facts_of(input.item_type());
+  const double step = (high - low) / static_cast<double>(counts.size());
+  std::vector<double> edges(counts.size() + 1);
+  for (size_t k = 0; k < edges.size(); ++k) {
+    const double above = static_cast<double>(k) * step;
+    edges[k] = k == counts.size() ? high : above + low;
+    if (!facts.is_integer()) edges[k] = detail::round_to(facts.component, edges[k]);
+  }
+  return histogram(on, input, edges, counts, weights);
+}
+
+pending bincount(const call& on, const span& input, const span& counts,
+                 const std::optional<span>& weights) {
+  detail::require_integers(input, "bincount's items");
+  return detail::run_histogram(on, {input, counts, weights, nullptr});
+}
+
+}  // namespace lanepack

@@ -1,0 +1,127 @@
+#include "algorithms/histogram_edges.hpp"
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "type_facts.hpp"
+
+namespace lanepack::detail {
+namespace {
+
+/// An integer that sorts as an item does, and that is one more for the next item. See float_bits.h.
+using item_order = long double;
+
+template <class Float, class Bits>
+struct float_scale {
+  static Bits bits_of(Float item) {
+    Bits bits;
+    std::memcpy(&bits, &item, sizeof bits);
+    return bits;
+  }
+  static item_order order_of(Float item) {
+    return std::copysign(static_cast<item_order>(bits_of(std::fabs(item))), item);
+  }
+  static long double item_at(item_order order) {
+    const auto bits = static_cast<Bits>(std::fabs(order));
+    Float item;
+    std::memcpy(&item, &bits, sizeof item);
+    return order < 0 ? -item : item;
+  }
+  /// Of the first item that is not below `edge`.
+  static item_order first_from(double edge) {
+    const double most = std::numeric_limits<Float>::max();
+    const auto near = static_cast<Float>(std::isinf(edge) ? edge : std::clamp(edge, -most, most));
+    return order_of(near) + (near < edge ? 1 : 0);
+  }
+  static std::uint64_t origin_at(item_order order) {
+    return bits_of(static_cast<Float>(item_at(order)));
+  }
+};
+
+struct integer_scale {
+  static long double item_at(item_order order) { return order; }
+  static item_order first_from(double edge) { return std::ceil(edge); }
+  static std::uint64_t origin_at(item_order /*order*/) { return 0; }
+};
+
+/// The line through even edges, moved to fit the items that fall in each bin. `starts` has the
+/// first order of each bin in use, and then the end of the last.
+template <class Scale>
+cl_float4 line_through(const std::vector<item_order>& starts, size_t first_bin,
+                       const std::vector<double>& edges) {
+  const auto bins = static_cast<long double>(edges.size() - 1);
+  const long double slope = bins / (static_cast<long double>(edges.back()) - edges.front());
+  const auto along = [&](item_order order) {
+    return Scale::item_at(order) - Scale::item_at(starts[0]);
+  };
+  if (!(slope > FLT_MIN && slope < FLT_MAX && along(starts.back() - 1) < FLT_MAX / 2)) return {};
+
+  // How far the line is under a bin's number at its first item, and over the next's at its last.
+  long double under = -HUGE_VALL;
+  long double over = -HUGE_VALL;
+  for (size_t k = 0; k + 1 < starts.size(); ++k) {
+    const auto bin = static_cast<long double>(first_bin + k);
+    under = std::max(under, bin - along(starts[k]) * slope);
+    over = std::max(over, along(starts[k + 1] - 1) * slope - (bin + 1));
+  }
+  // The device rounds a few times, and may flush what is less than FLT_MIN.
+  const long double slack = (bins + 2) * 0x1p-21L + 4 * FLT_MIN * slope;
+  const long double sure = 0.5L - std::max((under + over) / 2, 0.0L) - slack;
+  if (!(sure > 0)) return {};
+  return {{static_cast<float>(slope), static_cast<float>((under - over) / 2),
+           static_cast<float>(sure)}};
+}
+
+template <class Scale>
+bin_table table_on(const std::vector<double>& edges, item_order least, item_order most, bool wide) {
+  const size_t bins = edges.size() - 1;
+  const size_t distance_bytes = wide ? sizeof(cl_ulong) : sizeof(cl_uint);
+  bin_table table{std::vector<unsigned char>(bins * distance_bytes), bins, bins};
+  const item_order low = std::max(Scale::first_from(edges.front()), least);
+  const item_order high = std::min(-Scale::first_from(-edges.back()), most);
+  if (low > high) return table;
+
+  std::vector<item_order> starts{low};
+  table.first_bin = table.last_bin = 0;
+  for (size_t bin = 1; bin < bins; ++bin) {
+    const item_order start = Scale::first_from(edges[bin]);
+    if (start > high) break;
+    table.last_bin = bin;
+    if (start <= low) {
+      table.first_bin = bin;
+      continue;
+    }
+    starts.push_back(start);
+    const auto distance = static_cast<std::uint64_t>(start - low);
+    std::memcpy(&table.starts[bin * distance_bytes], &distance, distance_bytes);
+  }
+  starts.push_back(high + 1);
+  table.lowest = low < 0 ? static_cast<std::int64_t>(low) : static_cast<std::uint64_t>(low);
+  table.farthest = static_cast<std::uint64_t>(high - low);
+  table.origin = Scale::origin_at(low);
+  table.line = line_through<Scale>(starts, table.first_bin, edges);
+  return table;
+}
+
+}  // namespace
+
+bin_table bin_table_for(const type& item, const std::vector<double>& edges,
+                        const description& device) {
+  if (edges.size() < 2) throw error("a histogram needs at least two edges");
+  const auto falls = [](double a, double b) { return !(a <= b); };
+  if (std::adjacent_find(edges.begin(), edges.end(), falls) != edges.end())
+    throw error("a histogram's edges must not fall, nor be NaN");
+  const type_facts facts = facts_of(item);
+  if (facts.is_integer())
+    return table_on<integer_scale>(edges, facts.lowest(), facts.highest(), item.size() == 8);
+  if (facts.component != number::float64)
+    return table_on<float_scale<float, cl_uint>>(edges, -HUGE_VALL, HUGE_VALL, false);
+  bin_table table = table_on<float_scale<double, cl_ulong>>(edges, -HUGE_VALL, HUGE_VALL, true);
+  if (!device.fp64) table.line = {};
+  return table;
+}
+
+}  // namespace lanepack::detail

@@ -1,0 +1,25 @@
+#include "algorithms/record.hpp"
+
+namespace lanepack::detail {
+
+// Each is NAME_record in NAME.cpp.
+#define LP_ALGORITHMS(F) \
+  F(select) F(scan) F(reduce) F(by_key) F(segments) F(take) F(repeat) F(histogram)
+
+#define LP_DECLARE(name) extern const algorithm name##_record;
+#define LP_LIST(name) &name##_record,
+LP_ALGORITHMS(LP_DECLARE)
+
+const std::vector<const algorithm*>& algorithms() {
+  static const auto* const all = new std::vector<const algorithm*>{LP_ALGORITHMS(LP_LIST)};
+  return *all;
+}
+
+const algorithm& find_algorithm(const std::string& name) {
+  for (const algorithm* each : algorithms()) {
+    if (each->name == name) return *each;
+  }
+  throw error("there is no algorithm '" + name + "'");
+}
+
+}  // namespace lanepack::detail

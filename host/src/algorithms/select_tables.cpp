@@ -1,0 +1,177 @@
+// Selections of more than one item at a time: columns, rows and segments. Each is a few steps, of
+// which only the first reads the filter.
+#include <algorithm>
+
+#include "algorithms/checks.hpp"
+#include "algorithms/scan.hpp"
+#include "algorithms/select_pass.hpp"
+#include "algorithms/take.hpp"
+#include "call/spare_copies.hpp"
+#include "rounding.hpp"
+#include "segments/parameters.h"
+
+namespace lanepack {
+namespace detail {
+namespace {
+
+LP_DECLARE_ARGUMENTS(rebase);
+
+/// Rows up to this long are moved as single items.
+constexpr std::uint64_t widest_packed_row = 64;
+
+/// Room for a bit for each of `size` items, and at least one bit more, as whole ulongs.
+span bit_words(commands& queue, std::uint64_t size) {
+  return queue.temporary(scratch::temporary, type_of<cl_ulong>(), size / 64 + 1);
+}
+
+span as_bytes(const span& words) {
+  return {words.memory(), type_of<cl_uchar>(), 0, words.size_bytes()};
+}
+
+recipe rebase_recipe(const column& offsets, const footprint& touched) {
+  workload work{"rebase", offsets.input.size()};
+  work.widest_item = work.loaded_bytes = sizeof(cl_ulong);
+  recipe made("segments/rebase.cl", "segments/rebase.cl", work);
+  made.add_source("offset", offsets.input, touched.alignment(offsets.input), true);
+  made.add_type("output", offsets.output.item_type(), touched.alignment(offsets.output), true);
+  return made;
+}
+
+}  // namespace
+}  // namespace detail
+
+using detail::select_pass;
+
+selection copy_if(const call& on, const std::vector<column>& columns, const filter& keep) {
+  const auto counting = select_pass::by_filter(keep, nullptr);
+  std::vector<select_pass> passes;
+  for (const column& c : columns) {
+    passes.push_back(select_pass::by_filter(keep, &c.input));
+    passes.back().copy(c.input, c.output);
+  }
+  if (passes.empty()) passes.push_back(counting);
+  if (passes.size() == 1 || counting.marks.how == detail::judge::kind::bitmask)
+    return selection(detail::run_select(on, passes));
+
+  // The first pass reads the filter, so it is not one that writes over that.
+  cl_context context = on.detail_settings().owner.context();
+  const auto stencil = detail::locate(detail::stored_part(counting.marks.keys), context,
+                                      detail::access::read, "the filter");
+  std::stable_partition(passes.begin(), passes.end(), [&](const select_pass& pass) {
+    return !detail::locate(*pass.kept, context, detail::access::write, "the output")
+                .overlaps(stencil);
+  });
+
+  detail::commands queue(on);
+  const span bits = detail::as_bytes(detail::bit_words(queue, counting.marks.size));
+  passes[0].bits = bits;
+  for (select_pass& pass : passes) {
+    pass.own_bits = true;
+    if (pass.bits) continue;
+    pass.marks = detail::judge::by_filter(filter::bitmask(bits, counting.marks.size), nullptr);
+    pass.packed = select_pass::packed_kind::value;
+  }
+  const auto selected = detail::run_select(on, passes);
+  queue.follow(*selected);
+  queue.report(*selected);
+  return selection(queue.finish());
+}
+
+selection copy_rows_if(const call& on, const span& input, const span& output, std::uint64_t row,
+                       const filter& keep) {
+  detail::require_same_type(input, output);
+  const auto counting = select_pass::by_filter(keep, nullptr);
+  const std::uint64_t rows = counting.marks.size;
+  if (row == 0 || input.size() % row != 0 || input.size() / row != rows) {
+    throw error("the filter is for " + std::to_string(rows) + " rows of " + std::to_string(row) +
+                " items, and the input has " + std::to_string(input.size()) + " items");
+  }
+  const std::uint64_t room = std::min(output.size() / row, rows);
+  if (row <= detail::widest_packed_row / input.item_type().size() && !input.detail_computation())
+    return copy_if(on, detail::in_units(input, row),
+                   detail::in_units(output.first(room * row), row), keep);
+
+  const detail::call_settings& settings = on.detail_settings();
+  const span target = output.first(room * row);
+  detail::spare_copies spares(settings.owner, target);
+  const span source = spares.out_of_the_way(input);
+  detail::footprint touched(settings, &type_of<cl_ulong>());
+  touched.add_fixed(source, "the input");
+  touched.add_output(target, "the output", 1);
+  touched.check();
+
+  detail::commands queue(on);
+  const detail::carries carried(queue, touched);
+  for (const auto& [from, to] : spares.copies()) queue.copy(from, to, from.size_bytes());
+  const span indices = queue.temporary(detail::scratch::temporary, type_of<cl_ulong>(), room);
+  const span count = detail::span_at(carried.spare());
+  auto numbering = counting;
+  numbering.number(select_pass::store_kind::index, indices, rows);
+  const auto numbered =
+      detail::run_select(carried.with_length(queue.step()).result_to(count), {numbering});
+  queue.follow(*numbered);
+  queue.report(*numbered);
+  // Indices count from the call's first index.
+  const span from_zero = indices.transformed(
+      type_of<cl_ulong>(), expression("x - first").with("first", cl_ulong{settings.first_index}));
+  queue.follow(*detail::run_take(queue.step().length_from(count), source, from_zero, target,
+                                 {index_mode::clip, row}));
+  if (settings.result) queue.copy(count, settings.result, sizeof(cl_ulong));
+  queue.read_result(count, type_of<cl_ulong>());
+  return selection(queue.finish());
+}
+
+selection segmented_copy_if(const call& on, const column& items, const column& offsets,
+                            const filter& keep) {
+  const std::uint64_t size = items.input.size();
+  detail::require_offsets(offsets.input);
+  detail::require_wide_integers(offsets.output, "new offsets", size);
+  const span new_offsets =
+      detail::room_for(offsets.input.size(), offsets.output, "the output for offsets");
+  auto pass = select_pass::by_filter(keep, &items.input);
+  pass.copy(items.input, items.output);
+  pass.within = offsets.input;
+  pass.own_bits = true;
+
+  const detail::call_settings& settings = on.detail_settings();
+  detail::footprint touched(settings, &type_of<cl_ulong>());
+  touched.add_output(items.output, "the output");
+  touched.add_input(offsets.input, "the offsets", 1);
+  touched.add_output(new_offsets, "the output for offsets", 1);
+  touched.check();
+  const detail::ready_program built = settings.owner.detail_state().prepare(
+      detail::rebase_recipe({offsets.input, new_offsets}, touched));
+
+  detail::commands queue(on);
+  const detail::carries carried(queue, touched);
+  const span words = detail::bit_words(queue, size);
+  const span ranks =
+      queue.temporary(detail::scratch::other_temporary, words.item_type(), words.size());
+  pass.bits = detail::as_bytes(words);
+  const call first = carried.with_length(queue.step());
+  const auto selected =
+      detail::run_select(settings.result ? first.result_to(*settings.result) : first, {pass});
+  queue.follow(*selected);
+  queue.follow(*detail::run_scan(
+      queue.step(),
+      {{words, operation::plus().of("popcount(x)"), cl_ulong{0}, true}, ranks, true}));
+
+  const detail::tiled_input tiled{offsets.input, touched.overlap_of(offsets.input, 1),
+                                  detail::overlap::none, true};
+  detail::rebase_arguments given;
+  given.words = words;
+  given.ranks = ranks;
+  given.items = size;
+  given.length = carried.length();
+  given.fault = queue.watch(detail::bad_offsets);
+  detail::launches launch(queue, carried, built, {offsets.input.size(), {}}, {&tiled});
+  while (launch.next()) {
+    given.offsets = launch.part_of(tiled, detail::scratch::staged_keys);
+    given.output = launch.part_of(new_offsets);
+    launch.run("lpk_rebase", launch.tiles(), given);
+  }
+  queue.report(*selected);
+  return selection(queue.finish());
+}
+
+}  // namespace lanepack
