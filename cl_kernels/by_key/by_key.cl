@@ -43,7 +43,8 @@ LPK_INLINE void lpk_write_segments(const lpk_by_key_job* job, local const lpk_se
     ulong rank = earlier + (ranks[j / LPK_SHARE] + popcount(in_share));
     LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {
       if (!(in_run >> k & 1)) continue;
-      if (rank - 1 < job->room) job->output[rank - 1] = lpk_finish(job, lpk_total_before(stage, j + k));
+      if (rank - 1 < job->room)
+        job->output[rank - 1] = lpk_finish(job, lpk_total_before(stage, j + k));
       if (LPK_WRITES_KEYS && rank < job->room) job->first_keys[rank] = keys[row].items[k];
       ++rank;
     }
@@ -86,4 +87,5 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
 #else
   lpk_write_scan(&job, &stage, first, 0, count);
 #endif
+  lpk_end_tile();
 }

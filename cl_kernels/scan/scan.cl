@@ -107,4 +107,5 @@ LPK_KERNEL void lpk_scan(LPK_PARAMETERS(scan)) {
     scanned[j] = lpk_output_of(stage[j]);
 #endif
   }
+  lpk_end_tile();
 }

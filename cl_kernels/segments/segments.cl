@@ -54,4 +54,5 @@ LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
   const uint2 covered = lpk_covered(&job, first, count);
   lpk_write_scan(&job, &stage, first, covered.x, covered.y);
 #endif
+  lpk_end_tile();
 }

@@ -13,8 +13,8 @@
 #define LPK_ROW (LPK_LANES * LPK_RUN)
 
 // Loads and judges this lane's runs, the first of which is at `position`.
-LPK_INLINE void lpk_judge_rows(const lpk_select_job* job, size_t position, bool whole, lpk_run* runs,
-                               uint* verdicts) {
+LPK_INLINE void lpk_judge_rows(const lpk_select_job* job, size_t position, bool whole,
+                               lpk_run* runs, uint* verdicts) {
   const uint left = lpk_items_at(&job->launch, position, LPK_TILE);
   uint counts[LPK_ROWS];
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
@@ -23,7 +23,8 @@ LPK_INLINE void lpk_judge_rows(const lpk_select_job* job, size_t position, bool 
   }
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
     const size_t first = position + row * LPK_ROW;
-    const uint marked = lpk_judge_run(&job->launch, &job->keys, &runs[row].keys, first, counts[row]);
+    const uint marked =
+        lpk_judge_run(&job->launch, &job->keys, &runs[row].keys, first, counts[row]);
     const uint kept = lpk_kept_of(job, marked, first, counts[row]);
     if (LPK_WRITES_BITS) lpk_store_bits(job, first, counts[row], kept);
     lpk_add_verdicts(verdicts, row, kept);
@@ -136,4 +137,5 @@ LPK_KERNEL void lpk_select(LPK_PARAMETERS(select)) {
     lpk_write_packed(&job, packed + tile.kept, positions, job.dropped, &dropped_place);
   }
 #endif
+  lpk_end_tile();
 }

@@ -2,10 +2,13 @@
 #include <boost/compute/algorithm/copy_if.hpp>
 #include <boost/compute/algorithm/count_if.hpp>
 #include <boost/compute/algorithm/exclusive_scan.hpp>
+#include <boost/compute/algorithm/gather.hpp>
 #include <boost/compute/algorithm/inclusive_scan.hpp>
 #include <boost/compute/algorithm/min_element.hpp>
 #include <boost/compute/algorithm/partition_copy.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
+#include <boost/compute/algorithm/reduce_by_key.hpp>
+#include <boost/compute/algorithm/remove_if.hpp>
 #include <boost/compute/algorithm/transform_if.hpp>
 #include <boost/compute/algorithm/unique_copy.hpp>
 #include <boost/compute/lambda.hpp>
@@ -35,6 +38,9 @@ contender boost_compute(const problem& p) {
 
   using bc::lambda::_1;
   using queue = bc::command_queue;
+  const auto gather = [&p, at, first, out, n](queue& q) {
+    bc::gather(at(p.flags), at(p.flags) + n / 2, first, out, q);
+  };
   const std::map<std::string, std::function<void(queue&)>> offered{
       {"copy_if", [=](queue& q) { bc::copy_if(first, last, out, _1 < threshold, q); }},
       {"transform_if",
@@ -52,13 +58,19 @@ contender boost_compute(const problem& p) {
       {"reduce", [=](queue& q) { bc::reduce(first, last, out, q); }},
       {"reduce_float", [=](queue& q) { bc::reduce(first_float, first_float + n, out_float, q); }},
       {"arg_min", [=](queue& q) { bc::min_element(first, last, q); }},
+      {"remove_if_in_place", [=](queue& q) { bc::remove_if(out, out + n, _1 >= threshold, q); }},
+      {"scan_in_place", [=](queue& q) { bc::inclusive_scan(out, out + n, out, q); }},
+      {"reduce_by_key",
+       [=](queue& q) { bc::reduce_by_key(first, last, second + n, second, out, q); }},
+      {"take_sorted", gather},
+      {"take_random", gather},
   };
   const auto found = offered.find(p.wanted.algorithm);
   if (found == offered.end()) return {};
-  return {[run = found->second, q = queue(p.owner.queue())]() mutable {
+  return writing_output(p, [run = found->second, q = queue(p.owner.queue())]() mutable {
     run(q);
     q.finish();
-  }};
+  });
 }
 
 }  // namespace lanepack::bench

@@ -9,12 +9,7 @@ namespace lanepack::bench {
 
 contender plain_copy(const problem& p) {
   const size_t bytes = p.wanted.size() * p.wanted.item_bytes;
-  if (!is_cpu(p)) {
-    return {[&p, bytes] {
-      clEnqueueCopyBuffer(p.owner.queue(), p.input, p.output, 0, 0, bytes, 0, nullptr, nullptr);
-      clFinish(p.owner.queue());
-    }};
-  }
+  if (!is_cpu(p)) return {writing_output(p, {}).refill};
 
   cl_uint threads = 1;
   clGetDeviceInfo(p.owner.device(), CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(threads), &threads,

@@ -1,5 +1,9 @@
 // CUB's side of each task. Its scratch is allocated before the clock starts.
 #include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/permutation_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+#include <thrust/iterator/transform_output_iterator.h>
+#include <thrust/iterator/zip_iterator.h>
 
 #include <cub/cub.cuh>
 #include <memory>
@@ -15,10 +19,36 @@ struct below {
   unsigned last;
   unsigned any_kept;
   template <class T>
-  __device__ bool operator()(T x) const {
+  __host__ __device__ bool operator()(T x) const {
     return (static_cast<unsigned>(x) <= last) & any_kept;
   }
-  __device__ bool operator()(uint4 x) const { return (*this)(x.x); }
+  __host__ __device__ bool operator()(uint4 x) const { return (*this)(x.x); }
+};
+
+struct add {
+  __host__ __device__ uint4 operator()(uint4 a, uint4 b) const {
+    return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+  }
+  template <class T>
+  __host__ __device__ T operator()(T a, T b) const { return a + b; }
+};
+
+struct same {
+  __host__ __device__ unsigned operator()(unsigned x) const { return x; }
+};
+
+struct thrice_and_one {
+  __host__ __device__ unsigned operator()(unsigned x) const { return 3 * x + 1; }
+};
+
+struct one_if {
+  below keep;
+  __host__ __device__ unsigned operator()(unsigned x) const { return keep(x); }
+};
+
+struct bit_of {
+  const std::uint8_t* bytes;
+  __host__ __device__ bool operator()(unsigned i) const { return bytes[i / 8] >> i % 8 & 1; }
 };
 
 void check(cudaError_t status) {
@@ -56,7 +86,7 @@ runner select_if(const task& t, const cuda_arrays& a, below keep) {
 runner cub_runner(const task& t, const cuda_arrays& a) {
   const below keep{static_cast<unsigned>(t.threshold() - 1), t.percent != 0};
   const std::string& name = t.algorithm;
-  if (name == "copy_if") {
+  if (name == "copy_if" || name == "unordered") {
     return t.item_bytes == 1   ? select_if<std::uint8_t>(t, a, keep)
            : t.item_bytes == 2 ? select_if<std::uint16_t>(t, a, keep)
            : t.item_bytes == 4 ? select_if<std::uint32_t>(t, a, keep)
@@ -92,6 +122,52 @@ runner cub_runner(const task& t, const cuda_arrays& a) {
   if (name == "arg_min") return CUB_TASK(DeviceReduce::ArgMin, in, out, a.count, n);
   if (name == "arg_max_float")
     return CUB_TASK(DeviceReduce::ArgMax, in_float, out_float, a.count, n);
+  if (name == "remove_if_in_place") return CUB_TASK(DeviceSelect::If, out, a.count, n, keep);
+  if (name == "scan_in_place") return CUB_TASK(DeviceScan::InclusiveSum, out, n);
+  if (name == "transform_if") {
+    const auto written = thrust::make_transform_output_iterator(out, thrice_and_one{});
+    return CUB_TASK(DeviceSelect::If, in, written, a.count, n, keep);
+  }
+  if (name == "count_if")
+    return CUB_TASK(DeviceReduce::TransformReduce, in, a.count, n, add{}, one_if{keep}, 0U);
+  if (name == "bitmask") {
+    const auto bits = thrust::make_transform_iterator(index, bit_of{flags});
+    return CUB_TASK(DeviceSelect::Flagged, in, bits, out, a.count, n);
+  }
+  if (name == "columns") {
+    const auto from = thrust::make_zip_iterator(in, other);
+    const auto to = thrust::make_zip_iterator(out, second);
+    return CUB_TASK(DeviceSelect::Flagged, from, flags, to, a.count, n);
+  }
+  const auto* in_wide = static_cast<const uint4*>(a.input);
+  auto* out_wide = static_cast<uint4*>(a.output);
+  if (name == "scan_16_bytes") return CUB_TASK(DeviceScan::InclusiveScan, in_wide, out_wide, add{}, n);
+  if (name == "reduce_16_bytes") return CUB_TASK(DeviceReduce::Reduce, in_wide, out_wide, n, add{}, uint4{});
+
+  if (name == "reduce_by_key")
+    return CUB_TASK(DeviceReduce::ReduceByKey, in, second, other, out, a.count, cuda::std::plus<>{}, n);
+  if (name == "scan_by_key") return CUB_TASK(DeviceScan::InclusiveSumByKey, in, other, out, n);
+  const auto* numbers = static_cast<const int*>(a.flags);
+  const auto number_count = static_cast<int>(a.flag_bytes / sizeof(int));
+  if (t.is("segmented_sum"))
+    return CUB_TASK(DeviceSegmentedReduce::Sum, in, out, number_count - 1, numbers, numbers + 1);
+#if CUB_VERSION >= 300200
+  if (t.is("segmented_scan"))
+    return CUB_TASK(DeviceSegmentedScan::InclusiveSegmentedSum, in, out, numbers, numbers + 1, number_count - 1);
+#endif
+  if (t.is("take")) {
+    const auto taken = thrust::make_permutation_iterator(in, numbers);
+    return CUB_TASK(DeviceTransform::Transform, cuda::std::make_tuple(taken), out, number_count, same{});
+  }
+  constexpr int edges = histogram_bins + 1;
+  if (name == "bincount") {
+    const auto* bytes = static_cast<const std::uint8_t*>(a.input);
+    return CUB_TASK(DeviceHistogram::HistogramEven, bytes, out, edges, 0, edges - 1, n);
+  }
+  if (name == "histogram_float") {
+    // CUB leaves out the items on the last edge, and NumPy does not, so none of the input is.
+    return CUB_TASK(DeviceHistogram::HistogramEven, in_float, out, edges, 0.0F, 1.0F, n);
+  }
   return {};
 }
 

@@ -39,11 +39,23 @@ contender cub(const problem& p) {
     held.push_back(mirror(p.count, pattern(sizeof(std::int64_t))));
   }
   auto* count = static_cast<std::int64_t*>(held[4].get());
-  return {cub_runner(p.wanted, {held[0].get(), held[1].get(), held[2].get(), held[3].get(), count}),
+  void* input = held[0].get();
+  void* output = held[2].get();
+  return {cub_runner(p.wanted,
+                     {input, held[1].get(), p.flag_pattern.size(), output, held[3].get(), count}),
           [count] {
             std::uint64_t counted = 0;
             cudaMemcpy(&counted, count, sizeof(counted), cudaMemcpyDeviceToHost);
             return counted;
+          },
+          [=, bytes = p.wanted.size() * p.wanted.item_bytes] {
+            cudaMemcpy(output, input, bytes, cudaMemcpyDeviceToDevice);
+            cudaDeviceSynchronize();
+          },
+          [output](std::uint64_t bytes) {
+            pattern written(bytes);
+            cudaMemcpy(written.data(), output, bytes, cudaMemcpyDeviceToHost);
+            return written;
           }};
 }
 

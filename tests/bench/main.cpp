@@ -19,16 +19,18 @@ bool turn_goes_on(int calls, double milliseconds) {
   return calls < 3 ? milliseconds < 100 : calls < 41 && milliseconds < 5;
 }
 
-double time_of(const runner& run) {
+double time_of(const contender& entrant, const task& wanted) {
+  if (wanted.is("in_place") && entrant.refill) entrant.refill();
   const auto start = std::chrono::steady_clock::now();
-  run();
+  entrant.run();
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
       .count();
 }
 
 /// Contenders take turns, so that a noisy moment does not favour one. A turn's first call is not
 /// timed: it pays for compiling, and for switching the GPU from CUDA to OpenCL or back.
-std::map<std::string, double> medians(const std::map<std::string, contender>& contenders) {
+std::map<std::string, double> medians(const std::map<std::string, contender>& contenders,
+                                      const task& wanted) {
   std::map<std::string, std::vector<double>> times;
   for (int round = 0; round < rounds; ++round) {
     for (const auto& [name, entrant] : contenders) {
@@ -36,7 +38,7 @@ std::map<std::string, double> medians(const std::map<std::string, contender>& co
       entrant.run();
       double spent = 0;
       for (int k = 0; turn_goes_on(k, spent); ++k) {
-        spent += times[name].emplace_back(time_of(entrant.run));
+        spent += times[name].emplace_back(time_of(entrant, wanted));
       }
     }
   }
@@ -46,6 +48,28 @@ std::map<std::string, double> medians(const std::map<std::string, contender>& co
     middle[name] = all[all.size() / 2];
   }
   return middle;
+}
+
+/// The name of a contender whose count or, with `outputs`, whose output is not lanepack's.
+std::optional<std::string> dissenter(const std::map<std::string, contender>& contenders,
+                                     const problem& p, bool outputs) {
+  const auto rerun = [](const contender& entrant) {
+    if (entrant.refill) entrant.refill();  // Over the last one's answer.
+    entrant.run();
+  };
+  const contender& ours = contenders.at("lanepack");
+  rerun(ours);
+  const std::uint64_t counted = ours.count ? ours.count() : 0;
+  const pattern written =
+      outputs && ours.output ? ours.output(bytes_to_compare(p, counted)) : pattern();
+  for (const auto& [name, entrant] : contenders) {
+    if (!entrant.run || &entrant == &ours) continue;
+    rerun(entrant);
+    if (ours.count && entrant.count && entrant.count() != counted) return name;
+    if (!written.empty() && entrant.output && entrant.output(written.size()) != written)
+      return name;
+  }
+  return std::nullopt;
 }
 
 void measure(benchmark::State& state, const std::string& group, const task& wanted, problem* p,
@@ -67,24 +91,15 @@ void measure(benchmark::State& state, const std::string& group, const task& want
   }
 
   while (state.KeepRunning()) {
-    for (const auto& [name, milliseconds] : medians(contenders))
+    for (const auto& [name, milliseconds] : medians(contenders, wanted))
       state.counters[name] = milliseconds;
     state.SetIterationTime(state.counters["lanepack"] / 1000);
   }
-  state.counters["bytes"] = static_cast<double>(bytes_moved(wanted));
+  state.counters["bytes"] = static_cast<double>(bytes_moved(*p));
   state.counters["scratch"] = static_cast<double>(p->owner.statistics().scratch_bytes);
 
-  const auto count_of = [](const contender& entrant) {
-    entrant.run();
-    return entrant.count();
-  };
-  if (!contenders["lanepack"].count) return;
-  const std::uint64_t counted = count_of(contenders["lanepack"]);
-  for (const auto& [name, entrant] : contenders) {
-    if (entrant.run && entrant.count && count_of(entrant) != counted) {
-      state.SkipWithError((name + " keeps another number of items").c_str());
-    }
-  }
+  if (const auto name = dissenter(contenders, *p, group != "grid"))
+    state.SkipWithError((*name + " gives another answer").c_str());
 }
 
 std::vector<std::pair<std::string, task>> tasks(bool on_cpu) {
@@ -94,17 +109,49 @@ std::vector<std::pair<std::string, task>> tasks(bool on_cpu) {
     all.emplace_back("headline", task{"copy_if", 4, large, percent});
   all.emplace_back("headline", task{"copy_if", 4, 12, 50, false, true});
 
-  for (const char* name : {"copy_if",        "unordered",         "stencil",
-                           "transform_if",   "indices",           "count_if",
-                           "to_bitmask",     "partition",         "stable_partition",
-                           "inclusive_scan", "exclusive_scan",    "reduce",
-                           "reduce_ordered", "arg_min",           "inclusive_scan_float",
-                           "reduce_float",   "arg_max_float",     "flags",
-                           "bitmask",        "columns",           "unique",
-                           "unique_by_key",  "run_length_encode", "remove_if_in_place",
-                           "scan_in_place"}) {
+  for (const char* name : {"copy_if",
+                           "unordered",
+                           "stencil",
+                           "transform_if",
+                           "indices",
+                           "count_if",
+                           "to_bitmask",
+                           "partition",
+                           "stable_partition",
+                           "inclusive_scan",
+                           "exclusive_scan",
+                           "reduce",
+                           "reduce_ordered",
+                           "arg_min",
+                           "inclusive_scan_float",
+                           "reduce_float",
+                           "arg_max_float",
+                           "flags",
+                           "bitmask",
+                           "columns",
+                           "unique",
+                           "unique_by_key",
+                           "run_length_encode",
+                           "remove_if_in_place",
+                           "scan_in_place",
+                           "segmented_sum_16",
+                           "segmented_sum_1024",
+                           "segmented_sum_skewed",
+                           "segmented_scan_1024",
+                           "segmented_copy_if",
+                           "rows",
+                           "repeat",
+                           "take_sorted",
+                           "take_random",
+                           "histogram_float",
+                           "host_reduce"}) {
     all.emplace_back("family", task{name, 4, large});
   }
+  for (const char* name : {"reduce_by_key", "scan_by_key"}) {
+    for (const unsigned percent : {1, 10, 50})
+      all.emplace_back("family", task{name, 4, large, percent});
+  }
+  all.emplace_back("family", task{"bincount", 1, large + 2});
   for (const char* name : {"scan_16_bytes", "reduce_16_bytes"})
     all.emplace_back("family", task{name, 16, large - 2});
 

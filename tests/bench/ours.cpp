@@ -1,5 +1,6 @@
 // lanepack's side of each task.
 #include <map>
+#include <memory>
 
 #include "problem.hpp"
 
@@ -7,7 +8,7 @@ namespace lanepack::bench {
 namespace {
 
 const type& item_of(const task& t) {
-  if (t.algorithm.find("float") != std::string::npos) return type_of<float>();
+  if (t.is("float")) return type_of<float>();
   switch (t.item_bytes) {
     case 1:
       return type_of<cl_uchar>();
@@ -45,11 +46,15 @@ contender lanepack_on(const engine& owner, const problem& p) {
   const call on = call(owner).result_to(count);
 
   if (t.read_count) return {[=] { copy_if(owner, in, out, keep).count(); }};
-  if (t.algorithm == "copy_if") return {[=] { copy_if(on, in, out, keep).wait(); }, counted};
+  if (t.algorithm == "copy_if")
+    return writing_output(
+        p, [=] { copy_if(on, in, out, keep).wait(); }, counted);
 
   const span second = span(p.second, item_of(t)).first(n);
   const span other = span(p.second, item_of(t)).subspan(n);
   const span flags = span_of<cl_uchar>(p.flags);
+  const span numbers = span_of<cl_uint>(p.flags);
+  const auto by_offsets = [=] { return segments::by_offsets(numbers); };
   const std::map<std::string, runner> selections{
       {"unordered", [=] { copy_if_unordered(on, in, out, keep).wait(); }},
       {"flags", [=] { copy_if(on, in, out, filter::flags(flags)).wait(); }},
@@ -71,32 +76,60 @@ contender lanepack_on(const engine& owner, const problem& p) {
          unique_by_key(on, {in, out}, {other, second}).wait();
        }},
       {"run_length_encode", [=] { run_length_encode(on, in, out, second).wait(); }},
+      {"remove_if_in_place", [=] { remove_if(on, out, !keep).wait(); }},
+      {"reduce_by_key",
+       [=] {
+         reduce_by_key(on, {in, second}, {other, out}).wait();
+       }},
+      {"segmented_copy_if",
+       [=] {
+         segmented_copy_if(on, {in, out}, {numbers, second}, keep).wait();
+       }},
+      {"rows", [=] { copy_rows_if(on, in, out, 256, filter::flags(flags.first(n / 256))).wait(); }},
+      {"repeat", [=] { repeat(on, in.first(numbers.size()), numbers, out).wait(); }},
   };
-  if (selections.count(t.algorithm) != 0) return {selections.at(t.algorithm), counted};
+  if (selections.count(t.algorithm) != 0)
+    return writing_output(p, selections.at(t.algorithm), counted);
 
-  const auto into = [&](const type& result) {
-    return call(owner).result_to(span(p.count, result));
-  };
-  const call to_item = into(item_of(t));
-  const call to_pair = into(type_of<cl_ulong2>());
+  const call to_item = call(owner).result_to(out);
+  const call to_pair = call(owner).result_to(span_of<cl_ulong2>(p.count));
+  if (t.algorithm == "arg_min") return {[=] { arg_min(to_pair, in).wait(); }, counted};
+  if (t.algorithm == "arg_max_float") return {[=] { arg_max(to_pair, in).wait(); }, counted};
+  if (t.algorithm == "host_reduce") {
+    const auto items = std::make_shared<std::vector<cl_uint>>(owner.download<cl_uint>(in));
+    return {[=] { reduce(to_item, host_array::input(owner, *items), in.item_type()).wait(); }};
+  }
+
+  const span bins = span_of<cl_uint>(p.output).first(histogram_bins);
+  const auto sums = [=] { segmented_reduce(on, in, by_offsets(), out).wait(); };
+  const auto gather = [=] { take(owner, in, numbers, out).wait(); };
   const auto sum = [=] { reduce(to_item, in, in.item_type()).wait(); };
   const auto running_sum = [=] { inclusive_scan(owner, in, out).wait(); };
   const std::map<std::string, runner> others{
-      // Each run changes the items, so half are dropped by their index.
-      {"remove_if_in_place", [=] { remove_if(on, in, "i * 0x9e3779b97f4a7c15ul >> 63").wait(); }},
       {"inclusive_scan", running_sum},
       {"inclusive_scan_float", running_sum},
       {"scan_16_bytes", running_sum},
       {"exclusive_scan", [=] { exclusive_scan(owner, in, out).wait(); }},
-      {"scan_in_place", [=] { inclusive_scan(owner, in, in).wait(); }},
+      {"scan_in_place", [=] { inclusive_scan(owner, out, out).wait(); }},
       {"reduce", sum},
       {"reduce_float", sum},
       {"reduce_16_bytes", sum},
       {"reduce_ordered", [=] { reduce(to_item, in, in.item_type(), "a + b").wait(); }},
-      {"arg_min", [=] { arg_min(to_pair, in).wait(); }},
-      {"arg_max_float", [=] { arg_max(to_pair, in).wait(); }},
+      {"scan_by_key",
+       [=] {
+         inclusive_scan_by_key(owner, in, {other, out}).wait();
+       }},
+      {"segmented_sum_16", sums},
+      {"segmented_sum_1024", sums},
+      {"segmented_sum_skewed", sums},
+      {"segmented_scan_1024",
+       [=] { segmented_inclusive_scan(owner, in, by_offsets(), out).wait(); }},
+      {"take_sorted", gather},
+      {"take_random", gather},
+      {"bincount", [=] { bincount(owner, in, bins).wait(); }},
+      {"histogram_float", [=] { histogram(owner, in, 0, 1, bins).wait(); }},
   };
-  return {others.at(t.algorithm)};
+  return writing_output(p, others.at(t.algorithm));
 }
 
 }  // namespace lanepack::bench

@@ -12,12 +12,14 @@ constexpr std::uint64_t longest_pattern = std::uint64_t{128} << 20;
 constexpr size_t stretch_bytes = 16384;
 
 bool compares_neighbours(const task& t) {
-  return t.algorithm.rfind("unique", 0) == 0 || t.algorithm == "run_length_encode";
+  return t.is("unique") || t.is("by_key") || t.is("run_length_encode");
 }
-bool takes_floats(const task& t) { return t.algorithm.find("float") != std::string::npos; }
+bool takes_floats(const task& t) { return t.is("float"); }
 bool takes_flags(const task& t) {
-  return t.algorithm == "flags" || t.algorithm == "bitmask" || t.algorithm == "columns";
+  return t.algorithm == "flags" || t.algorithm == "bitmask" || t.algorithm == "columns" ||
+         t.is("rows");
 }
+bool takes_numbers(const task& t) { return t.is("segmented") || t.is("take") || t.is("repeat"); }
 
 pattern make_input(const task& t) {
   std::vector<std::uint32_t> words(std::min(t.size() * t.item_bytes, longest_pattern) / 4);
@@ -25,7 +27,7 @@ pattern make_input(const task& t) {
   for (size_t k = 0; k < words.size(); ++k) {
     const auto drawn = static_cast<std::uint32_t>(random());
     if (takes_floats(t)) {
-      const float item = static_cast<float>(drawn) * 0x1p-32F;
+      const float item = static_cast<float>(drawn >> 8) * 0x1p-24F;
       std::memcpy(&words[k], &item, sizeof(item));
     } else if (compares_neighbours(t)) {
       words[k] = k == 0 ? 0 : words[k - 1] + (drawn < t.threshold() ? 1 : 0);
@@ -39,7 +41,30 @@ pattern make_input(const task& t) {
   return {bytes, bytes + 4 * words.size()};
 }
 
+/// Offsets, counts or indices.
+pattern make_numbers(const task& t) {
+  std::vector<std::uint32_t> numbers;
+  std::mt19937 random(2);
+  const auto size = static_cast<std::uint32_t>(t.size());
+  if (t.is("segmented")) {
+    const std::uint32_t length = t.is("1024") ? 1024 : 16;
+    for (std::uint32_t at = 0; at < size && !(t.is("skewed") && at == length << 20); at += length)
+      numbers.push_back(at);
+    numbers.push_back(size);
+  } else if (t.is("repeat")) {
+    numbers.resize(size / 8);
+    for (std::uint32_t& count : numbers) count = random() % 16;
+  } else {
+    numbers.resize(size / 2);
+    for (std::uint32_t k = 0; k < numbers.size(); ++k)
+      numbers[k] = t.is("sorted") ? 2 * k + random() % 2 : random() % size;
+  }
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(numbers.data());
+  return {bytes, bytes + 4 * numbers.size()};
+}
+
 pattern make_flags(const task& t) {
+  if (takes_numbers(t)) return make_numbers(t);
   pattern flags(takes_flags(t) ? std::min(t.size(), longest_pattern / 4) : 0);
   std::mt19937 random(2);
   const unsigned bits = t.algorithm == "bitmask" ? 8 : 1;
@@ -67,26 +92,25 @@ void problem::prepare(const task& next) {
   wanted = next;
   const std::uint64_t bytes = next.size() * next.item_bytes;
   const bool uses_second = next.algorithm != "copy_if";
-  const bool by_percent = compares_neighbours(next) || takes_flags(next);
+  const bool by_percent = compares_neighbours(next) || takes_flags(next) || takes_numbers(next);
   const std::string needed = std::to_string(bytes) + (next.in_runs ? " in runs" : "") +
                              (takes_floats(next) ? " floats" : "") +
                              (uses_second ? " second " : " ") +
                              (by_percent ? next.algorithm + std::to_string(next.percent) : "");
-  // Work in place spoils the input.
-  const bool spoils = next.algorithm.find("in_place") != std::string::npos;
-  if (needed == contents && !spoils) return;
-  contents = spoils ? "" : needed;
+  if (needed == contents) return;
+  contents = needed;
   input = flags = output = second = {};
   input_pattern = make_input(next);
   flag_pattern = make_flags(next);
   input = repeated(owner, input_pattern, bytes);
-  flags = repeated(owner, flag_pattern, next.size());
+  flags = repeated(owner, flag_pattern, takes_numbers(next) ? flag_pattern.size() : next.size());
   output = repeated(owner, input_pattern, bytes);
   if (uses_second) second = repeated(owner, input_pattern, 2 * bytes);
   count = owner.allocate(sizeof(cl_ulong2));
 }
 
-std::uint64_t bytes_moved(const task& t) {
+std::uint64_t bytes_moved(const problem& p) {
+  const task& t = p.wanted;
   // In units of the input's size: what is always moved, and what is moved for the kept share.
   static const std::map<std::string, std::pair<double, double>> traffic{
       {"copy_if", {1, 1}},
@@ -108,11 +132,49 @@ std::uint64_t bytes_moved(const task& t) {
       {"reduce_ordered", {1, 0}},
       {"arg_min", {1, 0}},
       {"arg_max_float", {1, 0}},
-      {"reduce_16_bytes", {1, 0}}};
+      {"reduce_16_bytes", {1, 0}},
+      {"reduce_by_key", {2, 2}},
+      {"scan_by_key", {3, 0}},
+      {"segmented_sum_16", {1.125, 0}},
+      {"segmented_sum_1024", {1, 0}},
+      {"segmented_sum_skewed", {1, 0}},
+      {"segmented_copy_if", {1.125, 1}},
+      {"rows", {0, 2}},
+      {"take_sorted", {2, 0}},
+      {"take_random", {1.5, 0}},
+      {"repeat", {1.1875, 0}},
+      {"bincount", {1, 0}},
+      {"histogram_float", {1, 0}},
+      {"host_reduce", {1, 0}}};
   const auto known = traffic.find(t.algorithm);
   const auto [always, kept] = known == traffic.end() ? std::pair(2.0, 0.0) : known->second;
   return static_cast<std::uint64_t>(static_cast<double>(t.size() * t.item_bytes) *
                                     (always + kept * t.percent / 100));
+}
+
+std::uint64_t bytes_to_compare(const problem& p, std::uint64_t count) {
+  const task& t = p.wanted;
+  // Float sums differ with their order.
+  if (t.is("scan_float") || t.is("reduce_float") || t.is("unordered") || t.is("count_if") ||
+      t.is("arg_"))
+    return 0;
+  if (t.is("histogram") || t.is("bincount")) return histogram_bins * sizeof(cl_uint);
+  if (t.is("segmented_sum")) return p.flag_pattern.size() - sizeof(cl_uint);
+  if (t.is("take")) return p.flag_pattern.size();
+  if (t.is("to_bitmask")) return t.size() / 8;
+  const bool one_total = t.is("reduce") && !t.is("by_key");
+  return (t.is("scan") ? t.size() : one_total ? 1 : count) * t.item_bytes;
+}
+
+contender writing_output(const problem& p, runner run, std::function<std::uint64_t()> count) {
+  const auto refill = [&p] {
+    const size_t bytes = p.wanted.size() * p.wanted.item_bytes;
+    clEnqueueCopyBuffer(p.owner.queue(), p.input, p.output, 0, 0, bytes, 0, nullptr, nullptr);
+    clFinish(p.owner.queue());
+  };
+  return {std::move(run), std::move(count), refill, [&p](std::uint64_t bytes) {
+            return p.owner.download<std::uint8_t>(span_of<cl_uchar>(p.output).first(bytes));
+          }};
 }
 
 bool is_cpu(const problem& p) {

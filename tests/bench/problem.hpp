@@ -20,7 +20,7 @@ struct problem {
   engine owner;
   task wanted;
   pattern input_pattern;
-  pattern flag_pattern;  // A byte an item, for the algorithms that take flags or a bitmask.
+  pattern flag_pattern;  // Flags or a bitmask; or all the offsets, counts or indices, as uints.
   buffer input;
   buffer flags;
   buffer output;
@@ -30,14 +30,22 @@ struct problem {
 };
 
 /// What the algorithm must read and write.
-std::uint64_t bytes_moved(const task& wanted);
+std::uint64_t bytes_moved(const problem& p);
+/// How much of `output` every contender must fill alike, if it has counted `count`.
+std::uint64_t bytes_to_compare(const problem& p, std::uint64_t count);
 
 struct contender {
   runner run;
   /// What the last run counted, where it can tell.
   std::function<std::uint64_t()> count;
+  /// Fills its output with the input. Work in place starts from that.
+  runner refill;
+  /// The first bytes of its output.
+  std::function<pattern(std::uint64_t)> output;
 };
 
+/// One whose output is the problem's own.
+contender writing_output(const problem& p, runner run, std::function<std::uint64_t()> count = {});
 contender lanepack_on(const engine& owner, const problem& p);
 /// A device-to-device copy of the input, or on a CPU `memcpy` on one thread a compute unit.
 contender plain_copy(const problem& p);

@@ -22,6 +22,12 @@ class Row:
     def lead(self, peer: str) -> float:
         return self.counters[peer] / self.counters["lanepack"]
 
+    def label(self) -> str:
+        if self.group == "headline":
+            return f"2^{self.log_size}, {self.percent}%"
+        varies = self.algorithm in ("reduce_by_key", "scan_by_key")
+        return f"{self.algorithm}, {self.percent}% heads" if varies else self.algorithm
+
     def cell(self, peer: str) -> str:
         if peer not in self.counters:
             return ""
@@ -54,7 +60,7 @@ def print_times(rows: list[Row]) -> None:
         ["Task", "lanepack", *(names[peer] for peer in peers), "Of copy speed"],
         (
             [
-                f"2^{row.log_size}, {row.percent}%" if row.group == "headline" else row.algorithm,
+                row.label(),
                 f"{row.counters['lanepack']:#.3g}",
                 *(row.cell(peer) for peer in peers),
                 f"{row.share_of_copy_speed():.0%}" if row.log_size > 20 else "",

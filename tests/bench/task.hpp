@@ -16,6 +16,7 @@ struct task {
   bool read_count = false;
 
   std::uint64_t size() const { return std::uint64_t{1} << log_size; }
+  bool is(const char* kind) const { return algorithm.find(kind) != std::string::npos; }
   /// Items are uniformly random; one is kept if its first word, of at most 32 bits, is below this.
   std::uint64_t threshold() const {
     return (std::uint64_t{percent} << (item_bytes < 4 ? 8 * item_bytes : 32)) / 100;
@@ -29,10 +30,13 @@ using runner = std::function<void()>;
 struct cuda_arrays {
   const void* input;
   const void* flags;
+  std::uint64_t flag_bytes;
   void* output;
   void* second;
   std::int64_t* count;
 };
+constexpr unsigned histogram_bins = 256;
+
 runner cub_runner(const task& wanted, const cuda_arrays& arrays);
 
 }  // namespace lanepack::bench

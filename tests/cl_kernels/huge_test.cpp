@@ -28,6 +28,45 @@ TEST(huge, finds_the_index_past_2_to_the_31) {
   EXPECT_TRUE(index.holds({1ULL << 31}));
 }
 
+TEST(huge, generated_items_need_no_buffer) {
+  if (test_scope() == scope::tiny) GTEST_SKIP() << "too long for an interpreter";
+  const engine e = engine_with();
+  // Subgroups on a CPU take minutes over the full size.
+  const bool slow = e.variant_for(type_of<cl_uchar>(), 1).backend != "vector" &&
+                    e.detail_state().described.compute_capability == 0;
+  const std::uint64_t size = std::uint64_t{1} << (slow ? 24 : 33);
+  EXPECT_EQ(count_if(e, span::generated(type_of<cl_uchar>(), size, "i"), "x == 7").count(),
+            size / 256);
+  EXPECT_LT(e.statistics().scratch_bytes, size / 100);
+}
+
+TEST(huge, segments_repeats_and_bins_pass_2_to_the_32) {
+  if (test_scope() != scope::full) GTEST_SKIP() << "takes 4 GiB; only in the full scope";
+  const engine& e = default_engine();
+  constexpr std::uint64_t size = (1ULL << 32) + 12345;
+  const span ones = span::generated(type_of<cl_uchar>(), size, "1");
+  const device_array<cl_ulong> offsets(e, {5, 5, 21, size - 1});
+  const device_array<cl_ulong> totals(e, {}, 3);
+  segmented_reduce(e, ones, segments::by_offsets(offsets), totals).wait();
+  EXPECT_TRUE(totals.holds({0, 16, size - 22}));
+  bincount(e, ones, totals).wait();
+  EXPECT_TRUE(totals.holds({0, size, 0}));
+
+  if (e.detail_state().described.max_allocation < size)
+    GTEST_SKIP() << "the device cannot hold 4 GiB";
+  const buffer memory = e.allocate(size);
+  const span copies = span_of<cl_uchar>(memory);
+  const device_array<cl_uchar> items(e, {7, 8, 9});
+  const device_array<cl_ulong> counts(e, {3, size - 5, 2});
+  EXPECT_EQ(repeat(e, items, counts, copies).count(), size);
+  const device_array<cl_uchar> firsts(e, {}, 3);
+  EXPECT_EQ(reduce_by_key(e, {copies, firsts}, {ones, totals}).count(), 3U);
+  EXPECT_TRUE(firsts.holds({7, 8, 9}));
+  EXPECT_TRUE(totals.holds({3, size - 5, 2}));
+  take(e, copies, device_array<cl_long>(e, {-1, 1LL << 32, 0}), firsts).wait();
+  EXPECT_TRUE(firsts.holds({9, 8, 7}));
+}
+
 TEST(huge, counts_copies_and_folds_past_2_to_the_32) {
   if (test_scope() != scope::full) GTEST_SKIP() << "takes 8 GiB; only in the full scope";
   const engine& e = default_engine();

@@ -1,24 +1,12 @@
 // Mistakes get a message that names them, before anything is written.
 #include "engine_state.hpp"
 #include "expression/complaint.hpp"
+#include "support/refusal.hpp"
 #include "support/structs.hpp"
 #include "support/trials.hpp"
 
 namespace lanepack::test {
 namespace {
-
-template <class Call>
-std::string refusal(Call attempt) {
-  try {
-    attempt();
-  } catch (const error& failure) {
-    return failure.what();
-  }
-  return "(accepted)";
-}
-
-#define EXPECT_REFUSED(statement, words) \
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, words, refusal([&] { (void)(statement); }))
 
 class refusals : public testing::Test {
  protected:

@@ -29,6 +29,9 @@ class trial {
   size_t size() const { return size_; }
   /// Whether to write over the input, where the algorithm can.
   bool in_place() const { return in_place_; }
+  /// The items that the arrays have room for.
+  size_t bound() const { return bound_; }
+  const engine& owner() const { return owner_; }
   const call& on() const { return on_; }
   std::string description() const;
 

@@ -1,0 +1,25 @@
+// Expecting an error with certain words in it.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "lanepack/error.hpp"
+
+namespace lanepack::test {
+
+template <class Call>
+std::string refusal(Call attempt) {
+  try {
+    attempt();
+  } catch (const error& failure) {
+    return failure.what();
+  }
+  return "(accepted)";
+}
+
+#define EXPECT_REFUSED(statement, words) \
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, words, refusal([&] { (void)(statement); }))
+
+}  // namespace lanepack::test
