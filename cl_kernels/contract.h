@@ -12,6 +12,7 @@
 #define LPK_VECTOR 0                      // The `vector` family: one work-item on each core.
 #endif
 #define LPK_PTX_SM 0                      // The compute capability, on the ptx back end.
+#define LPK_UNITS 1                       // Compute units, on the ptx back end.
 #define LPK_FP64 0                        // Without it, a double is seen as its bits.
 #define LPK_WORK_GROUP (LPK_VECTOR ? 1 : 64)  // Work-items in a work-group.
 #define LPK_RUN 8                         // Consecutive items that a lane loads at once.
@@ -135,6 +136,9 @@
 // histogram
 #ifndef LPK_HAS_EDGES
 #define LPK_HAS_EDGES 0  // Without edges an item is its own bin.
+#endif
+#ifndef LPK_BINS_FOR_ALL
+#define LPK_BINS_FOR_ALL 0  // Every item of the type has a bin.
 #endif
 #ifndef LPK_BINS_FLOATS
 #define LPK_BINS_FLOATS 0  // The items are floats or halves,

@@ -37,6 +37,15 @@
 #define LPK_STRIDED
 #endif
 
+// Local memory that is read after one barrier and written again after the next. PoCL 7.1 would
+// repeat the read later. Elsewhere `volatile` would keep each struct that is copied there out of
+// registers.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define LPK_SHARED volatile local
+#else
+#define LPK_SHARED local
+#endif
+
 #if LPK_USERS_TYPES
 #include "definitions"
 #endif

@@ -1,5 +1,5 @@
-// Scans and reductions by key in one pass on a CPU. A tile's keys are judged first, so that only its
-// last segment is folded before it posts.
+// Scans and reductions by key in one pass on a CPU. A tile's keys are judged first, so that only
+// its last segment is folded before it posts.
 #include "by_key/job.h"
 // These need the job.
 #include "cpu/judge.h"
@@ -78,7 +78,9 @@ LPK_INLINE void lpk_write_segments(const lpk_by_key_job* job, local lpk_stage* s
     stage->outputs[k] = lpk_finish(job, stage->totals[k + unpreceded]);
   }
   lpk_stream(job->output + place.at, stage->outputs, place.count * sizeof(lpk_output));
-  lpk_close_segments(job, tile, before.heads + heads, running);
+  if (!lpk_ends_call(&job->launch, tile)) return;
+  *(global ulong*)job->launch.result = rank + heads;
+  lpk_write_total(job, rank + heads - 1, running);
 }
 
 LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {

@@ -1,6 +1,6 @@
-// One launch of a scan or a reduction whose heads are judged from keys: runs of equal ones, flags or
-// a bitmask. A reduction writes a segment's total when it meets the next head, at that one's rank
-// less 1.
+// One launch of a scan or a reduction whose heads are judged from keys: runs of equal ones, flags
+// or a bitmask. A reduction writes a segment's total when it meets the next head, at that one's
+// rank less 1.
 #pragma once
 
 #include "by_key/parameters.h"
@@ -13,24 +13,29 @@ typedef lpk_by_key_job lpk_chain;
 
 #include "fold/segmented.h"
 
+// Whether runs may be loaded `whole`, as far as alignment goes.
+LPK_INLINE bool lpk_is_aligned(const lpk_by_key_job* job) {
+  return lpk_keys_are_aligned(&job->keys) && lpk_input_is_aligned(&job->input);
+}
+
 // A bit for each head among the `count` items from `position` on, of which the judge `marked` some.
-LPK_INLINE uint lpk_heads_of(const lpk_by_key_job* job, uint marked, uint position, uint count) {
+LPK_INLINE uint lpk_heads_of(const lpk_by_key_job* job, uint marked, size_t position, uint count) {
   return ((marked ^ job->inversion) | lpk_first_head(&job->launch, position)) &
          lpk_first_bits(count);
 }
 
-// One work-item calls this for each tile of a reduction, with the launch's heads and the last
-// segment's total, both up to its end.
-LPK_INLINE void lpk_close_segments(const lpk_by_key_job* job, uint tile, uint heads,
-                                   lpk_accumulator last) {
-  const lpk_launch* launch = &job->launch;
-  if (tile != launch->tiles - 1 || launch->start + launch->size != launch->whole) return;
-  const ulong segments = lpk_heads_earlier(launch) + heads;
-  *(global ulong*)launch->result = segments;
-  if (segments <= job->room) job->output[segments - 1] = lpk_finish(job, last);
+// Whether the tile has the call's last item.
+LPK_INLINE bool lpk_ends_call(const lpk_launch* launch, uint tile) {
+  return tile == launch->tiles - 1 && launch->start + launch->size == launch->whole;
+}
+
+// Writes nothing where there is no room, and so for the segment before the first.
+LPK_INLINE void lpk_write_total(const lpk_by_key_job* job, ulong segment, lpk_accumulator total) {
+  if (segment < job->room) job->output[segment] = lpk_finish(job, total);
 }
 
 // Every work-item calls this first. No tile will write the count of no items.
 LPK_INLINE void lpk_count_none(const lpk_launch* launch) {
-  if (LPK_REDUCES && launch->whole == 0 && get_global_id(0) == 0) *(global ulong*)launch->result = 0;
+  if (LPK_REDUCES && launch->whole == 0 && get_global_id(0) == 0)
+    *(global ulong*)launch->result = 0;
 }

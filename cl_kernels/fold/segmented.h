@@ -15,13 +15,14 @@ LPK_INLINE ulong lpk_heads_earlier(const lpk_launch* launch) {
 }
 
 // The call's first item is always a head, so no operator sees the first launch's seed.
-LPK_INLINE uint lpk_first_head(const lpk_launch* launch, uint position) {
+LPK_INLINE uint lpk_first_head(const lpk_launch* launch, size_t position) {
   return position == 0 && launch->start == 0;
 }
 
 LPK_INLINE lpk_prefix lpk_seed(const lpk_chain* job) {
   lpk_total seed = lpk_nothing().total;
-  if (job->launch.start != 0) seed = ((global const lpk_segmented_carry*)job->launch.carry_in)->total;
+  if (job->launch.start != 0)
+    seed = ((global const lpk_segmented_carry*)job->launch.carry_in)->total;
   seed.heads = 0;
   return lpk_just(seed);
 }

@@ -4,6 +4,8 @@
 
 #include "fold/items.h"
 
+#define LPK_TOTAL_HAS_HEADS
+
 // In words, so that it has no padding.
 typedef struct {
   uint words[(sizeof(lpk_accumulator) + 3) / 4];

@@ -5,7 +5,7 @@
 
 // Sums `count` over the work-group, and in `before` over the earlier subgroups. `board` holds one
 // count a subgroup, and may be used again after the next barrier.
-LPK_INLINE uint lpk_sum_subgroups(lp_subgroup sg, volatile local uint* board, uint count,
+LPK_INLINE uint lpk_sum_subgroups(lp_subgroup sg, LPK_SHARED uint* board, uint count,
                                   uint* before) {
   count = lp_reduce_add(sg, count);
   if (lp_local_id(sg) == 0) board[lp_id(sg)] = count;
@@ -19,8 +19,8 @@ LPK_INLINE uint lpk_sum_subgroups(lp_subgroup sg, volatile local uint* board, ui
 }
 
 // The rank of the first marked item of this lane's run, and moves `row_rank` on to the subgroup's
-// next row. One ballot for each binary digit of the lanes' counts does the work of one for each item
-// of a run.
+// next row. One ballot for each binary digit of the lanes' counts does the work of one for each
+// item of a run.
 LPK_INLINE uint lpk_rank_run(lp_subgroup sg, uint marked, uint* row_rank) {
   const uint count = popcount(marked);
   uint rank = *row_rank;

@@ -1,6 +1,7 @@
 // A work-group's shape and its tile. It is made of whole subgroups, or of one short one.
 #pragma once
 
+#include "arch/prefetch.h"
 #include "tile/launch.h"
 
 #define LPK_LANES (LPK_WORK_GROUP < LP_WIDTH ? LPK_WORK_GROUP : LP_WIDTH)
@@ -12,7 +13,7 @@
 
 // The tile this work-group handles. Without tickets the device is trusted to start work-groups in
 // order; one that does not is slower, not wrong.
-LPK_INLINE uint lpk_take_tile(const lpk_launch* launch, volatile local uint* drawn) {
+LPK_INLINE uint lpk_take_tile(const lpk_launch* launch, LPK_SHARED uint* drawn) {
   if (!LPK_TICKETS && !launch->in_place) return get_group_id(0);
   if (get_local_id(0) == 0) *drawn = lpk_draw_ticket(launch, get_num_groups(0));
   barrier(CLK_LOCAL_MEM_FENCE);  // The ticket is written before anyone reads it.

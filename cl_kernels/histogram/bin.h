@@ -2,8 +2,8 @@
 //
 // Items are ordered as integers, and an item's distance is how far it is above `lowest`, the first
 // in any bin. `starts` has the distance at which each bin after `first_bin` starts. Where the edges
-// are even, a line through them gives the bin of most items without a search; the host has worked out
-// how near the middle of a bin a guess must fall. See host/src/algorithms/histogram_edges.cpp.
+// are even, a line through them gives the bin of most items without a search; the host has worked
+// out how near the middle of a bin a guess must fall. See host/src/algorithms/histogram_edges.cpp.
 #pragma once
 
 #include "histogram/job.h"
@@ -32,16 +32,19 @@ LPK_INLINE uint lpk_guess_bin(const lpk_histogram_job* job, lpk_input item) {
 #else
   const float along = distance;
 #endif
-  const bool inside = distance <= job->farthest;
-  const float guess = (inside & job->line.z > 0 ? along : 0) * job->line.x + job->line.y;
-  const int bin = guess;
-  const float off_middle = guess - bin - 0.5f;
-  const bool sure = off_middle < job->line.z & -off_middle < job->line.z;
-  return !inside ? job->bins : sure ? bin : LPK_UNSURE;
+  // The line gives a bin's number at its middle. Adding 1.5 * 2^23 rounds that into the low bits.
+  const float guess = along * job->line.x + job->line.y;
+  const float rounded = guess + 0x1.8p23f;
+  const uint bin = as_uint(rounded) - as_uint(0x1.8p23f);
+  const bool sure = fabs(guess - (rounded - 0x1.8p23f)) < job->line.z & bin < job->bins;
+  // The line also rules out floats that are outside, which is enough on a GPU.
+  const bool outside = (LPK_VECTOR || !LPK_BINS_FLOATS) && distance > job->farthest;
+  return outside ? job->bins : sure ? bin : LPK_UNSURE;
 }
 
 LPK_INLINE uint lpk_search_bin(const lpk_histogram_job* job, lpk_input item) {
   const lpk_distance distance = lpk_distance_of(job, item);
+  if (distance > job->farthest) return job->bins;
   uint first = job->first_bin;
   for (uint last = job->last_bin; first < last;) {
     const uint middle = last - (last - first) / 2;
@@ -56,7 +59,7 @@ LPK_INLINE uint lpk_search_bin(const lpk_histogram_job* job, lpk_input item) {
 
 LPK_INLINE uint lpk_guess_bin(const lpk_histogram_job* job, lpk_input item) {
   const lpk_distance bin = lpk_decode_input(item);
-  return bin < job->bins ? bin : job->bins;
+  return LPK_BINS_FOR_ALL || bin < job->bins ? bin : job->bins;
 }
 
 LPK_INLINE uint lpk_search_bin(const lpk_histogram_job* job, lpk_input item) { return job->bins; }

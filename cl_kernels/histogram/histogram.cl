@@ -1,5 +1,6 @@
 // Counting on a GPU, with atomics, into one row. A work-group counts in local memory if the bins
 // fit there. With 32 copies of each, no two lanes of a subgroup ever want the same bank.
+#include "arch/narrow.h"
 #include "histogram/bin.h"
 
 #define LPK_ROW (LPK_WORK_GROUP * LPK_RUN)
@@ -9,7 +10,7 @@ LPK_INLINE void lpk_count(const lpk_histogram_job* job, bool locally, local uint
                           lpk_input item) {
   const uint bin = lpk_bin_of(job, item);
   if (locally) {
-    atomic_inc(own + (bin << job->copy_bits));
+    atomic_inc((local uint*)((local uchar*)own + bin * job->bin_bytes));
   } else if (bin != job->bins || job->fault) {
     atomic_inc(job->rows + bin);
   }
@@ -22,7 +23,8 @@ LPK_INLINE void lpk_count_whole_tile(const lpk_histogram_job* job, local uint* o
     lpk_read_input_run(&job->input, &runs[row], position, LPK_RUN, true);
   }
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
-    LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) lpk_count(job, true, own, runs[row].items[k]);
+    LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k)
+        lpk_count(job, true, own, lpk_item_in(&runs[row], k));
   }
 }
 

@@ -10,6 +10,7 @@
   ARRAY(rows, lpk_tally, ALWAYS) /* Histograms of parts of the launch; zero before it. */   \
   NUMBER(row_count, uint) NUMBER(row_stride, size_t)                                        \
   NUMBER(copy_bits, uint) /* Two to this many copies of a bin take turns, for speed. */     \
+  NUMBER(bin_bytes, uint) /* Of all its copies. A shift would cost NVIDIA more. */ \
   ARRAY(fault, uint, ALWAYS) /* Null if items may be outside. */                            \
   /* See bin.h. */                                                                          \
   ARRAY(starts, const lpk_distance, HAS_EDGES)                                              \

@@ -31,7 +31,7 @@ LPK_INLINE void lpk_fold_runs(const lpk_reduce_job* job, uint position, lpk_pref
 
 // The total of the lanes whose run exists in the row that starts at `first`.
 LPK_INLINE lpk_total lpk_fold_lanes(lp_subgroup sg, const lpk_reduce_job* job,
-                                    volatile local lpk_total* board, lpk_total own, uint first) {
+                                    LPK_SHARED lpk_total* board, lpk_total own, uint first) {
   const uint lanes = lpk_divide_up(lpk_items_at(&job->launch, first, LPK_ROW), LPK_RUN);
   lpk_prefix before;
   return lpk_scan_lanes(sg, &job->launch, board, own, lanes, &before);
@@ -43,7 +43,7 @@ LPK_INLINE lpk_total lpk_fold_lanes(lp_subgroup sg, const lpk_reduce_job* job,
 
 // One work-group calls this, when all the partials are written.
 LPK_INLINE void lpk_end_launch(lp_subgroup sg, const lpk_reduce_job* job,
-                               volatile local lpk_total* board) {
+                               LPK_SHARED lpk_total* board) {
   const uint count = lpk_partials_in_use(job);
   const uint each = max(lpk_divide_up(count, LPK_WORK_GROUP), 1u);
   const uint first = lp_linear_id(sg) * each;

@@ -16,8 +16,9 @@ LPK_KERNEL void lpk_repeat(LPK_PARAMETERS(repeat)) {
     ulong next = job.bounds[tile];
     for (size_t at = 0; at < count; ++next) {
       // One empty item is passed over like any other, and more are searched past.
-      if (next == 0 || lpk_offset_of(&job.offsets, next + 1 <= job.items ? next + 1 : next) <= start + at)
-        next = lpk_offset_past(&job, tile, next, start + at);
+      if (next == 0 ||
+          lpk_offset_of(&job.offsets, next + 1 <= job.items ? next + 1 : next) <= start + at)
+        next = lpk_find_offset(&job.offsets, next, job.bounds[tile + 1], start + at + 1);
       const size_t end = min(lpk_offset_of(&job.offsets, next) - start, (ulong)count);
       const lpk_input item = lpk_input_at(&job.input, next - 1);
       do {

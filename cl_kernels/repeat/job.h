@@ -16,10 +16,3 @@ LPK_KERNEL void lpk_survey(LPK_PARAMETERS(repeat)) {
   *(global ulong*)job.launch.result = *job.total;
   if (*job.total == ULONG_MAX) lpk_report(job.fault);
 }
-
-// The first offset past `position`, which is in the tile: the end of the item that goes there. It is
-// not before `from`, and mostly just there.
-LPK_INLINE ulong lpk_offset_past(const lpk_repeat_job* job, uint tile, ulong from, ulong position) {
-  if (lpk_offset_of(&job->offsets, from) > position) return from;
-  return lpk_find_offset(&job->offsets, from + 1, job->bounds[tile + 1], position + 1);
-}

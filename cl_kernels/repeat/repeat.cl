@@ -1,20 +1,52 @@
-// Repeat on a GPU. A lane searches for the item at the start of each of its runs, and steps on.
+// Repeat on any subgroup back end. Each item goes to local memory once, at the place of its first
+// copy, which is marked as a head. Each place of the output then reads the last head up to it.
+#include "group/heads.h"
 #include "repeat/job.h"
 
 LPK_KERNEL void lpk_repeat(LPK_PARAMETERS(repeat)) {
+  LP_SUBGROUP(sg);
+  local lpk_input items[LPK_TILE];
+  local uint heads[LPK_WORK_GROUP];
+  local uint heads_before[LPK_WORK_GROUP];  // The place of the last head before each share.
+  LPK_SHARED uint board[LPK_SUBGROUPS];
   LPK_JOB(repeat, job);
-  const uint tile = get_group_id(0);
-  if (tile >= job.launch.tiles) return;
-  ulong next = job.bounds[tile];
-  LPK_DONT_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
-    const uint first = tile * LPK_TILE + (row * LPK_WORK_GROUP + get_local_id(0)) * LPK_RUN;
-    const uint count = lpk_items_at(&job.launch, first, LPK_RUN);
-    LPK_DONT_UNROLL for (uint k = 0; k < count; ++next) {
-      next = lpk_offset_past(&job, tile, next, job.launch.start + first + k);
-      const ulong end = lpk_offset_of(&job.offsets, next) - job.launch.start - first;
-      const lpk_input item = lpk_input_at(&job.input, next - 1);
-      LPK_STRIDED for (; k < min(end, (ulong)count); ++k) job.output[first + k] = item;
-      if (k == count) break;
+
+  const uint tile = min((uint)get_group_id(0), job.launch.tiles);
+  const uint count = lpk_items_at(&job.launch, tile * LPK_TILE, LPK_TILE);
+  if (count == 0) return;
+  const ulong start = job.launch.start + tile * LPK_TILE;
+  const ulong end = job.bounds[tile + 1];
+  // From the item before the tile's first offset, whose copies may reach into the tile.
+  ulong index = sub_sat(job.bounds[tile], 1ul) + get_local_id(0);
+  const uint lane = lp_linear_id(sg);
+  heads[lane] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);  // The heads are cleared before any is marked.
+
+  while (index < end) {
+    const ulong here = lpk_offset_of(&job.offsets, index);
+    const lpk_input item = lpk_input_at(&job.input, index);
+    if (lpk_offset_of(&job.offsets, index + 1) > max(here, start)) {
+      items[(uint)sub_sat(here, start)] = item;
+      lpk_mark_heads(heads, sub_sat(here, start), 1);
     }
+    index = lpk_next_offset(&job.offsets, index, here, end);
   }
+  barrier(CLK_LOCAL_MEM_FENCE);  // All are marked before any is read.
+
+  const uint last = heads[lane] == 0 ? 0 : lane * LPK_SHARE + 31 - clz(heads[lane]);
+  uint before = lp_scan_exclusive_max(sg, last);
+  if (lp_local_id(sg) == LPK_LANES - 1) board[lp_id(sg)] = max(before, last);
+  barrier(CLK_LOCAL_MEM_FENCE);  // Every subgroup's last head is written before any is read.
+  LPK_UNROLL for (uint s = 0; s < LPK_SUBGROUPS; ++s) before =
+      max(before, s < lp_id(sg) ? board[s] : 0);
+  heads_before[lane] = before;
+  barrier(CLK_LOCAL_MEM_FENCE);  // The same for every share's.
+
+  global lpk_input* output = job.output + tile * LPK_TILE;
+  LPK_STRIDED for (uint j = get_local_id(0); j < count; j += LPK_WORK_GROUP) {
+    const uint in_share = lpk_heads_through(heads, j);
+    output[j] = items[in_share != 0 ? j / LPK_SHARE * LPK_SHARE + 31 - clz(in_share)
+                                    : heads_before[j / LPK_SHARE]];
+  }
+  lpk_end_tile();
 }

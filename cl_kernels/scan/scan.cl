@@ -71,6 +71,7 @@ LPK_KERNEL void lpk_scan(LPK_PARAMETERS(scan)) {
   } else {
     lpk_stage_tile(&job, stage, first, count);
   }
+  LPK_PREFETCH_TILE(&job.launch, &job.input, tile);
   barrier(CLK_LOCAL_MEM_FENCE);  // The tile is whole before lanes read their shares.
 
   lpk_total own = lpk_nothing().total;

@@ -2,7 +2,7 @@
 // length. Tiles are of items and not of segments, so the load is even whatever their lengths.
 #pragma once
 
-#include "fold/items.h"
+#include "fold/segmented_total.h"
 #include "segments/parameters.h"
 #include "tile/job.h"
 
@@ -22,15 +22,22 @@ LPK_INLINE ulong lpk_edge(const lpk_segments_job* job, ulong index) {
 }
 
 // The first edge that is not before the tile.
-LPK_INLINE ulong lpk_first_edge(const lpk_segments_job* job, uint tile) { return job->bounds[tile]; }
+LPK_INLINE ulong lpk_first_edge(const lpk_segments_job* job, uint tile) {
+  return job->bounds[tile];
+}
 
 // The first edge that is not before `position`, which is in the tile or at its end.
 LPK_INLINE ulong lpk_edge_from(const lpk_segments_job* job, uint tile, ulong position) {
   return lpk_find_offset(&job->offsets, job->bounds[tile], job->bounds[tile + 1], position);
 }
 
-// Before the main kernel: finds the tiles' edges, checks the offsets, and writes the totals of empty
-// segments, which belong to no tile.
+// The edge that this work-item takes after `index`, which is at `here`.
+LPK_INLINE ulong lpk_next_edge(const lpk_segments_job* job, ulong index, ulong here, ulong end) {
+  return lpk_next_offset(&job->offsets, index, here, end);
+}
+
+// Before the main kernel: finds the tiles' edges, checks the offsets, and writes the totals of
+// empty segments, which belong to no tile.
 LPK_KERNEL void lpk_survey(LPK_PARAMETERS(segments)) {
   LPK_JOB(segments, job);
   lpk_find_bounds(&job.launch, &job.offsets, job.segments + 1, job.bounds);
@@ -39,7 +46,8 @@ LPK_KERNEL void lpk_survey(LPK_PARAMETERS(segments)) {
   const ulong each = edges / get_num_groups(0) + 1;
   const ulong end = min((get_group_id(0) + 1) * each, edges);
   bool bad = false;
-  LPK_STRIDED for (ulong s = get_group_id(0) * each + get_local_id(0); s < end; s += LPK_WORK_GROUP) {
+  LPK_STRIDED for (ulong s = get_group_id(0) * each + get_local_id(0); s < end;
+                   s += LPK_WORK_GROUP) {
     const ulong here = lpk_edge(&job, s);
     const ulong next = s < job.segments ? lpk_edge(&job, s + 1) : job.launch.whole;
     bad |= here > next;
@@ -67,17 +75,11 @@ LPK_INLINE ulong lpk_first_edge(const lpk_segments_job* job, uint tile) {
   return lpk_edge_from(job, tile, job->launch.start + first);
 }
 
-#endif
-
-// The edge that this work-item takes after `index`, which is at `here`. It gallops over empty
-// segments, of which one tile may have any number.
 LPK_INLINE ulong lpk_next_edge(const lpk_segments_job* job, ulong index, ulong here, ulong end) {
-  ulong step = LPK_WORK_GROUP;
-  while (LPK_HAS_OFFSETS && index + 2 * step < end && lpk_edge(job, index + 2 * step) == here) {
-    step *= 2;
-  }
-  return index + step;
+  return index + LPK_WORK_GROUP;
 }
+
+#endif
 
 // How many of the tile's items to work on: none if the offsets are bad. The first tile writes the
 // number of segments.

@@ -10,7 +10,9 @@
   SOURCE(offsets, offset, HAS_OFFSETS)                                       \
   NUMBER(segments, ulong) /* One less than the offsets. */                   \
   ARRAY(bounds, ulong, HAS_OFFSETS) /* See lpk_find_bounds. */               \
-  ARRAY(fault, uint, HAS_OFFSETS)
+  ARRAY(fault, uint, HAS_OFFSETS)                                            \
+  NUMBER(range_count, uint) /* These are for reduce.cl, and have one each. */ \
+  ARRAY(ranges, lpk_total, REDUCES) ARRAY(leads, lpk_total, REDUCES)
 
 // Those of rebase.cl.
 #define LPK_PARAMETERS_rebase(SOURCE, ARRAY, NUMBER, VALUE)                  \

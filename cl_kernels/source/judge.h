@@ -21,8 +21,9 @@ LPK_INLINE uint lpk_read_bits(const lpk_key_source* mask, uint position, uint co
 
 #elif LPK_JUDGE_NEIGHBOURS
 
-#define LPK_SIGNATURE_equality \
-  LPK_INLINE bool lpk_equal(const lpk_bindings* lpk_bound, const lpk_key_seen a, const lpk_key_seen b)
+#define LPK_SIGNATURE_equality                                                   \
+  LPK_INLINE bool lpk_equal(const lpk_bindings* lpk_bound, const lpk_key_seen a, \
+                            const lpk_key_seen b)
 LPK_SIGNATURE_equality;
 
 LPK_INLINE bool lpk_marks(const lpk_launch* launch, lpk_key previous, lpk_key key, uint position) {
@@ -42,7 +43,7 @@ LPK_INLINE bool lpk_marks(const lpk_launch* launch, lpk_key previous, lpk_key ke
 #endif
 
 // Whether the item at `position` is the call's first, which has no neighbour and is always marked.
-LPK_INLINE bool lpk_lacks_neighbour(const lpk_launch* launch, uint position) {
+LPK_INLINE bool lpk_lacks_neighbour(const lpk_launch* launch, size_t position) {
   return LPK_JUDGE_NEIGHBOURS && position == 0 && launch->start == 0;
 }
 
@@ -69,8 +70,9 @@ LPK_INLINE uint lpk_judge_run(const lpk_launch* launch, const lpk_key_source* ke
   uint marked = 0;
   LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {
     if (k < count) {
-      marked |= (uint)((k == 0 && alone) || lpk_marks(launch, previous, run->items[k], position + k))
-                << k;
+      marked |=
+          (uint)((k == 0 && alone) || lpk_marks(launch, previous, run->items[k], position + k))
+          << k;
     }
     previous = run->items[k];
   }

@@ -13,8 +13,8 @@ typedef struct {
 
 typedef struct {
   lp_subgroup sg;
-  volatile local lpk_window* window;
-  volatile local uint* board;  // A count for each subgroup.
+  LPK_SHARED lpk_window* window;
+  LPK_SHARED uint* board;  // A count for each subgroup.
 } lpk_team;
 
 typedef struct {

@@ -10,12 +10,16 @@ typedef struct {
   lpk_total totals[LPK_WINDOW];
   lp_mask running[LPK_SUBGROUPS];
   lp_mask silent[LPK_SUBGROUPS];
+#ifdef LPK_TOTAL_HAS_HEADS
+  lp_mask headed[LPK_SUBGROUPS];
+  uint heads[LPK_SUBGROUPS];  // In the places after the subgroup's last running total.
+#endif
 } lpk_window;
 
 typedef struct {
   lp_subgroup sg;
-  volatile local lpk_window* window;
-  volatile local lpk_total* board;  // A total for each subgroup.
+  LPK_SHARED lpk_window* window;
+  LPK_SHARED lpk_total* board;  // A total for each subgroup.
 } lpk_team;
 
 typedef struct {
@@ -40,18 +44,18 @@ LPK_INLINE int lpk_tile_to_poll(const lpk_team* team, const lpk_search* search) 
   return place < min(search->tile - search->first, LPK_WINDOW) ? search->first + place : -1;
 }
 
-// The last place with a running total, or -1.
-LPK_INLINE int lpk_last_running(volatile local const lpk_window* window) {
+// The last place that `masks` has, or -1.
+LPK_INLINE int lpk_last_place(LPK_SHARED const lp_mask* masks) {
   int place = -1;
   LPK_UNROLL for (int s = 0; s < LPK_WINDOW_SUBGROUPS; ++s) {
-    const lp_mask running = window->running[s];
-    if (running != 0) place = s * LPK_LANES + (8 * sizeof(lp_mask) - 1 - clz(running));
+    const lp_mask lanes = masks[s];
+    if (lanes != 0) place = s * LPK_LANES + (8 * sizeof(lp_mask) - 1 - clz(lanes));
   }
   return place;
 }
 
 // The first silent place in [begin, end), or `end`.
-LPK_INLINE int lpk_first_silent(volatile local const lpk_window* window, int begin, int end) {
+LPK_INLINE int lpk_first_silent(LPK_SHARED const lpk_window* window, int begin, int end) {
   lp_mask any = 0;
   LPK_UNROLL for (int s = 0; s < LPK_WINDOW_SUBGROUPS; ++s) any |= window->silent[s];
   if (any == 0) return end;
@@ -62,7 +66,7 @@ LPK_INLINE int lpk_first_silent(volatile local const lpk_window* window, int beg
 LPK_INLINE int lpk_fold_window(const lpk_chain* job, const lpk_team* team, lpk_search* search,
                                uint status, lpk_total total) {
   const lp_subgroup sg = team->sg;
-  volatile local lpk_window* window = team->window;
+  LPK_SHARED lpk_window* window = team->window;
   if (status != LPK_NO_TILE) window->totals[lp_linear_id(sg)] = total;
   const lp_mask running_lanes = lp_ballot(sg, status == LPK_RUNNING_TOTAL);
   const lp_mask silent_lanes = lp_ballot(sg, status == LPK_SILENT);
@@ -70,11 +74,20 @@ LPK_INLINE int lpk_fold_window(const lpk_chain* job, const lpk_team* team, lpk_s
     window->running[lp_id(sg)] = running_lanes;
     window->silent[lp_id(sg)] = silent_lanes;
   }
+#ifdef LPK_TOTAL_HAS_HEADS
+  const bool counted = status == LPK_OWN_TOTAL && running_lanes >> lp_local_id(sg) == 0;
+  const lp_mask headed = lp_ballot(sg, counted && total.heads != 0);
+  const uint heads = lp_reduce_add(sg, counted ? total.heads : 0);
+  if (lp_local_id(sg) == 0) {
+    window->headed[lp_id(sg)] = headed;
+    window->heads[lp_id(sg)] = heads;
+  }
+#endif
   barrier(CLK_LOCAL_MEM_FENCE);  // The window is whole before anyone reads it.
 
   int begin = max(-search->first, 0);
   const int end = min(search->tile - search->first, LPK_WINDOW);
-  const int running = lpk_last_running(window);
+  const int running = lpk_last_place(window->running);
   if (running >= 0) {
     search->prefix = lpk_just(window->totals[running]);
     begin = running + 1;
@@ -86,6 +99,19 @@ LPK_INLINE int lpk_fold_window(const lpk_chain* job, const lpk_team* team, lpk_s
   bool stalled = false;
   if (search->anchored) {
     const int stop = lpk_first_silent(window, begin, end);
+#ifdef LPK_TOTAL_HAS_HEADS
+    // All that matters before the last head is how many heads there are.
+    const int last_headed = lpk_last_place(window->headed);
+    if (stop == end && last_headed >= begin) {
+      uint all = search->prefix.total.heads;
+      LPK_UNROLL for (int s = 0; s < LPK_WINDOW_SUBGROUPS; ++s) {
+        all += (s + 1) * LPK_LANES > running ? window->heads[s] : 0;
+      }
+      search->prefix.total = window->totals[last_headed];
+      search->prefix.total.heads = all;
+      begin = last_headed + 1;
+    }
+#endif
     if (begin < stop) lpk_extend(&job->launch, &search->prefix, window->totals[begin++]);
     for (; begin < stop; ++begin) {
       search->prefix.total = lpk_combine(&job->launch, search->prefix.total, window->totals[begin]);

@@ -9,6 +9,10 @@
 #include <memory>
 #include <stdexcept>
 
+#if CUB_VERSION >= 300200
+#include <cub/device/device_segmented_scan.cuh>
+#endif
+
 #include "task.hpp"
 
 namespace lanepack::bench {
@@ -161,8 +165,8 @@ runner cub_runner(const task& t, const cuda_arrays& a) {
   }
   constexpr int edges = histogram_bins + 1;
   if (name == "bincount") {
-    const auto* bytes = static_cast<const std::uint8_t*>(a.input);
-    return CUB_TASK(DeviceHistogram::HistogramEven, bytes, out, edges, 0, edges - 1, n);
+    const auto* samples = static_cast<const std::uint8_t*>(a.input);
+    return CUB_TASK(DeviceHistogram::HistogramEven, samples, out, edges, 0, edges - 1, n);
   }
   if (name == "histogram_float") {
     // CUB leaves out the items on the last edge, and NumPy does not, so none of the input is.

@@ -94,7 +94,7 @@ json count_variants(const offline_target& gpu, const variant& forced, const tune
     if (!built[k].failure.empty())
       throw error(rows[k].value("variant", "") + ": " + built[k].failure);
     for (const listing& kernel : built[k].kernels) {
-      if (kernel.kernel == "lpk_" + timed.algorithm)
+      if (kernel.kernel == detail::find_algorithm(timed.algorithm).kernel)
         rows[k] = row_of(rows[k], kernel, rows[k]["items"]);
     }
   }

@@ -14,12 +14,17 @@ namespace {
 LP_DECLARE_ARGUMENTS(by_key);
 
 recipe by_key_recipe(const by_key_job& job, const footprint& touched) {
-  workload work = job.fold.work("by_key");
+  const bool reduces = job.fold.reduces();
+  workload work = job.fold.work(reduces ? "reduce_by_key" : "scan_by_key");
   work.widest_item = std::max(work.widest_item, job.heads.key_bytes());
   work.loaded_bytes += job.heads.key_bytes();
-  work.vector_staged_bytes = job.fold.reduces() ? work.loaded_bytes + 1 : 1;
-  recipe made("by_key/by_key.cl", "by_key/cpu.cl", work);
-  made.set("REDUCES", job.fold.reduces());
+  if (reduces) {
+    work.heads_in_a_word = false;
+    work.vector_staged_bytes += work.staged_bytes;
+    if (job.first_keys) work.staged_bytes += job.heads.key_bytes();
+  }
+  recipe made(reduces ? "by_key/reduce.cl" : "by_key/scan.cl", "by_key/cpu.cl", work);
+  made.set("REDUCES", reduces);
   job.heads.add_to(made, touched, job.first_keys);
   job.fold.items.add_to(made, touched, job.fold.output);
   return made;
@@ -41,9 +46,18 @@ by_key_job keyed_totals(const column& keys, const column& values, const operatio
 }
 
 /// One key in 16 starts a run.
-by_key_job by_key_sample(const sample_arrays& a) {
+by_key_job sample_totals(const sample_arrays& a) {
   return keyed_totals({a.other_input, a.other_output}, {a.input, a.output}, operation::plus(),
                       a.first_of("b") + " % 16 != 0");
+}
+
+by_key_job sample_scan(const sample_arrays& a) {
+  return {{segmented_fold::kind::inclusive_scan, a.input, a.output, operation::plus(), nullptr},
+          sample_totals(a).heads};
+}
+
+bool starts_sample_run(const sample_items& items, size_t k) {
+  return items.other_input[k * items.item_bytes] % 16 == 0;
 }
 
 }  // namespace
@@ -79,22 +93,25 @@ std::shared_ptr<const outcome> run_by_key(const call& on, const by_key_job& job)
   return queue.finish();
 }
 
-extern const algorithm by_key_record{
-    "by_key",
+extern const algorithm reduce_by_key_record{
     "reduce_by_key",
+    "lpk_by_key",
     true,
     true,
-    [](const sample_arrays& a) { return by_key_recipe(by_key_sample(a), {}); },
+    [](const sample_arrays& a) { return by_key_recipe(sample_totals(a), {}); },
     [](const call& on, const sample_arrays& a) {
-      return pending(run_by_key(on, by_key_sample(a)));
+      return pending(run_by_key(on, sample_totals(a)));
     },
-    [](const sample_items& items) {
-      return step_through(items, [&](auto& total, size_t k, auto write) {
-        const bool ended = k == items.size || total.at(items.other_input, k).parts[0] % 16 == 0;
-        if (k != 0 && ended) write(std::exchange(total, {}));
-        if (k != items.size) total.add(total.at(items.input, k));
-      });
-    }};
+    [](const sample_items& items) { return sample_sums(items, starts_sample_run, true); }};
+
+extern const algorithm scan_by_key_record{
+    "scan_by_key",
+    "lpk_by_key",
+    true,
+    false,
+    [](const sample_arrays& a) { return by_key_recipe(sample_scan(a), {}); },
+    [](const call& on, const sample_arrays& a) { return pending(run_by_key(on, sample_scan(a))); },
+    [](const sample_items& items) { return sample_sums(items, starts_sample_run, false); }};
 
 }  // namespace detail
 

@@ -47,6 +47,12 @@ void check_types(const histogram_job& job) {
   require_wide_integers(job.counts, "counts", job.weights ? 0 : job.input.size());
 }
 
+/// Whether each item is its own bin, and no item of the type can lack one.
+bool has_bins_for_all(const histogram_job& job) {
+  const type_facts facts = facts_of(job.input.item_type());
+  return job.edges == nullptr && facts.lowest() == 0 && facts.highest() < job.counts.size();
+}
+
 recipe histogram_recipe(const histogram_job& job, const footprint& touched) {
   workload work{"histogram", job.input.size()};
   work.widest_item = work.loaded_bytes = loaded_size(job.input);
@@ -54,6 +60,7 @@ recipe histogram_recipe(const histogram_job& job, const footprint& touched) {
               work);
   const type_facts facts = facts_of(job.input.item_type());
   made.set("HAS_EDGES", job.edges != nullptr);
+  made.set("BINS_FOR_ALL", has_bins_for_all(job));
   made.set("BINS_FLOATS", !facts.is_integer() && facts.component_bytes < 8);
   made.set("BINS_DOUBLES", !facts.is_integer() && facts.component_bytes == 8);
   made.set("BINS_LONGS", facts.is_integer() && facts.component_bytes == 8);
@@ -73,6 +80,7 @@ std::uint64_t share_out(histogram_arguments& given, const launches& launch, cons
     while (given.copy_bits < bank_bits &&
            (given.bins + 1) << (given.copy_bits + 1) <= shape.counters)
       ++given.copy_bits;
+    given.bin_bytes = sizeof(cl_uint) << given.copy_bits;
     return launch.groups_for(launch.tiles());
   }
   if (shape.is_vector() && row_bytes <= cached_row_bytes) given.copy_bits = 2;
@@ -113,7 +121,7 @@ pending run_histogram(const call& on, const histogram_job& job) {
   given.row_stride = round_up(given.bins + 1, 16);  // Rows share no cache line.
   if (job.edges != nullptr) {
     given.starts = queue.upload(scratch::other_temporary, std::move(table.starts));
-  } else {
+  } else if (!has_bins_for_all(job)) {
     given.fault = queue.watch("an item is negative, or has no bin among the counts");
   }
   given.first_bin = table.first_bin;
@@ -153,7 +161,7 @@ histogram_job histogram_sample(const sample_arrays& a) {
 
 extern const algorithm histogram_record{
     "histogram",
-    "bincount",
+    "lpk_histogram",
     false,
     false,
     [](const sample_arrays& a) { return histogram_recipe(histogram_sample(a), {}); },

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <type_traits>
 
 #include "type_facts.hpp"
 
@@ -67,11 +68,17 @@ cl_float4 line_through(const std::vector<item_order>& starts, size_t first_bin,
     under = std::max(under, bin - along(starts[k]) * slope);
     over = std::max(over, along(starts[k + 1] - 1) * slope - (bin + 1));
   }
+  if constexpr (!std::is_same_v<Scale, integer_scale>) {
+    // Nor may it put the nearest floats outside the edges in a bin.
+    over = std::max(over, along(starts.front() - 1) * slope);
+    under = std::max(under, bins - along(starts.back()) * slope);
+    if (!std::isfinite(along(starts.back()) + along(starts.front() - 1))) return {};
+  }
   // The device rounds a few times, and may flush what is less than FLT_MIN.
   const long double slack = (bins + 2) * 0x1p-21L + 4 * FLT_MIN * slope;
   const long double sure = 0.5L - std::max((under + over) / 2, 0.0L) - slack;
   if (!(sure > 0)) return {};
-  return {{static_cast<float>(slope), static_cast<float>((under - over) / 2),
+  return {{static_cast<float>(slope), static_cast<float>((under - over - 1) / 2),
            static_cast<float>(sure)}};
 }
 

@@ -17,7 +17,7 @@ struct bin_table {
   std::uint64_t lowest = 0;
   std::uint64_t farthest = 0;
   std::uint64_t origin = 0;  // The bits of the lowest item, if it is a float or a double.
-  cl_float4 line{};          // Its slope, its start, and how near a bin's middle a guess is sure.
+  cl_float4 line{};  // Its slope, its start less 1/2, and how near a bin's middle a guess is sure.
 };
 
 /// Throws unless there are at least two `edges`, and they do not fall.

@@ -2,9 +2,12 @@
 
 namespace lanepack::detail {
 
-// Each is NAME_record in NAME.cpp.
+// Each is NAME_record, which its algorithm's file defines.
+// clang-format off
 #define LP_ALGORITHMS(F) \
-  F(select) F(scan) F(reduce) F(by_key) F(segments) F(take) F(repeat) F(histogram)
+  F(select) F(scan) F(reduce) F(reduce_by_key) F(scan_by_key) F(segmented_reduce) \
+  F(segmented_scan) F(take) F(repeat) F(histogram)
+// clang-format on
 
 #define LP_DECLARE(name) extern const algorithm name##_record;
 #define LP_LIST(name) &name##_record,

@@ -38,10 +38,10 @@ struct sample_items {
 using sample_output = std::vector<unsigned char>;
 
 struct algorithm {
-  /// In rules, tuning files and on the command line. Its main kernel is lpk_`name`.
+  /// In rules, tuning files and on the command line.
   const char* name;
-  /// The function that its sample calls.
-  const char* function;
+  /// The one of its kernels that does the work.
+  const char* kernel;
   /// Whether the sample uses the other input and output.
   bool paired;
   /// Whether the sample's result is the number of items that it writes.
@@ -95,5 +95,19 @@ sample_output step_through(const sample_items& items, Step step) {
   output.resize(end);
   return output;
 }
+
+/// The running sum of the input, started again at each item that `is_head(items, k)`. With
+/// `reduces`, only each segment's last.
+template <class IsHead>
+sample_output sample_sums(const sample_items& items, IsHead is_head, bool reduces) {
+  return step_through(items, [&](auto& total, size_t k, auto write) {
+    const bool ended = k == items.size || is_head(items, k);
+    if (k != 0 && (ended || !reduces)) write(total);
+    if (ended) total = {};
+    if (k != items.size) total.add(total.at(items.input, k));
+  });
+}
+
+inline bool has_no_heads(const sample_items& /*items*/, size_t /*k*/) { return false; }
 
 }  // namespace lanepack::detail

@@ -64,7 +64,7 @@ recipe recipe_of(const reduce_job& job, const footprint& touched) {
 
 extern const algorithm reduce_record{
     "reduce",
-    "reduce",
+    "lpk_reduce",
     false,
     false,
     [](const sample_arrays& a) {
@@ -74,11 +74,7 @@ extern const algorithm reduce_record{
     [](const call& on, const sample_arrays& a) -> pending {
       return reduce(on.result_to(a.output), a.input, a.input.item_type());
     },
-    [](const sample_items& items) {
-      return step_through(items, [&](auto& total, size_t k, auto write) {
-        k == items.size ? write(total) : total.add(total.at(items.input, k));
-      });
-    }};
+    [](const sample_items& items) { return sample_sums(items, has_no_heads, true); }};
 
 }  // namespace detail
 

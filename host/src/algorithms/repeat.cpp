@@ -16,7 +16,8 @@ LP_DECLARE_ARGUMENTS(repeat);
 
 recipe repeat_recipe(const span& input, const span& output, const footprint& touched) {
   workload work{"repeat", output.size()};
-  work.widest_item = work.loaded_bytes = work.vector_staged_bytes = loaded_size(input);
+  work.widest_item = work.loaded_bytes = work.staged_bytes = loaded_size(input);
+  work.heads_in_a_word = true;
   recipe made("repeat/repeat.cl", "repeat/cpu.cl", work);
   made.add_source("input", input, touched.alignment(input), false, touched.alignment(output));
   made.add_source("offset", span_of<cl_ulong>(nullptr), 0, true);
@@ -39,7 +40,7 @@ constexpr size_t sample_share = 4;
 
 extern const algorithm repeat_record{
     "repeat",
-    "repeat",
+    "lpk_repeat",
     false,
     true,
     [](const sample_arrays& a) { return repeat_recipe(a.input, a.output, {}); },

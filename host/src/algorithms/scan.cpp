@@ -77,20 +77,14 @@ std::shared_ptr<const outcome> run_scan(const call& on, const scan_job& job) {
 
 extern const algorithm scan_record{
     "scan",
-    "inclusive_scan",
+    "lpk_scan",
     false,
     false,
     [](const sample_arrays& a) {
       return recipe_of(running_sum(a.input, a.output, operation::plus()));
     },
     [](const call& on, const sample_arrays& a) { return inclusive_scan(on, a.input, a.output); },
-    [](const sample_items& items) {
-      return step_through(items, [&](auto& total, size_t k, auto write) {
-        if (k == items.size) return;
-        total.add(total.at(items.input, k));
-        write(total);
-      });
-    }};
+    [](const sample_items& items) { return sample_sums(items, has_no_heads, false); }};
 
 }  // namespace detail
 

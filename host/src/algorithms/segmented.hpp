@@ -31,6 +31,7 @@ struct segmented_fold {
     made.widest_item = made.loaded_bytes = items.widest_item();
     made.staged_bytes = items.total_bytes();
     made.total_bytes = round_up(items.total_bytes(), sizeof(cl_uint)) + sizeof(cl_uint);
+    made.vector_staged_bytes = 1;  // For the heads.
     made.heads_in_a_word = true;
     return made;
   }

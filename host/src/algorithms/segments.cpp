@@ -15,9 +15,8 @@ LP_DECLARE_ARGUMENTS(segments);
 
 /// `offsets` is null for segments of one length.
 recipe segments_recipe(const segmented_fold& fold, const span* offsets, const footprint& touched) {
-  workload work = fold.work("segments");
-  work.vector_staged_bytes = 1;
-  recipe made("segments/segments.cl", "segments/cpu.cl", work);
+  workload work = fold.work(fold.reduces() ? "segmented_reduce" : "segmented_scan");
+  recipe made(fold.reduces() ? "segments/reduce.cl" : "segments/scan.cl", "segments/cpu.cl", work);
   made.set("REDUCES", fold.reduces());
   made.set("HAS_OFFSETS", offsets != nullptr);
   if (offsets != nullptr) made.add_source("offset", *offsets, touched.alignment(*offsets), true);
@@ -58,12 +57,18 @@ std::shared_ptr<const outcome> run_segments(const call& on, segmented_fold fold,
   launches launch(queue, carried, built, {input.size(), carried.length()}, {&tiled});
   while (launch.next()) {
     fold.pass_to(given, launch, tiled);
+    given.range_count = launch.groups_for(launch.tiles());
+    const std::uint64_t range_bytes = given.range_count * built.source.work().total_bytes;
+    given.ranges = {queue.reserve(scratch::temporary, 2 * range_bytes), 0};
+    given.leads = given.ranges + range_bytes;
     if (offsets != nullptr) {
       given.bounds = queue.temporary(scratch::per_tile, type_of<cl_ulong>(), launch.tiles() + 1);
       const std::uint64_t pieces = std::max(launch.tiles(), given.segments / built.shape.run);
       launch.run("lpk_survey", launch.groups_for(pieces / built.shape.work_group + 1), given);
     }
-    launch.run("lpk_segments", launch.groups(), given);
+    const bool in_ranges = fold.reduces() && !built.shape.is_vector();
+    launch.run("lpk_segments", in_ranges ? given.range_count : launch.groups(), given);
+    if (in_ranges) launch.run("lpk_join_ranges", 1, given);
   }
   if (fold.reduces()) queue.read_result(carried.result(), type_of<cl_ulong>());
   return queue.finish();
@@ -78,29 +83,41 @@ span sample_offsets(std::uint64_t size) {
   return span::generated(type_of<cl_ulong>(), divide_up(size, sample_length) + 1, offset);
 }
 
+template <segmented_fold::kind What>
+recipe sample_recipe(const sample_arrays& a) {
+  const span offsets = sample_offsets(0);
+  return segments_recipe({What, a.input, a.output, operation::plus(), nullptr}, &offsets, {});
+}
+
+template <segmented_fold::kind What>
+pending run_sample(const call& on, const sample_arrays& a) {
+  return pending(run_segments(on, {What, a.input, a.output, operation::plus(), nullptr},
+                              segments::by_offsets(sample_offsets(a.input.size()))));
+}
+
+bool starts_sample_segment(const sample_items& /*items*/, size_t k) {
+  return k % sample_length == 0;
+}
+
 }  // namespace
 
-extern const algorithm segments_record{
-    "segments",
+extern const algorithm segmented_reduce_record{
     "segmented_reduce",
+    "lpk_segments",
     false,
     true,
-    [](const sample_arrays& a) {
-      const span offsets = sample_offsets(0);
-      return segments_recipe(
-          {segmented_fold::kind::reduce, a.input, a.output, operation::plus(), nullptr}, &offsets,
-          {});
-    },
-    [](const call& on, const sample_arrays& a) -> pending {
-      return segmented_reduce(on, a.input, segments::by_offsets(sample_offsets(a.input.size())),
-                              a.output);
-    },
-    [](const sample_items& items) {
-      return step_through(items, [&](auto& total, size_t k, auto write) {
-        if (k != 0 && (k == items.size || k % sample_length == 0)) write(std::exchange(total, {}));
-        if (k != items.size) total.add(total.at(items.input, k));
-      });
-    }};
+    sample_recipe<segmented_fold::kind::reduce>,
+    run_sample<segmented_fold::kind::reduce>,
+    [](const sample_items& items) { return sample_sums(items, starts_sample_segment, true); }};
+
+extern const algorithm segmented_scan_record{
+    "segmented_scan",
+    "lpk_segments",
+    false,
+    false,
+    sample_recipe<segmented_fold::kind::inclusive_scan>,
+    run_sample<segmented_fold::kind::inclusive_scan>,
+    [](const sample_items& items) { return sample_sums(items, starts_sample_segment, false); }};
 
 }  // namespace detail
 

@@ -36,7 +36,7 @@ namespace detail {
 
 extern const algorithm select_record{
     "select",
-    "copy_if",
+    "lpk_select",
     false,
     true,
     [](const sample_arrays& a) { return recipe_of(odd_items(a)); },

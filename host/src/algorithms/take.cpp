@@ -103,7 +103,7 @@ std::shared_ptr<const outcome> run_take(const call& on, const span& input, const
 
 extern const algorithm take_record{
     "take",
-    "take",
+    "lpk_take",
     false,
     false,
     [](const sample_arrays& a) {

@@ -182,6 +182,7 @@ std::string recipe::settings_file(const description& device, const plan& shape) 
   };
   define("VECTOR") << shape.is_vector();
   define("PTX_SM") << (shape.backend == "ptx" ? device.compute_capability : 0);
+  define("UNITS") << (shape.backend == "ptx" ? device.compute_units : 1);
   define("FP64") << device.fp64;
   define("WORK_GROUP") << shape.work_group;
   define("RUN") << shape.run;

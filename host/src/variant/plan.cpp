@@ -38,7 +38,7 @@ std::uint64_t local_bytes(const plan& p, const workload& work) {
   const std::uint64_t shim = p.backend == "emulated" ? 8 * p.work_group + 64 : 0;
   const std::uint64_t lanes = work.heads_in_a_word ? p.work_group * (work.staged_bytes + 8) : 0;
   return lanes + (p.tile() + 1) * work.staged_bytes + (p.window + subgroups) * work.total_bytes +
-         16 * subgroups + shim + alignment;
+         24 * subgroups + shim + alignment;
 }
 
 /// Only the emulation can run a short subgroup.

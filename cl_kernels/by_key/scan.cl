@@ -1,0 +1,62 @@
+// Scan by key in one pass, on any subgroup back end: a judge marks the heads for a segmented scan.
+#include "by_key/job.h"
+// This needs the job.
+#include "tile/segmented_scan.h"
+
+LPK_INLINE uint lpk_last_head(const lpk_by_key_job* job, uint position) {
+  uint last = LPK_SHARE;
+  LPK_DONT_UNROLL for (uint j = 0; j < LPK_SHARE; j += LPK_RUN) {
+    const uint marked = lpk_judge_at(&job->launch, &job->keys, position + j, LPK_RUN);
+    const uint heads = lpk_heads_of(job, marked, position + j, LPK_RUN);
+    if (heads != 0) last = j + 31 - clz(heads);
+  }
+  return last;
+}
+
+// Stages the tile of `count` items at `first`, and marks its heads.
+LPK_INLINE void lpk_load_tile(const lpk_by_key_job* job, local lpk_segmented_tile* stage,
+                              uint first, uint count, bool whole) {
+  lpk_key_run keys[LPK_ROWS];
+  LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
+    lpk_read_keys(&job->keys, &keys[row], (size_t)first + lpk_run_start(row),
+                  lpk_run_size(row, count), whole);
+  }
+  lpk_stage_runs(&job->launch, &job->input, stage, first, count, whole);
+  // All are judged before any is marked, since no load is moved past an atomic.
+  uint heads[LPK_ROWS];
+  LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
+    const size_t position = (size_t)first + lpk_run_start(row);
+    const uint size = lpk_run_size(row, count);
+    const uint marked = lpk_judge_run(&job->launch, &job->keys, &keys[row], position, size);
+    heads[row] = lpk_heads_of(job, marked, position, size);
+  }
+  LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
+    lpk_mark_heads(stage->heads, lpk_run_start(row), heads[row]);
+  }
+}
+
+LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
+  LP_SUBGROUP(sg);
+  local lpk_segmented_tile stage;
+  local lpk_window window;
+  local lpk_total board[LPK_SUBGROUPS];
+  local uint drawn;
+  LPK_JOB(by_key, job);
+
+  const uint tile = lpk_take_tile(&job.launch, &drawn);
+  const uint first = tile * LPK_TILE;
+  const uint count = lpk_items_at(&job.launch, first, LPK_TILE);
+  if (count == 0) return;
+
+  lpk_clear_heads(&job.launch, &stage, first);
+  if (count == LPK_TILE && lpk_is_aligned(&job)) {
+    lpk_load_tile(&job, &stage, first, LPK_TILE, true);
+  } else {
+    lpk_load_tile(&job, &stage, first, count, false);
+  }
+  LPK_PREFETCH_TILE(&job.launch, &job.keys, tile);
+  LPK_PREFETCH_TILE(&job.launch, &job.input, tile);
+  const lpk_team team = {sg, &window, board};
+  lpk_scan_segments(&job, &team, &stage, tile, 0, count);
+  lpk_end_tile();
+}
