@@ -1,25 +1,15 @@
 // lanepack._core: the public C++ API, name for name. Handles and addresses pass as integers.
 // lanepack/_core.pyi declares the same names, and the package's Python code makes them convenient.
-#include <nanobind/nanobind.h>
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/vector.h>
-
+#include "binding.hpp"
 #include "huge_pages.hpp"
-#include "lanepack/lanepack.hpp"
 
-namespace lanepack {
+namespace lanepack::python {
 namespace {
-
-namespace nb = nanobind;
-using address = std::uintptr_t;
-using without_gil = nb::call_guard<nb::gil_scoped_release>;
 
 template <class Pointer>
 Pointer pointer(address number) {
   return reinterpret_cast<Pointer>(number);  // NOLINT(performance-no-int-to-ptr)
 }
-address address_of(const void* object) { return reinterpret_cast<address>(object); }
 
 /// A compiler's log may quote part of a character, so its bytes need not be UTF-8.
 nb::object text(const std::string& bytes) {
@@ -39,11 +29,21 @@ void translate(const std::exception_ptr& thrown, void*) {
     set_error("BuildError", failure, text(failure.log()));
   } catch (const output_too_small& failure) {
     set_error("OutputTooSmall", failure, failure.needed());
+  } catch (const invalid_data& failure) {
+    set_error("InvalidData", failure);
   } catch (const opencl_error& failure) {
     set_error("OpenCLError", failure, failure.status());
   } catch (const error& failure) {
     set_error("Error", failure);
   }
+}
+
+template <class Answer>
+Answer device_info(const engine& e, cl_device_info question) {
+  Answer answer{};
+  const cl_int status = clGetDeviceInfo(e.device(), question, sizeof(answer), &answer, nullptr);
+  if (status != CL_SUCCESS) throw opencl_error("clGetDeviceInfo", status);
+  return answer;
 }
 
 void bind_engine(nb::module_& m) {
@@ -72,12 +72,10 @@ void bind_engine(nb::module_& m) {
       .def("queue", [](const engine& e) { return address_of(e.queue()); })
       .def("device_name", [](const engine& e) { return device_name(e.device()); })
       .def("max_allocation",
+           [](const engine& e) { return device_info<cl_ulong>(e, CL_DEVICE_MAX_MEM_ALLOC_SIZE); })
+      .def("has_fp64",
            [](const engine& e) {
-             cl_ulong bytes = 0;
-             const cl_int status = clGetDeviceInfo(e.device(), CL_DEVICE_MAX_MEM_ALLOC_SIZE,
-                                                   sizeof(bytes), &bytes, nullptr);
-             if (status != CL_SUCCESS) throw opencl_error("clGetDeviceInfo", status);
-             return bytes;
+             return device_info<cl_device_fp_config>(e, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
            })
       .def(
           "variant_for",
@@ -123,19 +121,24 @@ void bind_data(nb::module_& m) {
       .def(nb::init<const std::string&>())
       .def(nb::init<std::string, size_t, std::string>());
   nb::class_<value>(m, "Value")
-      .def("__init__", [](value* made, const type& item, const nb::bytes& bytes) {
-        new (made) value(item, bytes.data());
-      });
+      .def("__init__", [](value* made, const type& item,
+                          const nb::bytes& bytes) { new (made) value(item, bytes.data()); })
+      .def("data",
+           [](const value& held) { return nb::bytes(held.data(), held.item_type().size()); });
   nb::class_<span>(m, "Span")
       .def("__init__",
            [](span* made, address memory, const type& item, std::uint64_t offset,
               std::uint64_t size) { new (made) span(pointer<cl_mem>(memory), item, offset, size); })
+      .def_static("generated", span::generated)
+      .def("transformed", &span::transformed)
+      .def("first", &span::first)
+      .def("size", &span::size)
       .def("memory", [](const span& items) { return address_of(items.memory()); });
   nb::class_<column>(m, "Column").def(nb::init<span, span>());
 
-  m.attr("huge_page") = python::huge_page;
+  m.attr("huge_page") = huge_page;
   m.def("allocate_in_huge_pages", [](address context, size_t bytes) {
-    const buffer made = python::allocate_in_huge_pages(pointer<cl_context>(context), bytes);
+    const buffer made = allocate_in_huge_pages(pointer<cl_context>(context), bytes);
     clRetainMemObject(made);  // For the caller.
     return address_of(made);
   });
@@ -145,6 +148,7 @@ void bind_data(nb::module_& m) {
       .def_ro_static("granule", &host_array::granule)
       .def_static("input", lending<const void*>(host_array::input), without_gil())
       .def_static("output", lending<void*>(host_array::output), without_gil())
+      .def_static("in_place", lending<void*>(host_array::in_place), without_gil())
       .def("items", [](const loan& lent) { return lent.array->items(); })
       .def(
           "collect", [](const loan& lent, std::uint64_t size) { lent.array->collect(size); },
@@ -182,60 +186,17 @@ void bind_expressions(nb::module_& m) {
       .def("of", &operation::of);
 }
 
-/// Binds the overload of an algorithm that takes `Arguments` after the call.
-template <class... Arguments>
-struct taking {
-  template <class Result>
-  static void bind(nb::module_& m, const char* name,
-                   Result (*algorithm)(const call&, const Arguments&...)) {
-    m.def(name, algorithm, without_gil());
-  }
-};
-
-void bind_algorithms(nb::module_& m) {
-  nb::class_<pending>(m, "Pending")
-      .def("event", [](const pending& done) { return address_of(done.event()); })
-      .def("wait", &pending::wait, without_gil());
-  nb::class_<selection, pending>(m, "Selection").def("count", &selection::count, without_gil());
-  const nb::class_<reduction, pending> without_members(m, "Reduction");
-  nb::class_<extremum, pending>(m, "Extremum").def("index", &extremum::index, without_gil());
-
-  taking<span, span, filter>::bind(m, "copy_if", copy_if);
-  taking<std::vector<column>, filter>::bind(m, "copy_columns_if", copy_if);
-  taking<span, span, filter>::bind(m, "indices_if", indices_if);
-  taking<span, filter>::bind(m, "indices_of_filter", indices_if);
-  taking<span, filter>::bind(m, "count_if", count_if);
-  taking<filter>::bind(m, "count_of_filter", count_if);
-  taking<span, span, operation>::bind(m, "exclusive_scan", exclusive_scan);
-  taking<span, span, value, operation>::bind(m, "exclusive_scan_from", exclusive_scan);
-  taking<span, type, operation>::bind(m, "reduce", reduce);
-  taking<span, value, operation>::bind(m, "reduce_from", reduce);
-  m.def("copy_if_unordered", copy_if_unordered, without_gil());
-  m.def("transform_if", transform_if, without_gil());
-  m.def("bitmask_if", bitmask_if, without_gil());
-  m.def("partition_copy", partition_copy, without_gil());
-  m.def("stable_partition", stable_partition, without_gil());
-  const auto arg = nb::arg();
-  const auto equal = nb::arg().none();
-  m.def("unique", unique, arg, arg, arg, equal, without_gil());
-  m.def("unique_by_key", unique_by_key, arg, arg, arg, equal, without_gil());
-  m.def("run_length_encode", run_length_encode, arg, arg, arg, arg, equal, without_gil());
-  m.def("inclusive_scan", inclusive_scan, without_gil());
-  m.def("arg_min", arg_min, without_gil());
-  m.def("arg_max", arg_max, without_gil());
-}
-
 }  // namespace
-}  // namespace lanepack
+}  // namespace lanepack::python
 
 NB_MODULE(_core, m) {
   // Engines that a program still holds at exit are no fault.
   nanobind::set_leak_warnings(false);
-  nanobind::register_exception_translator(lanepack::translate);
+  nanobind::register_exception_translator(lanepack::python::translate);
   m.attr("version") = LANEPACK_VERSION;
-  lanepack::bind_data(m);
-  lanepack::bind_engine(m);
-  lanepack::bind_kernels(m);
-  lanepack::bind_expressions(m);
-  lanepack::bind_algorithms(m);
+  lanepack::python::bind_data(m);
+  lanepack::python::bind_engine(m);
+  lanepack::python::bind_kernels(m);
+  lanepack::python::bind_expressions(m);
+  lanepack::python::bind_algorithms(m);
 }

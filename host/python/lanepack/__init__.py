@@ -6,24 +6,36 @@
 An algorithm returns the kind of array that it is given, and also takes the keywords in `Options`.
 """
 
+from ._arrays import Generated
+from ._bins import bincount, histogram
+from ._by_key import exclusive_scan_by_key, inclusive_scan_by_key, reduce_by_key
 from ._call import Options
 from ._core import version as __version__
 from ._engine import Engine, devices, release
-from ._errors import BuildError, Error, OpenCLError, OutputTooSmall
+from ._errors import BuildError, Error, InvalidData, OpenCLError, OutputTooSmall
 from ._filters import Bitmask, Stencil
-from ._fold import argmax, argmin, exclusive_scan, inclusive_scan, reduce
+from ._fold import argmax, argmin, exclusive_scan, inclusive_scan, reduce, scan_into
 from ._kernels import SubgroupProgram, build_options, build_program, get_include
+from ._segments import (
+    Heads,
+    segmented_copy_if,
+    segmented_exclusive_scan,
+    segmented_inclusive_scan,
+    segmented_reduce,
+)
 from ._select import (
     bitmask_if,
     copy_columns_if,
     copy_if,
     count_if,
     indices_if,
+    nonzero,
     partition_copy,
     remove_if,
     stable_partition,
     transform_if,
 )
+from ._take import repeat, take
 from ._unique import run_length_encode, unique, unique_by_key
 
 __all__ = [
@@ -31,6 +43,9 @@ __all__ = [
     "BuildError",
     "Engine",
     "Error",
+    "Generated",
+    "Heads",
+    "InvalidData",
     "OpenCLError",
     "Options",
     "OutputTooSmall",
@@ -39,6 +54,7 @@ __all__ = [
     "__version__",
     "argmax",
     "argmin",
+    "bincount",
     "bitmask_if",
     "build_options",
     "build_program",
@@ -47,15 +63,27 @@ __all__ = [
     "count_if",
     "devices",
     "exclusive_scan",
+    "exclusive_scan_by_key",
     "get_include",
+    "histogram",
     "inclusive_scan",
+    "inclusive_scan_by_key",
     "indices_if",
+    "nonzero",
     "partition_copy",
     "reduce",
+    "reduce_by_key",
     "release",
     "remove_if",
+    "repeat",
     "run_length_encode",
+    "scan_into",
+    "segmented_copy_if",
+    "segmented_exclusive_scan",
+    "segmented_inclusive_scan",
+    "segmented_reduce",
     "stable_partition",
+    "take",
     "transform_if",
     "unique",
     "unique_by_key",

@@ -7,15 +7,17 @@ import weakref
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pyopencl as cl
 from numpy.typing import NDArray
 from pyopencl.array import Array
 
 from . import _core
-from ._call import Call, Options, Room, is_device_array
+from ._arrays import Shape, is_device_array
+from ._call import Call, Options, Room
 from ._engine import Engine, handle_of
 from ._gather import gather
-from ._types import DType
+from ._types import DType, native
 
 _gather_programs: weakref.WeakKeyDictionary[Engine, dict[int, cl.Program]]
 _gather_programs = weakref.WeakKeyDictionary()
@@ -28,21 +30,47 @@ class DeviceCall(Call[Array]):
             raise ValueError("the array has no queue; pass one as queue=")
         self._queue = queue
         self._events: list[cl.Event] = []
-        self._temporaries: list[cl.Buffer] = []
+        self._temporaries: list[object] = []
         super().__init__(array, {**options, "queue": queue}, cleanup)
 
-    def read(self, array: Any, repeat: int = 1) -> _core.Span:
+    def fetch(self, array: Any) -> NDArray[Any]:
         if not is_device_array(array):
-            return super().read(array, repeat)
+            return super().fetch(array)
+        memory, offset = self._contiguous(array)
+        if array.size == 0:
+            return np.empty(array.shape, array.dtype)
+        flat = Array(
+            self._queue,
+            array.shape,
+            array.dtype,
+            data=memory,
+            offset=offset,
+            events=self._events[:],
+        )
+        return flat.get()
+
+    def deliver(self, array: NDArray[Any]) -> Array:
+        made = Array(self._queue, array.shape, native(array.dtype), allocator=self.array.allocator)
+        if array.size > 0:
+            made.set(np.ascontiguousarray(array, made.dtype))
+        return made
+
+    def _load(self, array: Any) -> _core.Span:
+        if not is_device_array(array):
+            return super()._load(array)
+        memory, offset = self._contiguous(array)
+        return self._span(memory, array.dtype, offset, int(array.size))
+
+    def _contiguous(self, array: Array) -> tuple[Any, int]:
+        """The buffer and the offset of the items in C order."""
         self._admit(array)
-        size = int(array.size) * repeat
-        if size == 0 or (array.flags.c_contiguous and repeat == 1):
-            return self._span(array.base_data, array.dtype, array.offset, size)
+        if array.size == 0 or array.flags.c_contiguous:
+            return array.base_data, array.offset
         programs = _gather_programs.setdefault(self._engine, {})
-        flat, gathered = gather(programs, self._queue, array, repeat, self._events)
+        flat, gathered = gather(programs, self._queue, array, self._events)
         self._temporaries.append(flat)
         self._wait_for([gathered])
-        return self._span(flat, array.dtype, 0, size)
+        return flat, 0
 
     def _wait_for(self, events: Iterable[cl.Event]) -> None:
         for event in events:
@@ -57,24 +85,42 @@ class DeviceCall(Call[Array]):
         self._temporaries.append(cl.Buffer(self._queue.context, flags, hostbuf=flat.view("u1")))
         return self._span(self._temporaries[-1], flat.dtype, 0, flat.size)
 
-    def _new_room(self, size: int, dtype: DType) -> Room[Array]:
-        allocator, data = self.array.allocator, None
+    def _new_scratch(self, size: int, dtype: DType) -> _core.Span:
+        # A pool would hand it out again while the device still used it.
+        memory = self._allocate(size, dtype, allocator=None).base_data
+        self._temporaries.append(memory)
+        return self._span(memory, dtype, 0, size)
+
+    def _new_room(self, size: int, dtype: DType, partial: bool) -> Room[Array]:
+        made = self._allocate(size, dtype, self.array.allocator)
+        room = self._given_room(made, partial)
+        if partial and size > 0:
+            memory: Any = made.base_data
+            zero = np.zeros(1, np.uint8)
+            cleared = cl.enqueue_fill_buffer(self._queue, memory, zero, 0, int(made.nbytes))
+            self._wait_for([cleared])
+            made.add_event(cleared)
+        return room
+
+    def _allocate(self, size: int, dtype: DType, allocator: Any) -> Array:
+        data = None
         on_cpu = self._queue.device.type & cl.device_type.CPU
         if allocator is None and on_cpu and size * dtype.itemsize >= 2 * _core.huge_page:
             made = _core.allocate_in_huge_pages(self._queue.context.int_ptr, size * dtype.itemsize)
             data = cl.Buffer.from_int_ptr(made, retain=False)
-        return self._given_room(Array(self._queue, (size,), dtype, allocator=allocator, data=data))
+        return Array(self._queue, (size,), dtype, allocator=allocator, data=data)
 
-    def _given_room(self, out: Array) -> Room[Array]:
+    def _given_room(self, out: Array, partial: bool) -> Room[Array]:
         self._admit(out)
 
-        def take(count: int) -> Array:
-            out.add_event(cl.Event.from_int_ptr(self._started.event()))
-            if out.shape == (count,):
+        def collect(shape: Shape) -> Array:
+            if self._started is not None:
+                out.add_event(cl.Event.from_int_ptr(self._started.event()))
+            if out.shape == shape:
                 return out
             return Array(
                 self._queue,
-                (count,),
+                shape,
                 out.dtype,
                 allocator=out.allocator,
                 data=out.base_data,
@@ -82,7 +128,7 @@ class DeviceCall(Call[Array]):
                 events=out.events,
             )
 
-        return Room(self._span(out.base_data, out.dtype, out.offset, int(out.size)), take)
+        return Room(self._span(out.base_data, out.dtype, out.offset, int(out.size)), collect)
 
     def _admit(self, array: Array) -> None:
         if not array.dtype.isnative:

@@ -25,6 +25,10 @@ class OutputTooSmall(Error, ValueError):
         self.needed = needed
 
 
+class InvalidData(Error, ValueError, IndexError):
+    """Offsets, indices or counts were out of range. An `out` then holds no result."""
+
+
 class OpenCLError(Error):
     """An OpenCL call failed with `status`."""
 

@@ -3,20 +3,14 @@
 from __future__ import annotations
 
 import dataclasses
-import math
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from . import _core
-from ._call import Call, as_array
+from ._arrays import AnyArray, Shape, as_array, require_shape
+from ._call import Call
 from ._types import is_real
-
-if TYPE_CHECKING:
-    import pyopencl.array
-
-AnyArray: TypeAlias = "ArrayLike | pyopencl.array.Array"
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -38,7 +32,7 @@ class Bitmask:
 Filter: TypeAlias = "str | Stencil | Bitmask | AnyArray"
 
 
-def filter_of(call: Call[Any], keep: Filter, row: tuple[int, ...] = ()) -> _core.Filter:
+def filter_of(call: Call[Any], keep: Filter, row: Shape = ()) -> _core.Filter:
     """A mask judges rows of the shape `row`."""
     if isinstance(keep, str):
         return _core.Filter(call.expression(keep, call.dtype))
@@ -53,20 +47,15 @@ def filter_of(call: Call[Any], keep: Filter, row: tuple[int, ...] = ()) -> _core
     if not isinstance(keep, Stencil) and not is_real(judged.dtype):
         raise TypeError(f"a mask holds bools or real numbers, not {judged.dtype}")
     require_shape(judged.shape + row, call.array.shape, "the filter")
-    span = call.read(judged, math.prod(row))
+    span = call.read(judged)
     if isinstance(keep, Stencil):
         return _core.Filter.stencil(span, call.expression(keep.predicate, judged.dtype))
     return _core.Filter.flags(span)
 
 
-def row_of(call: Call[Any], keep: Filter) -> tuple[int, ...]:
+def row_of(call: Call[Any], keep: Filter) -> Shape:
     """As in NumPy, a mask over the leading axes judges what lies along the others."""
     if isinstance(keep, str | Stencil | Bitmask):
         return ()
     leading, shape = as_array(keep).shape, call.array.shape
     return tuple(shape[len(leading) :]) if shape[: len(leading)] == leading else ()
-
-
-def require_shape(shape: tuple[int, ...], wanted: tuple[int, ...], what: str) -> None:
-    if shape != wanted:
-        raise ValueError(f"{what} has shape {shape}, and the array {wanted}")

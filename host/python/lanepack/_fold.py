@@ -1,77 +1,62 @@
-"""Scans and reductions, over all items in C order."""
+"""Scans and reductions, along axes or over all items in C order."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+import math
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._call import ArrayT, Call, Options, as_array, is_device_array, start
-from ._filters import AnyArray
-from ._types import DType, result_type
+from ._arrays import AnyArray, Generated, as_array, scalar_if_host
+from ._axes import Lines
+from ._call import ArrayT, Call, Options, Room
+from ._moves import indices, reorders, transpose
+from ._operators import Fold, Operator, identity_of
+from ._segments import reduce_segments, scan_segments
+from ._start import start
+from ._types import result_type
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Operator: TypeAlias = "np.ufunc | str"
 
-# What each ufunc is for numbers, and for bools.
-_BUILT_IN: dict[Any, tuple[Any, Any]] = {
-    np.add: (_core.Operation.plus, _core.Operation.bit_or),
-    np.multiply: (_core.Operation.multiplies, _core.Operation.bit_and),
-    np.minimum: (_core.Operation.minimum, _core.Operation.bit_and),
-    np.maximum: (_core.Operation.maximum, _core.Operation.bit_or),
-    np.bitwise_and: (_core.Operation.bit_and, _core.Operation.bit_and),
-    np.bitwise_or: (_core.Operation.bit_or, _core.Operation.bit_or),
-    np.bitwise_xor: (_core.Operation.bit_xor, _core.Operation.bit_xor),
-}
+def _lined_up(call: Call[Any], fold: Fold, lines: Lines) -> _core.Span:
+    """The input, one line after another."""
+    if not reorders(lines.shape, lines.order):
+        return call.read(call.array)
+    if fold.share is not None:
+        # The shares are made before the items move, while `i` is still their index in the array.
+        items, dtype = fold.shares_of(call, call.read(call.array)), fold.dtype
+    elif call.array.flags.c_contiguous:
+        items, dtype = call.read(call.array), call.dtype
+    else:
+        # Reading it takes a copy anyway, or none if this is the order that it lies in.
+        return call.read(call.array.transpose(lines.order))
+    return transpose(call, items, lines.shape, lines.order, call.scratch(call.size, dtype))
 
 
-class _Fold:
-    """An operator as the library takes it, with the type and the start of its totals."""
-
-    def __init__(
-        self,
-        call: Call[Any],
-        op: Operator,
-        dtype: DTypeLike | None,
-        out: Any,
-        map_expr: str | None,
-        initial: Any = None,
-        commutative: bool = False,
-    ) -> None:
-        if not isinstance(op, str) and op not in _BUILT_IN:
-            names = ", ".join(f"np.{known.__name__}" for known in _BUILT_IN)
-            raise TypeError(f"op is an expression in a and b, or one of {names}; not {op!r}")
-        default = call.dtype
-        if op in (np.add, np.multiply) and default.kind in "biu":
-            default = np.dtype(np.uint64 if default.kind == "u" else np.int64)
-        self.dtype: DType = result_type(dtype, out, default)
-        of_bools = self.dtype.kind == "b"
-
-        if isinstance(op, str):
-            self.operation = _core.Operation(call.expression(op, self.dtype, self.dtype))
-        else:
-            self.operation = _BUILT_IN[op][of_bools]()
-        if commutative:
-            self.operation = self.operation.commutative()
-        if map_expr is not None or of_bools:
-            made = call.expression("x" if map_expr is None else map_expr, call.dtype, self.dtype)
-            self.operation = self.operation.of(made)
-        # The library's own identity has all eight bits set.
-        if initial is None and of_bools and op in (np.multiply, np.minimum, np.bitwise_and):
-            initial = True
-        self.initial = (
-            None if initial is None else call.types.value(np.asarray(initial, self.dtype))
-        )
+def _scan_along(call: Call[Any], fold: Fold, axis: int, out: Any, exclusive: bool) -> Any:
+    lines = Lines.along(call.array.shape, axis)
+    room = call.exact_room(lines.shape, fold.dtype, out)
+    items, parts = _lined_up(call, fold, lines), _core.Segments.of_length(max(lines.length, 1))
+    if reorders(lines.shape, lines.order):
+        totals = call.scratch(call.size, fold.dtype)
+        scan_segments(call, fold, items, parts, totals, exclusive)
+        lined_shape = tuple(lines.shape[k] for k in lines.order)
+        back = tuple(map(lines.order.index, range(len(lines.order))))
+        transpose(call, totals, lined_shape, back, room.span)
+    else:
+        scan_segments(call, fold, items, parts, room.span, exclusive)
+    return room.take(*lines.shape)
 
 
 def inclusive_scan(
-    array: ArrayT,
+    array: ArrayT | Generated,
     op: Operator = np.add,
     *,
+    axis: int | None = None,
     dtype: DTypeLike | None = None,
     out: ArrayT | None = None,
     map_expr: str | None = None,
@@ -79,16 +64,19 @@ def inclusive_scan(
 ) -> ArrayT:
     """The total up to and including each item, as `np.cumsum`. See `reduce` for the arguments."""
     with start(array, options) as call:
-        fold = _Fold(call, op, dtype, out, map_expr)
+        fold = Fold(call, call.dtype, op, dtype, out, map_expr)
+        if axis is not None:
+            return cast(ArrayT, _scan_along(call, fold, axis, out, exclusive=False))
         room = call.room(call.size, fold.dtype, out)
         call.run(_core.inclusive_scan, call.read(call.array), room.span, fold.operation)
         return room.take(call.size)
 
 
 def exclusive_scan(
-    array: ArrayT,
+    array: ArrayT | Generated,
     op: Operator = np.add,
     *,
+    axis: int | None = None,
     initial: Any = None,
     dtype: DTypeLike | None = None,
     out: ArrayT | None = None,
@@ -97,7 +85,9 @@ def exclusive_scan(
 ) -> ArrayT:
     """The total of `initial` and the items before each. A ufunc needs no `initial`."""
     with start(array, options) as call:
-        fold = _Fold(call, op, dtype, out, map_expr, initial)
+        fold = Fold(call, call.dtype, op, dtype, out, map_expr, initial)
+        if axis is not None:
+            return cast(ArrayT, _scan_along(call, fold, axis, out, exclusive=True))
         items, room = call.read(call.array), call.room(call.size, fold.dtype, out)
         if fold.initial is None:
             call.run(_core.exclusive_scan, items, room.span, fold.operation)
@@ -106,35 +96,90 @@ def exclusive_scan(
         return room.take(call.size)
 
 
+def scan_into(
+    array: ArrayT | Generated,
+    result: str,
+    op: Operator = np.add,
+    *,
+    position: str | None = None,
+    initial: Any = None,
+    dtype: DTypeLike | None = None,
+    result_dtype: DTypeLike | None = None,
+    out: ArrayT | None = None,
+    map_expr: str | None = None,
+    **options: Unpack[Options],
+) -> ArrayT:
+    """Scans the items, and writes `result` for each, at `position` or else at its own index.
+
+    Both are expressions in the item `x`, its index `i`, the `total` up to and including it, and the
+    total `before` it. A position outside the output, such as -1, writes nothing, and no two items
+    may name the same. `dtype` is the totals' type, and the output's unless `result_dtype` or `out`
+    says otherwise. What is not written is zero in a new output, and stays as it is in `out`.
+    """
+    with start(array, options) as call:
+        fold = Fold(call, call.dtype, op, dtype, None, map_expr, initial)
+        seed = fold.initial or identity_of(call, op, fold.dtype)
+        written = result_type(result_dtype, out, fold.dtype)
+        if out is None:
+            room = call.exact_room((call.size,), written, partial=position is not None)
+        else:
+            room = call.room(call.size, written, out, partial=position is not None)
+        made = call.expression(result, call.dtype, written)
+        place = None if position is None else call.expression(position, call.dtype)
+        output = _core.ScanOutput(room.span, made, place)
+        call.run(_core.scan_into, call.read(call.array), output, seed, fold.operation)
+        return room.take(call.size) if out is None or position is None else room.take(*out.shape)
+
+
+def _reduce_all(call: Call[Any], fold: Fold, room: Room[Any]) -> None:
+    items = call.read(call.array)
+    call.leave_result_in(room)
+    if fold.initial is None:
+        call.run(_core.reduce, items, call.types.of(fold.dtype), fold.operation)
+    else:
+        call.run(_core.reduce_from, items, fold.initial, fold.operation)
+
+
+def _reduce_lines(call: Call[Any], fold: Fold, lines: Lines, room: Room[Any]) -> None:
+    if lines.length > 0:
+        parts = _core.Segments.of_length(lines.length)
+    else:
+        parts = _core.Segments.by_offsets(indices(call, math.prod(lines.across) + 1, "0"))
+    items = _lined_up(call, fold, lines)
+    reduce_segments(call, fold, items, parts, room.span)
+
+
 def reduce(
     array: AnyArray,
     op: Operator = np.add,
     *,
+    axis: int | tuple[int, ...] | None = None,
     initial: Any = None,
     dtype: DTypeLike | None = None,
     map_expr: str | None = None,
     commutative: bool = False,
     **options: Unpack[Options],
 ) -> Any:
-    """The total of `initial` and the items: a NumPy scalar, or a PyOpenCL array of shape ().
+    """The total of `initial` and the items, along `axis` or else along all axes.
 
+    A result without axes is a NumPy scalar, or a PyOpenCL array of shape ().
     `op` is a ufunc such as `np.add` or `np.maximum`, or an associative expression in `a`, the
     earlier, and `b`; `commutative=True` promises that they may be swapped, which is faster.
-    `map_expr`, in `x` and `i`, makes each item's share. As in NumPy, sums and products of
-    integers have 64 bits unless `dtype` says otherwise.
+    `map_expr`, in `x` and its index `i` in C order, makes each item's share. As in NumPy, sums and
+    products of integers have 64 bits unless `dtype` says otherwise.
     """
     with start(as_array(array), options) as call:
-        fold = _Fold(call, op, dtype, None, map_expr, initial, commutative)
-        if call.size == 0 and initial is None and getattr(op, "identity", None) is None:
-            raise ValueError("the array is empty and the operator has no identity; pass initial=")
-        items, room = call.read(call.array), call.room(1, fold.dtype)
-        call.leave_result_in(room)
-        if fold.initial is None:
-            call.run(_core.reduce, items, call.types.of(fold.dtype), fold.operation)
+        fold = Fold(call, call.dtype, op, dtype, None, map_expr, initial, commutative)
+        lines = Lines.along_all(call.array.shape, axis)
+        if lines.length == 0 and initial is None and getattr(op, "identity", None) is None:
+            what = "array" if axis is None else "axis"
+            raise ValueError(f"the {what} is empty and the operator has no identity; pass initial=")
+        room = call.exact_room(lines.across, fold.dtype)
+        if math.prod(lines.across) == 1:
+            _reduce_all(call, fold, room)
         else:
-            call.run(_core.reduce_from, items, fold.initial, fold.operation)
-        total = room.take(1)
-        return total.reshape(()) if is_device_array(total) else total[0]
+            _reduce_lines(call, fold, lines, room)
+        return scalar_if_host(room.take(*lines.across))
 
 
 def _find(algorithm: Any, array: AnyArray, options: Options) -> int:

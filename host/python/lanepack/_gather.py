@@ -18,13 +18,12 @@ def gather(
     programs: dict[int, cl.Program],
     queue: cl.CommandQueue,
     array: Array,
-    repeat: int,
     wait_for: list[cl.Event],
 ) -> tuple[cl.Buffer, cl.Event]:
-    """The items in C order, each `repeat` times. `programs` is a cache for the queue's context."""
+    """The items in C order. `programs` is a cache for the queue's context."""
     itemsize = array.dtype.itemsize
     word = math.gcd(8, itemsize, array.offset, *array.strides)
-    axes = [*zip(array.shape, array.strides, strict=True), (repeat, 0), (itemsize // word, word)]
+    axes = [*zip(array.shape, array.strides, strict=True), (itemsize // word, word)]
     reaches = [(extent - 1) * stride for extent, stride in axes]
     lowest = array.offset + sum(reach for reach in reaches if reach < 0)
     highest = array.offset + sum(reach for reach in reaches if reach > 0)

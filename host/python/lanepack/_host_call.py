@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._arrays import Shape
 from ._call import Call, Room
 from ._engine import handle_of
 from ._types import DType, native
@@ -18,6 +20,9 @@ if TYPE_CHECKING:
 
 
 class HostCall(Call[NDArray[Any]]):
+    def deliver(self, array: NDArray[Any]) -> NDArray[Any]:
+        return array
+
     def _wait_for(self, events: Iterable[cl.Event]) -> None:
         # They may write the arrays, which the host may have to copy before the device starts.
         for event in events:
@@ -30,38 +35,47 @@ class HostCall(Call[NDArray[Any]]):
         self._close_later(lent, flat)
         return lent.items()
 
-    def _new_room(self, size: int, dtype: DType) -> Room[NDArray[Any]]:
+    def _new_scratch(self, size: int, dtype: DType) -> _core.Span:
+        return self._new_room(size, dtype, partial=False).span
+
+    def _new_room(self, size: int, dtype: DType, partial: bool) -> Room[NDArray[Any]]:
         # The output is laid out so that any driver can share it.
         padded = size * dtype.itemsize + -(size * dtype.itemsize) % _core.HostArray.granule
-        block = np.empty(padded + _core.HostArray.alignment, np.uint8)
+        block = (np.zeros if partial else np.empty)(padded + _core.HostArray.alignment, np.uint8)
         first = -block.ctypes.data % _core.HostArray.alignment
-        lent = _core.HostArray.output(
-            self._on, block.ctypes.data + first, _core.Type("uchar"), padded
-        )
+        lend = _core.HostArray.in_place if partial else _core.HostArray.output
+        lent = lend(self._on, block.ctypes.data + first, _core.Type("uchar"), padded)
         self._close_later(lent, block)
 
-        def take(count: int) -> NDArray[Any]:
-            self._started.wait()
-            lent.collect(count * dtype.itemsize)
+        def collect(shape: Shape) -> NDArray[Any]:
+            used = math.prod(shape) * dtype.itemsize
+            self._finish()
+            lent.collect(used)
             lent.close()
             # Gives back the room that was not needed. Nothing else refers to the block yet.
-            block.resize(first + count * dtype.itemsize, refcheck=False)
-            return block[first:].view(native(dtype)).astype(dtype, copy=False)
+            block.resize(first + used, refcheck=False)
+            return block[first:].view(native(dtype)).astype(dtype, copy=False).reshape(shape)
 
-        return Room(_core.Span(lent.items().memory(), self.types.of(dtype), 0, size), take)
+        return Room(_core.Span(lent.items().memory(), self.types.of(dtype), 0, size), collect)
 
-    def _given_room(self, out: NDArray[Any]) -> Room[NDArray[Any]]:
+    def _given_room(self, out: NDArray[Any], partial: bool) -> Room[NDArray[Any]]:
         if not out.flags.writeable:
             raise ValueError("out is read-only")
-        lent = _core.HostArray.output(self._on, out.ctypes.data, self.types.of(out.dtype), out.size)
+        lend = _core.HostArray.in_place if partial else _core.HostArray.output
+        lent = lend(self._on, out.ctypes.data, self.types.of(out.dtype), out.size)
         self._close_later(lent, out)
 
-        def take(count: int) -> NDArray[Any]:
-            self._started.wait()
+        def collect(shape: Shape) -> NDArray[Any]:
+            count = math.prod(shape)
+            self._finish()
             lent.collect(count)
-            return out if out.shape == (count,) else out.reshape(-1)[:count]
+            return out if out.shape == shape else out.reshape(-1)[:count].reshape(shape)
 
-        return Room(lent.items(), take)
+        return Room(lent.items(), collect)
+
+    def _finish(self) -> None:
+        if self._started is not None:
+            self._started.wait()
 
     def _close_later(self, lent: _core.HostArray, memory: NDArray[Any]) -> None:
         # The argument keeps the memory alive until the device has done with it.

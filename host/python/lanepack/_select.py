@@ -10,9 +10,13 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._call import ArrayT, Options, as_array, start
-from ._filters import AnyArray, Filter, filter_of, require_shape, row_of
-from ._types import result_type
+from ._arrays import AnyArray, Generated, Shape, as_array, may_overlap, require_shape
+from ._call import ArrayT, Call, Options
+from ._errors import OutputTooSmall
+from ._filters import Filter, filter_of, row_of
+from ._moves import INDEX, copy, formula
+from ._start import start
+from ._types import is_real, result_type
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -20,23 +24,37 @@ if TYPE_CHECKING:
 
 def _copy(array: Any, keep: Filter, out: Any, options: Options, invert: bool, ordered: bool) -> Any:
     with start(array, options) as call:
-        row = row_of(call, keep)
-        chosen = ~filter_of(call, keep, row) if invert else filter_of(call, keep, row)
+        if row := row_of(call, keep):
+            return _copy_rows(call, as_array(keep), row, out, invert)
+        chosen = ~filter_of(call, keep) if invert else filter_of(call, keep)
         room = call.room(call.size, call.dtype, out)
-        algorithm = _core.copy_if if ordered or row else _core.copy_if_unordered
-        kept = room.take(call.run(algorithm, call.read(call.array), room.span, chosen).count())
-    if not row:
-        return kept
-    if math.prod(row) != 0:
-        return kept.reshape((kept.size // math.prod(row), *row))
-    # Empty rows have no items to copy, but the shape still counts them.
-    mask = as_array(keep)
-    rows = count_if(mask, **options)
-    return kept.reshape((mask.size - rows if invert else rows, *row))
+        algorithm = _core.copy_if if ordered else _core.copy_if_unordered
+        return room.take(call.run(algorithm, call.read(call.array), room.span, chosen).count())
+
+
+def _copy_rows(call: Call[Any], mask: Any, row: Shape, out: Any, invert: bool) -> Any:
+    chosen = filter_of(call, mask, row)
+    room, length = call.room(call.size, call.dtype, out), math.prod(row)
+    if may_overlap(mask, out):
+        chosen = _core.Filter.flags(
+            copy(call, call.read(mask), call.scratch(mask.size, mask.dtype))
+        )
+    if invert:
+        chosen = ~chosen
+    if length == 0:
+        # Empty rows have no items to copy, but the shape still counts them.
+        return room.take(call.run(_core.count_of_filter, chosen).count(), *row)
+    rows = call.run(_core.copy_rows_if, call.read(call.array), room.span, length, chosen).needed()
+    needed, capacity = rows * length, room.span.size()
+    if needed > capacity:
+        raise OutputTooSmall(
+            f"the output has room for {capacity} items, and needs {needed}", needed
+        )
+    return room.take(rows, *row)
 
 
 def copy_if(
-    array: ArrayT,
+    array: ArrayT | Generated,
     keep: Filter,
     *,
     out: ArrayT | None = None,
@@ -52,7 +70,11 @@ def copy_if(
 
 
 def remove_if(
-    array: ArrayT, drop: Filter, *, out: ArrayT | None = None, **options: Unpack[Options]
+    array: ArrayT | Generated,
+    drop: Filter,
+    *,
+    out: ArrayT | None = None,
+    **options: Unpack[Options],
 ) -> ArrayT:
     """The items that `drop` does not match. Pass `out=array` to work in place."""
     return cast(ArrayT, _copy(array, drop, out, options, invert=True, ordered=True))
@@ -77,7 +99,7 @@ def copy_columns_if(
 
 
 def transform_if(
-    array: ArrayT,
+    array: ArrayT | Generated,
     transform: str,
     keep: Filter,
     *,
@@ -85,7 +107,7 @@ def transform_if(
     out: ArrayT | None = None,
     **options: Unpack[Options],
 ) -> ArrayT:
-    """`transform`, an expression in `x`, of each kept item, as `dtype`: by default the items'."""
+    """`transform` of each kept item `x` and its index `i`, as `dtype`: by default the items'."""
     with start(array, options) as call:
         result = result_type(dtype, out, call.dtype)
         room = call.room(call.size, result, out)
@@ -95,7 +117,7 @@ def transform_if(
 
 
 def indices_if(
-    array: ArrayT,
+    array: ArrayT | Generated,
     keep: Filter = "x != 0",
     *,
     dtype: DTypeLike | None = None,
@@ -113,6 +135,33 @@ def indices_if(
         return room.take(started.count())
 
 
+def nonzero(a: ArrayT | Generated, **options: Unpack[Options]) -> tuple[ArrayT, ...]:
+    """For each axis, the indices of the items that are not zero, as `np.nonzero`."""
+    with start(a, options) as call:
+        shape = call.array.shape
+        if not shape:
+            raise ValueError("nonzero needs an array with at least one axis")
+        if is_real(call.dtype):
+            chosen = _core.Filter.flags(call.read(call.array))
+        elif call.dtype.name in ("complex64", "complex128"):
+            either = _core.Expression("x.real != 0 || x.imag != 0")
+            chosen = _core.Filter.stencil(call.read(call.array), either)
+        else:
+            raise TypeError(f"nonzero takes bools and numbers, not {call.dtype}")
+        if len(shape) == 1:
+            room = call.room(call.size, INDEX)
+            return (room.take(call.run(_core.indices_of_filter, room.span, chosen).count()),)
+
+        flat = call.scratch(min(call.size, call.most_items(INDEX)), INDEX)
+        count = call.run(_core.indices_of_filter, flat, chosen).count()
+        rooms = [call.room(count, INDEX) for _ in shape]
+        for axis, room in enumerate(rooms):
+            step = math.prod(shape[axis + 1 :])
+            along = formula(call, "x / stride % extent", stride=step, extent=shape[axis])
+            copy(call, flat.first(count).transformed(call.types.of(INDEX), along), room.span)
+        return tuple(room.take(count) for room in rooms)
+
+
 def count_if(array: AnyArray, keep: Filter = "x != 0", **options: Unpack[Options]) -> int:
     """How many items are kept, as `np.count_nonzero`."""
     with start(as_array(array), options) as call:
@@ -122,7 +171,9 @@ def count_if(array: AnyArray, keep: Filter = "x != 0", **options: Unpack[Options
         return call.run(_core.count_of_filter, chosen).count()
 
 
-def bitmask_if(array: ArrayT, keep: Filter = "x != 0", **options: Unpack[Options]) -> ArrayT:
+def bitmask_if(
+    array: ArrayT | Generated, keep: Filter = "x != 0", **options: Unpack[Options]
+) -> ArrayT:
     """A bit an item, as `np.packbits(mask, bitorder="little")` and Apache Arrow have them."""
     with start(array, options) as call:
         size = (call.size + 7) // 8
@@ -132,7 +183,7 @@ def bitmask_if(array: ArrayT, keep: Filter = "x != 0", **options: Unpack[Options
 
 
 def partition_copy(
-    array: ArrayT, keep: Filter, **options: Unpack[Options]
+    array: ArrayT | Generated, keep: Filter, **options: Unpack[Options]
 ) -> tuple[ArrayT, ArrayT]:
     """The kept items and the others, both in order."""
     with start(array, options) as call:
@@ -143,7 +194,11 @@ def partition_copy(
 
 
 def stable_partition(
-    array: ArrayT, keep: Filter, *, out: ArrayT | None = None, **options: Unpack[Options]
+    array: ArrayT | Generated,
+    keep: Filter,
+    *,
+    out: ArrayT | None = None,
+    **options: Unpack[Options],
 ) -> tuple[ArrayT, int]:
     """One array of the kept items and then the others, both in order, and the number kept."""
     with start(array, options) as call:

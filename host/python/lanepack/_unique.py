@@ -12,14 +12,15 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._call import ArrayT, Call, Options, as_array, start
-from ._filters import require_shape
+from ._arrays import as_array, require_shape
+from ._call import ArrayT, Call, Options
+from ._start import start
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-def _equality(call: Call[Any], equal: str | None) -> _core.Expression | None:
+def equality(call: Call[Any], equal: str | None) -> _core.Expression | None:
     return None if equal is None else call.expression(equal, call.dtype)
 
 
@@ -33,7 +34,7 @@ def unique(
     """The first item of each run of equal neighbours. Unlike `np.unique`, it does not sort."""
     with start(array, options) as call:
         room = call.room(call.size, call.dtype, out)
-        started = call.run(_core.unique, call.read(call.array), room.span, _equality(call, equal))
+        started = call.run(_core.unique, call.read(call.array), room.span, equality(call, equal))
         return room.take(started.count())
 
 
@@ -49,7 +50,7 @@ def unique_by_key(
             _core.unique_by_key,
             _core.Column(call.read(call.array), firsts.span),
             _core.Column(call.read(beside), others.span),
-            _equality(call, equal),
+            equality(call, equal),
         ).count()
         return firsts.take(count), others.take(count)
 
@@ -64,6 +65,6 @@ def run_length_encode(
     """The first item of each run of equal neighbours, and its length as a 32- or 64-bit `dtype`."""
     with start(array, options) as call:
         firsts, lengths = call.room(call.size, call.dtype), call.room(call.size, np.dtype(dtype))
-        items, test = call.read(call.array), _equality(call, equal)
+        items, test = call.read(call.array), equality(call, equal)
         count = call.run(_core.run_length_encode, items, firsts.span, lengths.span, test).count()
         return firsts.take(count), lengths.take(count)

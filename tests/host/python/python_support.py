@@ -5,12 +5,14 @@ import os
 import numpy as np
 import pyopencl as cl
 import pyopencl.array as cl_array
+import pytest
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
 FULL = os.environ.get("LANEPACK_TEST_SCOPE") == "full"
 INTEGERS = ["i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8"]
 NUMBERS = [*INTEGERS, "f2", "f4", "f8"]
+full_scope = pytest.mark.skipif(not FULL, reason="its programs are built in the full scope")
 
 
 def sample(few, everything):
@@ -52,3 +54,18 @@ def assert_same(actual, expected, like=None):
     actual = actual if on_host else actual.get()
     assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
     assert actual.tobytes() == expected.tobytes(), f"{actual} is not {expected}"
+
+
+def assert_same_outcome(ours, theirs, like=None):
+    """Both functions give the same array or arrays, or raise the same kind of exception."""
+    try:
+        expected = theirs()
+    except (IndexError, TypeError, ValueError) as refusal:
+        with pytest.raises(type(refusal)):
+            ours()
+        return
+    actual = ours()
+    if not isinstance(expected, tuple):
+        actual, expected = (actual,), (expected,)
+    for ours_part, theirs_part in zip(actual, expected, strict=True):
+        assert_same(ours_part, theirs_part, like)

@@ -21,7 +21,9 @@ def test_copy_if_against_a_value(place, dtype, data):
 
 @given(data=st.data())
 def test_masks_over_leading_axes(place, data):
-    a = data.draw(views("i4"))
+    # Each length of short rows costs a program.
+    few_shapes = st.sampled_from([(), (0, 3), (4, 0), (7, 1), (9, 1, 3), (5, 7, 3)])
+    a = data.draw(views("i4", data.draw(sample(few_shapes, st.none()))))
     mask = data.draw(views("?", a.shape[: data.draw(st.integers(0, a.ndim))]))
     placed = place(a)
     assert_same(lp.copy_if(placed, place(mask)), a[mask], placed)

@@ -32,9 +32,9 @@ def test_tables_values_and_a_preamble(place):
         "preamble": "float scaled(int x, float by) { return x * by; }",
     }
     kept = lp.transform_if(
-        placed, "scaled(x, scale)", "allowed[x] && i > low", dtype="f4", **options
+        placed, "scaled(x, scale) + i", "allowed[x] && i > low", dtype="f4", **options
     )
-    assert_same(kept, np.array([2.5, 3.5, 4.5], "f4"), placed)
+    assert_same(kept, np.array([7.5, 10.5, 13.5], "f4"), placed)
 
 
 def test_a_python_integer_out_of_the_items_range():
@@ -69,6 +69,17 @@ def test_out_and_work_in_place(place):
     with pytest.raises(lp.OutputTooSmall) as refusal:
         lp.copy_if(place(ITEMS), ODD, out=out[:2])
     assert refusal.value.needed == 5
+
+
+@pytest.mark.parametrize("length", [3, 40])
+def test_rows_in_place_and_by_a_mask_that_is_among_them(place, length):
+    table = (np.arange(length * length, dtype="i4") % 2).reshape(length, length)
+    table[:, 0] += np.arange(length, dtype="i4")
+    placed, expected = place(table.copy()), table[table[1] != 0]
+    assert_same(lp.copy_if(placed, placed[1], out=placed), expected, placed)
+    with pytest.raises(lp.OutputTooSmall) as refusal:
+        lp.copy_if(place(table), table[1], out=place(np.empty(length + 1, "i4")))
+    assert refusal.value.needed == expected.size
 
 
 def test_a_predicate_that_does_not_compile():

@@ -1,0 +1,23 @@
+// What the files of lanepack._core share.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <cstdint>
+
+#include "lanepack/lanepack.hpp"
+
+namespace lanepack::python {
+
+namespace nb = nanobind;
+using address = std::uintptr_t;
+using without_gil = nb::call_guard<nb::gil_scoped_release>;
+
+inline address address_of(const void* object) { return reinterpret_cast<address>(object); }
+
+void bind_algorithms(nb::module_& m);
+
+}  // namespace lanepack::python
