@@ -132,6 +132,42 @@ TEST_F(Compute, ReduceAccumulatesInTheOperatorType) {
   EXPECT_EQ(download(out.begin(), out.end()), (ints{7, 300, 7}));
 }
 
+TEST_F(Compute, TransformReduceKeepsWhatItsTransformComputes) {
+  const auto bytes = upload(std::vector<cl_uchar>{9, 200, 100, 50});
+  const auto sum_of_squares = [&](auto result) {
+    compute::transform_reduce(bytes.begin() + 1, bytes.end(), result, _1 * _1, compute::plus<int>(),
+                              queue);
+  };
+  double on_host = 0;
+  EXPECT_EQ(allocations_of([&] { sum_of_squares(&on_host); }), 0);
+  EXPECT_EQ(on_host, 52500);
+
+  auto out = upload(std::vector<float>{7, 7, 7});
+  const auto map = upload(ints{2});
+  sum_of_squares(out.begin());
+  sum_of_squares(compute::make_permutation_iterator(out.begin(), map.begin()));
+  sum_of_squares(compute::discard_iterator());
+  EXPECT_EQ(download(out.begin(), out.end()), (std::vector<float>{52500, 7, 52500}));
+  EXPECT_THROW(sum_of_squares(compute::make_buffer_iterator<float>(
+                   out.get_buffer(), out.get_buffer().size() / sizeof(float))),
+               lanepack::output_too_small);
+}
+
+TEST_F(Compute, TransformReduceOfTwoRanges) {
+  const ints items = sample();
+  auto in = upload(items);
+  const auto dot = [&](int scale) {
+    compute::transform_reduce(in.begin() + 2, in.end(), in.begin() + 1, in.begin(), _1 * _2 * scale,
+                              compute::plus<int>(), queue);
+    return download(in.begin(), in.begin() + 1).front();
+  };
+  const int expected = std::inner_product(items.begin() + 2, items.end(), items.begin() + 1, 0);
+  EXPECT_EQ(dot(1), expected);
+  const auto before = compute::engine_for(queue).statistics();
+  EXPECT_EQ(dot(3), 3 * expected);
+  EXPECT_EQ(compute::engine_for(queue).statistics().programs_built, before.programs_built);
+}
+
 TEST_F(Compute, EmptyRangesWriteNothing) {
   auto items = upload(ints{42});
   const auto at = items.begin();
@@ -142,6 +178,8 @@ TEST_F(Compute, EmptyRangesWriteNothing) {
   EXPECT_TRUE(compute::unique(at, at, queue) == at);
   EXPECT_TRUE(compute::exclusive_scan(at, at, at, 5, queue) == at);
   compute::reduce(at, at, at, queue);
+  compute::transform_reduce(at, at, at, _1 + 1, compute::plus<int>(), queue);
+  compute::transform_reduce(at, at, none, at, _1 + _2, compute::plus<int>(), queue);
   EXPECT_EQ(download(items.begin(), items.end()), ints{42});
 }
 

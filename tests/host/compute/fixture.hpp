@@ -8,6 +8,7 @@
 #include <random>
 #include <vector>
 
+#include "buffer_count.hpp"
 #include "support/scope.hpp"
 
 namespace compute = lanepack::compute;
@@ -54,6 +55,15 @@ class Compute : public testing::Test {
   auto copied_if(Iterator first, Iterator last, const Predicate& keep) {
     compute::vector<typename Iterator::value_type> out(last - first, queue.get_context());
     return download(out.begin(), compute::copy_if(first, last, out.begin(), keep, queue));
+  }
+
+  /// The buffers that `call` makes once the engine's scratch has grown to serve it.
+  template <class Call>
+  static std::uint64_t allocations_of(const Call& call) {
+    call();
+    const std::uint64_t before = buffers_made();
+    call();
+    return buffers_made() - before;
   }
 
   static compute::command_queue& shared_queue() {

@@ -1,6 +1,10 @@
-// inclusive_scan, exclusive_scan and reduce.
+// inclusive_scan, exclusive_scan, reduce and transform_reduce.
 #pragma once
 
+#include <cstdint>
+#include <cstring>
+
+#include "lanepack/compute/operators.hpp"
 #include "lanepack/compute/ranges.hpp"
 #include "lanepack/reduce.hpp"
 #include "lanepack/scan.hpp"
@@ -8,35 +12,48 @@
 namespace lanepack::compute {
 namespace detail {
 
-template <class T, class... Others>
-constexpr bool is_one_of = (std::is_same_v<T, Others> || ...);
-
-template <class T, class Function>
-operation operation_on(const Function& function) {
-  if constexpr (std::is_arithmetic_v<T> && std::is_same_v<Function, plus<T>>) {
-    return operation::plus();
-  } else {
-    const operation combine(applied<T>(function, "a", "b"));
-    const bool commutes = is_one_of<Function, plus<T>, multiplies<T>, min<T>, max<T>, bit_and<T>,
-                                    bit_or<T>, bit_xor<T>>;
-    return commutes ? combine.commutative() : combine;
-  }
-}
-
 /// Accumulates in `T`. The scan is exclusive if there is an `initial` value.
 template <class T, class InputIterator, class OutputIterator, class Function>
 OutputIterator scan(InputIterator first, InputIterator last, OutputIterator result,
                     const T* initial, const Function& function, command_queue& queue) {
   job work(queue);
   const span input = work.input(first, last);
+  const operation op = operation_on<T>(function, work);
   const span output = work.output<T>(result, input.size());
-  const operation op = operation_on<T>(function);
   if (initial == nullptr) {
     lanepack::inclusive_scan(work.on(), input, output, op).wait();
   } else {
     lanepack::exclusive_scan(work.on(), input, output, value(device_type<T>(), initial), op).wait();
   }
   return work.deliver<T>(output, input.size(), result);
+}
+
+template <class T, class OutputIterator>
+void reduce_to(OutputIterator result, const span& input, const operation& op, job& work,
+               command_queue& queue) {
+  const reduction reduced = lanepack::reduce(work.on(), input, device_type<T>(), op);
+  T answer;
+  std::memcpy(static_cast<void*>(&answer), reduced.get().data(), sizeof answer);
+  if constexpr (is_in_buffer<OutputIterator>) {
+    if (room_at(result, 1) == 0) throw output_too_small("the output", 1, 0);
+    bc::copy(&answer, &answer + 1, result, queue);
+  } else if constexpr (bc::is_device_iterator<OutputIterator>::value) {
+    const span one = work.temporary<T>(1);
+    queue.enqueue_write_buffer(bc::buffer(one.memory()), 0, sizeof answer, &answer);
+    work.deliver<T>(one, 1, result);
+  } else {
+    *result = answer;
+  }
+}
+
+template <class Iterator, class OutputIterator, class Function>
+void reduce_computed(Iterator first, std::uint64_t size, OutputIterator result,
+                     const Function& function, command_queue& queue) {
+  using sum = accumulation<Iterator, Function>;
+  if (size == 0) return;
+  job work(queue);
+  reduce_to<typename sum::total>(result, work.input_for<typename sum::item>(first, size),
+                                 sum::operation_for(function, work), work, queue);
 }
 
 }  // namespace detail
@@ -85,22 +102,38 @@ void reduce(InputIterator first, InputIterator last, OutputIterator result, Bina
   using total = detail::stored<typename boost::compute::result_of<BinaryFunction(T, T)>::type>;
   if (first == last) return;
   detail::job work(queue);
-  const reduction reduced =
-      lanepack::reduce(work.on(), work.input(first, last), detail::device_type<total>(),
-                       detail::operation_on<total>(function));
-  total answer;
-  std::memcpy(static_cast<void*>(&answer), reduced.get().data(), sizeof answer);
-  if constexpr (is_device_iterator<OutputIterator>::value) {
-    boost::compute::copy(&answer, &answer + 1, result, queue);
-  } else {
-    *result = answer;
-  }
+  detail::reduce_to<total>(result, work.input(first, last),
+                           detail::operation_on<total>(function, work), work, queue);
 }
 
 template <class InputIterator, class OutputIterator>
 void reduce(InputIterator first, InputIterator last, OutputIterator result,
             command_queue& queue = system::default_queue()) {
   compute::reduce(first, last, result, plus<detail::item_of<InputIterator>>(), queue);
+}
+
+/// Accumulates in the type that `reduce_function` returns. An empty range writes nothing.
+template <class InputIterator, class OutputIterator, class UnaryTransformFunction,
+          class BinaryReduceFunction>
+void transform_reduce(InputIterator first, InputIterator last, OutputIterator result,
+                      UnaryTransformFunction transform_function,
+                      BinaryReduceFunction reduce_function,
+                      command_queue& queue = system::default_queue()) {
+  detail::reduce_computed(boost::compute::make_transform_iterator(first, transform_function),
+                          detail::nodes::iterator_range_size(first, last), result, reduce_function,
+                          queue);
+}
+
+template <class InputIterator1, class InputIterator2, class OutputIterator,
+          class BinaryTransformFunction, class BinaryReduceFunction>
+void transform_reduce(InputIterator1 first1, InputIterator1 last1, InputIterator2 first2,
+                      OutputIterator result, BinaryTransformFunction transform_function,
+                      BinaryReduceFunction reduce_function,
+                      command_queue& queue = system::default_queue()) {
+  const auto pairs = boost::compute::make_zip_iterator(boost::make_tuple(first1, first2));
+  detail::reduce_computed(
+      boost::compute::make_transform_iterator(pairs, detail::nodes::unpack(transform_function)),
+      detail::nodes::iterator_range_size(first1, last1), result, reduce_function, queue);
 }
 
 }  // namespace lanepack::compute

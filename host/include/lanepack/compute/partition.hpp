@@ -27,10 +27,11 @@ Iterator stable_partition(Iterator first, Iterator last, UnaryPredicate predicat
                           command_queue& queue = system::default_queue()) {
   using T = detail::item_of<Iterator>;
   detail::job work(queue);
-  const span items = work.input(first, last);
+  const span input = work.input(first, last);
+  const span output = work.output<T>(first, input.size());
   const expression keep = detail::applied<T>(predicate, "x");
-  const std::uint64_t kept = lanepack::stable_partition(work.on(), items, items, keep).count();
-  work.deliver<T>(items, items.size(), first);
+  const std::uint64_t kept = lanepack::stable_partition(work.on(), input, output, keep).count();
+  work.deliver<T>(output, input.size(), first);
   return std::next(first, kept);
 }
 

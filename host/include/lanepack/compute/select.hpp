@@ -18,10 +18,12 @@ expression equals(const T& wanted) {
 template <class Iterator>
 Iterator remove_where(Iterator first, Iterator last, const expression& drop,
                       bc::command_queue& queue) {
+  using T = item_of<Iterator>;
   job work(queue);
-  const span items = work.input(first, last);
-  const std::uint64_t kept = lanepack::remove_if(work.on(), items, drop).count();
-  return work.deliver<item_of<Iterator>>(items, kept, first);
+  const span input = work.input(first, last);
+  const span output = work.output<T>(first, input.size());
+  const std::uint64_t kept = lanepack::copy_if(work.on(), input, output, !filter(drop)).count();
+  return work.deliver<T>(output, kept, first);
 }
 
 template <class Iterator>

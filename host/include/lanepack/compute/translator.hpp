@@ -9,7 +9,9 @@
 #include <boost/compute/container/vector.hpp>
 #include <boost/compute/functional.hpp>
 #include <boost/compute/functional/bind.hpp>
+#include <boost/compute/functional/detail/unpack.hpp>
 #include <boost/compute/iterator/counting_iterator.hpp>
+#include <boost/compute/iterator/function_input_iterator.hpp>
 #include <boost/compute/iterator/permutation_iterator.hpp>
 #include <boost/compute/iterator/strided_iterator.hpp>
 #include <boost/compute/iterator/transform_iterator.hpp>
@@ -196,6 +198,15 @@ class translator {
     }
   }
 
+  /// Passes a zip's two items straight to the function, so that no tuple narrows them.
+  template <class Function, class... Ts>
+  void print(const nodes::invoked_unpacked<Function, operand<nodes::zip_iterator_index_expr<Ts...>>,
+                                           2>& call) {
+    const auto& zipped = call.m_arg.node;
+    print(call.m_function(defer(boost::get<0>(zipped.m_iterators)[zipped.m_index_expr]),
+                          defer(boost::get<1>(zipped.m_iterators)[zipped.m_index_expr])));
+  }
+
   // Iterators.
 
   template <class T, class Index>
@@ -210,6 +221,11 @@ class translator {
     const std::string cast = '(' + kernel_.type<T>() + ')';
     kernel_ << cast << '(' << defer(meta_kernel::make_lit(item.m_init)) << '+' << cast
             << item.m_expr << ')';
+  }
+
+  template <class Function>
+  void print(const nodes::function_input_iterator_expr<Function>& item) {
+    print(item.m_function());
   }
 
   template <class... Ts>
