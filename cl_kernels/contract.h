@@ -8,8 +8,10 @@
 
 // The device and the variant. The host defines all of these.
 #ifndef LPK_WORK_GROUP
-#ifndef LPK_VECTOR
-#define LPK_VECTOR 0                      // The `vector` family: one work-item on each core.
+#ifdef LPK_FOR_A_CPU                      // A cpu.cl says so itself.
+#define LPK_VECTOR 1                      // The `vector` family: one work-item on each core.
+#else
+#define LPK_VECTOR 0
 #endif
 #define LPK_PTX_SM 0                      // The compute capability, on the ptx back end.
 #define LPK_UNITS 1                       // Compute units, on the ptx back end.

@@ -31,7 +31,7 @@
 
 // Before a loop that strides by the work-group. For AVX-512, PoCL 3.1 makes gathers and scatters of
 // it that run too far. A test defines LPK_VECTORISE_STRIDES to see them.
-#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(LPK_VECTORISE_STRIDES)
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !LPK_VECTOR && !defined(LPK_VECTORISE_STRIDES)
 #define LPK_STRIDED _Pragma("clang loop vectorize(disable) interleave(disable)")
 #else
 #define LPK_STRIDED

@@ -17,12 +17,16 @@
 
 #define LPK_CACHE_LINE 64
 
-// Before a loop that makes a byte of each item: fills whole vectors with them.
+// Before a loop over a block: takes the widest vectors, and fills them even with a byte for each
+// item.
 #if LPK_AVX2
-#define LPK_BYTE_VECTORS _Pragma("clang loop vectorize_width(32)")
+#define LPK_WIDE_VECTORS _Pragma("clang loop vectorize_width(32)")
 #else
-#define LPK_BYTE_VECTORS
+#define LPK_WIDE_VECTORS
 #endif
+
+// Before a loop that is too short to gain by vectors, or would need them gathered.
+#define LPK_SCALAR _Pragma("clang loop vectorize(disable) interleave(disable)")
 
 #if LPK_AVX2
 

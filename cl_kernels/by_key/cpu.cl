@@ -1,5 +1,6 @@
 // Scans and reductions by key in one pass on a CPU. A tile's keys are judged first, so that only
 // its last segment is folded before it posts.
+#define LPK_FOR_A_CPU
 #include "by_key/job.h"
 // These need the job.
 #include "cpu/judge.h"
@@ -7,29 +8,40 @@
 #include "cpu/segmented_scan.h"
 #include "tile/place.h"
 
-// Returns the tile's own total and, unless it `recounts`, sets the `masks` of its runs' heads.
+// What is known of a tile's heads so far.
+typedef struct {
+  uint count;
+  uint last_run;   // The position of the last run that has any,
+  uint last_mask;  // and their bits.
+} lpk_heads;
+
+// Takes in the `count` items from `first` on and, unless it `recounts`, sets their runs' `masks`.
+LPK_INLINE void lpk_judge_heads(const lpk_by_key_job* job, uint first, uint count, bool recounts,
+                                local uint* masks, lpk_heads* heads) {
+  lpk_flags flags;
+  lpk_judge_block(&job->launch, &job->keys, first, count, &flags);
+  for (uint at = 0; at < count; at += LPK_RUN) {
+    const uint in_run = count - at < LPK_RUN ? count - at : LPK_RUN;
+    const uint marked = lpk_ballot_run(&job->keys, &flags, first, at, in_run);
+    const uint mask = lpk_heads_of(job, marked, (size_t)first + at, in_run);
+    if (!recounts) masks[(first % LPK_TILE + at) / LPK_RUN] = mask;
+    heads->count += popcount(mask);
+    heads->last_run = mask != 0 ? first + at : heads->last_run;
+    heads->last_mask = mask != 0 ? mask : heads->last_mask;
+  }
+}
+
+// Returns the tile's own total.
 LPK_INLINE lpk_total lpk_judge_tile(const lpk_by_key_job* job, uint tile, bool recounts,
                                     local uint* masks) {
-  const uint first = tile * LPK_TILE;
-  const uint size = lpk_items_at(&job->launch, first, LPK_TILE);
-  uint heads = 0;
-  uint last_mask = 1;
-  uint last_run = first;
-  for (uint block = first; block < first + size; block += LPK_BLOCK) {
-    const uint count = min(first + size - block, (uint)LPK_BLOCK);
-    lpk_flags flags;
-    lpk_judge_block(&job->launch, &job->keys, block, count, &flags);
-    for (uint at = 0; at < count; at += LPK_RUN) {
-      const uint in_run = min(count - at, (uint)LPK_RUN);
-      const uint marked = lpk_ballot_run(&job->keys, &flags, block, at, in_run);
-      const uint mask = lpk_heads_of(job, marked, block + at, in_run);
-      if (!recounts) masks[(block - first + at) / LPK_RUN] = mask;
-      heads += popcount(mask);
-      last_run = mask != 0 ? block + at : last_run;
-      last_mask = mask != 0 ? mask : last_mask;
-    }
+  uint first = tile * LPK_TILE;
+  const uint end = first + lpk_items_at(&job->launch, first, LPK_TILE);
+  lpk_heads heads = {0, first, 1};
+  for (; first + LPK_BLOCK <= end; first += LPK_BLOCK) {
+    lpk_judge_heads(job, first, LPK_BLOCK, recounts, masks, &heads);
   }
-  return lpk_total_from(job, tile, last_run + 31 - clz(last_mask), heads);
+  if (!recounts && first < end) lpk_judge_heads(job, first, end - first, false, masks, &heads);
+  return lpk_total_from(job, tile, heads.last_run + 31 - clz(heads.last_mask), heads.count);
 }
 
 LPK_INLINE lpk_total lpk_recount(const lpk_by_key_job* job, const lpk_team* team, uint tile) {
@@ -46,26 +58,32 @@ typedef struct {
   lpk_key keys[LPK_WRITES_KEYS ? LPK_TILE + LPK_PACK_SLACK : 1];
 } lpk_stage;
 
-// Packs each head's key and the total of the segment before it, and writes them.
+// Packs each head's key and the total of the segment before it, after the `heads` so far.
+LPK_INLINE void lpk_pack_run(const lpk_by_key_job* job, local lpk_stage* stage, size_t position,
+                             uint count, lpk_accumulator* running, uint* heads) {
+  const uint mask = stage->masks[position % LPK_TILE / LPK_RUN];
+  lpk_accumulator totals[LPK_RUN];
+  lpk_scan_run(job, position, count, mask, true, running, totals);
+  lpk_pack_total(stage->totals + *heads, totals, mask);
+  if (LPK_WRITES_KEYS) {
+    lpk_key_run keys;
+    lpk_read_keys(&job->keys, &keys, position, count, count == LPK_RUN);
+    lpk_pack_key(stage->keys + *heads, keys.items, mask);
+    // The keys of the tile that this worker will probably take next.
+    LPK_PREFETCH(&job->keys, position + get_num_groups(0) * LPK_TILE, LPK_RUN, 0);
+  }
+  *heads += popcount(mask);
+}
+
 LPK_INLINE void lpk_write_segments(const lpk_by_key_job* job, local lpk_stage* stage, uint tile,
                                    lpk_total before) {
-  const uint first = tile * LPK_TILE;
-  const uint size = lpk_items_at(&job->launch, first, LPK_TILE);
+  size_t first = tile * LPK_TILE;
+  const size_t end = first + lpk_items_at(&job->launch, first, LPK_TILE);
   lpk_accumulator running = lpk_last_of(before);
   uint heads = 0;
-  for (size_t at = 0; at < size; at += LPK_RUN) {
-    const uint count = min((uint)(size - at), (uint)LPK_RUN);
-    const uint mask = stage->masks[at / LPK_RUN];
-    lpk_accumulator totals[LPK_RUN + 1];
-    lpk_scan_run(job, first + at, count, mask, &running, totals);
-    lpk_pack_total(stage->totals + heads, totals, mask);
-    if (LPK_WRITES_KEYS) {
-      lpk_key_run keys;
-      lpk_read_keys(&job->keys, &keys, first + at, count, count == LPK_RUN);
-      lpk_pack_key(stage->keys + heads, keys.items, mask);
-    }
-    heads += popcount(mask);
-  }
+  for (; first + LPK_RUN <= end; first += LPK_RUN)
+    lpk_pack_run(job, stage, first, LPK_RUN, &running, &heads);
+  if (first < end) lpk_pack_run(job, stage, first, end % LPK_RUN, &running, &heads);
 
   const ulong rank = lpk_heads_earlier(&job->launch) + before.heads;
   if (LPK_WRITES_KEYS) {

@@ -22,7 +22,7 @@ LPK_INLINE void lpk_judge_block(const lpk_launch* launch, const lpk_key_source* 
     }
     return;
   }
-  LPK_BYTE_VECTORS for (long k = 0; k < count; ++k) {
+  LPK_WIDE_VECTORS for (long k = 0; k < count; ++k) {
     flags->of[k] = -(char)lpk_marks(launch, lpk_key_at(keys, first + k - LPK_JUDGE_NEIGHBOURS),
                                     lpk_key_at(keys, first + k), first + (uint)k);
   }

@@ -1,22 +1,46 @@
-// Tallying without atomics: each work-item has a part of the items, and rows of its own. That is the
-// fast way on a CPU, and gives sums of weights the same bits each run on any device.
+// Tallying without atomics: each work-item has a part of the items, and rows of its own. That is
+// the fast way on a CPU, and gives sums of weights the same bits each run on any device.
 #include "histogram/bin.h"
 
-LPK_INLINE void lpk_tally_run(const lpk_histogram_job* job, global lpk_tally* rows, size_t first,
-                              uint count) {
-  uint guesses[LPK_RUN];
-  for (size_t k = 0; k < count; ++k) guesses[k] = lpk_guess_bin(job, lpk_input_at(&job->input, first + k));
-  // Equal neighbours would each wait for the last one's store.
-  const uint turns = (1u << job->copy_bits) - 1;
-  LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {
-    if (k >= count) continue;
-    const uint bin = lpk_settle_bin(job, lpk_input_at(&job->input, first + k), guesses[k]);
-    global lpk_tally* row = rows + (k % 4 & turns) * job->row_stride;
-#if LPK_WEIGHTED
-    row[bin] += bin == job->bins ? 1 : (lpk_tally)lpk_decode_value(lpk_value_at(&job->weights, first + k));
+#if LPK_VECTOR
+#include "cpu/worker.h"
 #else
-    ++row[bin];
+#define LPK_BLOCK 1
+#define LPK_WIDE_VECTORS
 #endif
+
+// Equal neighbours would each wait for the last one's store, so up to this many rows take turns.
+#define LPK_TURNS (LPK_BLOCK < 4 ? 1 : 4)
+
+LPK_INLINE void lpk_tally_item(const lpk_histogram_job* job, global lpk_tally* row, size_t position,
+                               uint bin) {
+#if LPK_WEIGHTED
+  row[bin] +=
+      bin == job->bins ? 1 : (lpk_tally)lpk_decode_value(lpk_value_at(&job->weights, position));
+#else
+  ++row[bin];
+#endif
+}
+
+// The bins are all guessed first, in a loop that the compiler vectorises.
+LPK_INLINE void lpk_tally_block(const lpk_histogram_job* job, global lpk_tally* rows,
+                                size_t first) {
+  uint bins[LPK_BLOCK];
+  uint unsure = false;
+  LPK_WIDE_VECTORS for (size_t k = 0; LPK_HAS_EDGES && k < LPK_BLOCK; ++k) {
+    bins[k] = lpk_guess_bin(job, lpk_input_at(&job->input, first + k));
+    unsure |= bins[k] == LPK_UNSURE;
+  }
+  LPK_DONT_UNROLL for (size_t k = 0; unsure && k < LPK_BLOCK; ++k) {
+    bins[k] = lpk_settle_bin(job, lpk_input_at(&job->input, first + k), bins[k]);
+  }
+  const uint last_copy = (1u << job->copy_bits) - 1;
+  _Pragma("unroll 2") for (size_t at = 0; at < LPK_BLOCK; at += LPK_TURNS) {
+    LPK_UNROLL for (size_t k = at; k < at + LPK_TURNS; ++k) {
+      const uint bin =
+          LPK_HAS_EDGES ? bins[k] : lpk_bin_of(job, lpk_input_at(&job->input, first + k));
+      lpk_tally_item(job, rows + ((k - at) & last_copy) * job->row_stride, first + k, bin);
+    }
   }
 }
 
@@ -29,6 +53,13 @@ LPK_KERNEL void lpk_histogram(LPK_PARAMETERS(histogram)) {
   const uint each = lpk_divide_up(job.launch.size, workers);
   size_t first = worker * each;
   const size_t end = first + lpk_items_at(&job.launch, first, each);
-  LPK_DONT_UNROLL for (; first + LPK_RUN <= end; first += LPK_RUN) lpk_tally_run(&job, rows, first, LPK_RUN);
-  LPK_DONT_UNROLL for (; first < end; ++first) lpk_tally_run(&job, rows, first, 1);
+  LPK_DONT_UNROLL for (; first + LPK_BLOCK <= end; first += LPK_BLOCK) {
+#if LPK_VECTOR
+    LPK_PREFETCH(&job.input, first, LPK_BLOCK, LPK_AHEAD);
+#endif
+    lpk_tally_block(&job, rows, first);
+  }
+  LPK_DONT_UNROLL for (; LPK_BLOCK > 1 && first < end; ++first) {
+    lpk_tally_item(&job, rows, first, lpk_bin_of(&job, lpk_input_at(&job.input, first)));
+  }
 }

@@ -1,4 +1,5 @@
 // Reduction on a CPU, in the two kernels of reduce.cl.
+#define LPK_FOR_A_CPU
 #include "cpu/fold.h"
 #include "reduce/job.h"
 

@@ -1,5 +1,6 @@
 // Repeat on a CPU. Copies are made in the cache, a vector's worth at a time, and the next item's
 // overwrite those that are too many. So a short count costs no branch.
+#define LPK_FOR_A_CPU
 #include "cpu/worker.h"
 #include "repeat/job.h"
 
@@ -13,17 +14,20 @@ LPK_KERNEL void lpk_repeat(LPK_PARAMETERS(repeat)) {
     const uint first = tile * LPK_TILE;
     const uint count = lpk_items_at(&job.launch, first, LPK_TILE);
     const ulong start = job.launch.start + first;
-    ulong next = job.bounds[tile];
-    for (size_t at = 0; at < count; ++next) {
-      // One empty item is passed over like any other, and more are searched past.
-      if (next == 0 ||
-          lpk_offset_of(&job.offsets, next + 1 <= job.items ? next + 1 : next) <= start + at)
-        next = lpk_find_offset(&job.offsets, next, job.bounds[tile + 1], start + at + 1);
+    const ulong last = job.bounds[tile + 1];
+    // The end of the item whose copies come next.
+    ulong next = lpk_find_offset(&job.offsets, job.bounds[tile], last, start + 1);
+    for (size_t at = 0, idle = 0; at < count; ++next) {
+      // A few items with no copies are passed like any other, and more are searched past.
+      if (idle == 16) next = lpk_find_offset(&job.offsets, next, last, start + at + 1);
+      LPK_PREFETCH(&job.offsets, next, 1, LPK_AHEAD);
       const size_t end = min(lpk_offset_of(&job.offsets, next) - start, (ulong)count);
       const lpk_input item = lpk_input_at(&job.input, next - 1);
-      do {
-        LPK_UNROLL for (size_t k = 0; k < LPK_BURST; ++k) copies[at + k] = item;
-      } while ((at += LPK_BURST) < end);
+      idle = end == at ? idle + 1 : 0;
+      LPK_UNROLL for (size_t k = 0; k < LPK_BURST; ++k) copies[at + k] = item;
+      if (__builtin_expect(at + LPK_BURST < end, false)) {
+        for (at += LPK_BURST; at < end; ++at) copies[at] = item;
+      }
       at = end;
     }
     lpk_stream(job.output + first, copies, count * sizeof(lpk_input));

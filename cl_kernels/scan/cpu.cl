@@ -1,5 +1,6 @@
 // Scan in one pass on a CPU. Folding a tile brings it into the cache, from where it is scanned once
 // the look-back has settled.
+#define LPK_FOR_A_CPU
 #include "cpu/fold.h"
 #include "scan/job.h"
 #include "tile/one_by_one.h"

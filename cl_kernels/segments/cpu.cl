@@ -1,5 +1,6 @@
 // Scans and reductions over segments with known edges, on a CPU. Only a tile's last segment is
 // folded before it posts. A reduction then folds each of the others in a plain loop.
+#define LPK_FOR_A_CPU
 #include "segments/job.h"
 // This needs the job.
 #include "cpu/segmented_scan.h"
@@ -19,21 +20,26 @@ LPK_INLINE void lpk_write_totals(const lpk_segments_job* job, uint tile, uint co
   const ulong start = launch->start + tile * LPK_TILE;
   const ulong edges = lpk_first_edge(job, tile + 1);
   ulong edge = max(lpk_first_edge(job, tile), 1ul);
-  for (ulong from = lpk_edge(job, edge - 1); edge < edges;) {
+  ulong from = lpk_edge(job, edge - 1);
+  if (edge < edges && from < start) {
+    from = lpk_edge(job, edge++);
+    if (from != start) {
+      const lpk_accumulator lead =
+          lpk_fold_range(launch, &job->input, tile * LPK_TILE, from - start);
+      job->output[edge - 2] = lpk_finish(job, lpk_accumulate(launch, before, lead));
+    }
+  }
+  while (edge < edges) {
     const ulong here = lpk_edge(job, edge);
     if (here == from) {
       edge = lpk_next_edge(job, edge, here, edges);
       continue;
     }
-    if (here != start) {
-      const size_t first = max(from, start) - launch->start;
-      LPK_PREFETCH(&job->input, first, 1, LPK_AHEAD);
-      lpk_accumulator total = lpk_fold_range(launch, &job->input, first, here - launch->start - first);
-      if (from < start) total = lpk_accumulate(launch, before, total);
-      job->output[edge - 1] = lpk_finish(job, total);
-    }
+    const size_t first = from - launch->start;
+    LPK_PREFETCH(&job->input, first, 1, LPK_AHEAD);
+    job->output[edge++ - 1] =
+        lpk_finish(job, lpk_fold_range(launch, &job->input, first, here - from));
     from = here;
-    ++edge;
   }
   if (edges != 0 && edges <= lpk_segment_count(job) && lpk_edge(job, edges) == start + count)
     job->output[edges - 1] = lpk_finish(job, last);
@@ -68,7 +74,8 @@ LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
 #else
     const uint2 covered = lpk_covered(&job, tile * LPK_TILE, count);
     lpk_mask_heads(&job, tile, masks);
-    lpk_write_scan(&job, masks, scanned, tile * LPK_TILE, covered.x, covered.y, lpk_last_of(before));
+    lpk_write_scan(&job, masks, scanned, tile * LPK_TILE, covered.x, covered.y,
+                   lpk_last_of(before));
 #endif
   }
   lpk_end_streaming();

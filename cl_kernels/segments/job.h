@@ -42,18 +42,23 @@ LPK_KERNEL void lpk_survey(LPK_PARAMETERS(segments)) {
   LPK_JOB(segments, job);
   lpk_find_bounds(&job.launch, &job.offsets, job.segments + 1, job.bounds);
 
-  const ulong edges = job.launch.start == 0 ? job.segments + 1 : 0;
-  const ulong each = edges / get_num_groups(0) + 1;
-  const ulong end = min((get_group_id(0) + 1) * each, edges);
-  bool bad = false;
-  LPK_STRIDED for (ulong s = get_group_id(0) * each + get_local_id(0); s < end;
-                   s += LPK_WORK_GROUP) {
-    const ulong here = lpk_edge(&job, s);
-    const ulong next = s < job.segments ? lpk_edge(&job, s + 1) : job.launch.whole;
-    bad |= here > next;
-    if (LPK_REDUCES && here == next && s < job.segments) job.output[s] = job.initial;
+  if (job.launch.start != 0) return;
+  if (get_global_id(0) == 0 && lpk_edge(&job, job.segments) > job.launch.whole)
+    lpk_report(job.fault);
+
+  const ulong each = job.segments / get_num_groups(0) + 1;
+  const ulong begin = get_group_id(0) * each + get_local_id(0);
+  const ulong end = min((get_group_id(0) + 1) * each, job.segments);
+  uint falls = false;
+  uint stays = false;
+  LPK_STRIDED for (ulong s = begin; s < end; s += LPK_WORK_GROUP) {
+    falls |= lpk_edge(&job, s) > lpk_edge(&job, s + 1);
+    stays |= lpk_edge(&job, s) == lpk_edge(&job, s + 1);
   }
-  if (bad) lpk_report(job.fault);
+  if (falls) lpk_report(job.fault);
+  LPK_STRIDED for (ulong s = begin; LPK_REDUCES && stays && s < end; s += LPK_WORK_GROUP) {
+    if (lpk_edge(&job, s) == lpk_edge(&job, s + 1)) job.output[s] = job.initial;
+  }
 }
 
 #else

@@ -1,5 +1,6 @@
 // Stable selection in one pass, with a run's LPK_RUN items as the lanes of a vector: the ballot is
 // a move-mask and the pack is a permute. The hooks are those of select.cl.
+#define LPK_FOR_A_CPU
 #include "cpu/judge.h"
 #include "cpu/pack.h"
 #include "select/packed.h"
@@ -48,13 +49,15 @@ LPK_INLINE void lpk_pack_block(const lpk_select_job* job, local lpk_stage* stage
 #if LPK_PACKS_VALUE
     run.values.items[0] = lpk_value_at(&job->values, position);
 #endif
-    const lpk_key previous = lpk_key_at(&job->keys, (long)position - (LPK_JUDGE_NEIGHBOURS && !alone));
+    const lpk_key previous =
+        lpk_key_at(&job->keys, (long)position - (LPK_JUDGE_NEIGHBOURS && !alone));
     const lpk_value value = lpk_value_of(&run, position, 0);
     stage->kept[rank] = value;
     if (LPK_WRITES_KEYS) stage->keys[rank] = run.keys.items[0];
     if (LPK_NUMBERS_KEPT) stage->positions[rank] = position;
     if (LPK_WRITES_DROPPED) stage->dropped[position - tile->first - rank] = value;
-    rank += (alone || lpk_marks(&job->launch, previous, run.keys.items[0], position)) ^ (job->inversion & 1);
+    rank += (alone || lpk_marks(&job->launch, previous, run.keys.items[0], position)) ^
+            (job->inversion & 1);
   }
   tile->kept = rank;
 }
@@ -96,7 +99,8 @@ LPK_INLINE void lpk_pack_block(const lpk_select_job* job, local lpk_stage* stage
 
 #endif
 
-LPK_INLINE void lpk_write_tile(const lpk_select_job* job, local lpk_stage* stage, const lpk_tile* tile) {
+LPK_INLINE void lpk_write_tile(const lpk_select_job* job, local lpk_stage* stage,
+                               const lpk_tile* tile) {
   lpk_place place = lpk_place_kept(job, tile);
   // In the nearest cache, a block at a time. All blocks but the first start on a line.
   const uint skew =

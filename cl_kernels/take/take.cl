@@ -1,14 +1,18 @@
-// Gathers items, or rows of them, by their indices. The launch's items are the output's. It needs no
-// subgroups, and serves CPUs too.
+// Gathers items, or rows of them, by their indices. The launch's items are the output's. It needs
+// no subgroups, and serves CPUs too.
 #include "source/offsets.h"
 #include "take/parameters.h"
 #include "tile/job.h"
+#if LPK_VECTOR
+#include "cpu/worker.h"
+#endif
 
 LPK_DECLARE_JOB(take);
 
 // The row that index number `k` names. One out of range sets `bad`, and reads row 0.
 LPK_INLINE ulong lpk_row_of(const lpk_take_job* job, ulong k, bool* bad) {
   long index = lpk_offset_of(&job->indices, k);
+  if (LPK_VECTOR && __builtin_expect((ulong)index < job->extent, true)) return index;
   if (LPK_CLIPS) return clamp(index, 0l, job->extent - 1);
   if (LPK_WRAPS && (ulong)index >= job->extent) index %= job->extent;
   if (index < 0) index += job->extent;
@@ -34,6 +38,24 @@ LPK_INLINE void lpk_gather_tile(const lpk_take_job* job, uint first, uint count,
     job->output[first + j] = lpk_input_at(&job->input, from + column);
     column += LPK_WORK_GROUP;
   }
+}
+
+#elif LPK_VECTOR
+
+// A block is gathered in the nearest cache, and streamed out. All but the first start on a line.
+LPK_INLINE void lpk_gather_tile(const lpk_take_job* job, uint first, uint count,
+                                local lpk_input* block, bool* bad) {
+  const uint skew = (size_t)(job->output + first) % LPK_CACHE_LINE / sizeof(lpk_input) % LPK_BLOCK;
+  for (size_t done = 0, end; done < count; done = end) {
+    end = min((uint)done + LPK_BLOCK - (done == 0 ? skew : 0), count);
+    LPK_PREFETCH(&job->indices, job->launch.start + first + done, LPK_BLOCK, LPK_AHEAD);
+    _Pragma("unroll 8") LPK_SCALAR for (size_t j = done; j < end; ++j) {
+      const ulong row = lpk_row_of(job, job->launch.start + first + j, bad);
+      block[j - done] = lpk_input_at(&job->input, row);
+    }
+    lpk_stream(job->output + first + done, block, (end - done) * sizeof(lpk_input));
+  }
+  lpk_end_streaming();
 }
 
 #else
@@ -64,6 +86,11 @@ LPK_KERNEL void lpk_take(LPK_PARAMETERS(take)) {
   LPK_JOB(take, job);
   const uint first = get_group_id(0) * LPK_TILE;
   bool bad = false;
+#if LPK_VECTOR && !LPK_TAKES_ROWS
+  local lpk_input block[LPK_BLOCK];
+  lpk_gather_tile(&job, first, lpk_items_at(&job.launch, first, LPK_TILE), block, &bad);
+#else
   lpk_gather_tile(&job, first, lpk_items_at(&job.launch, first, LPK_TILE), &bad);
+#endif
   if (bad) lpk_report(job.fault);
 }

@@ -98,6 +98,15 @@ TEST(scan_into, feeds_an_expression) {
   });
 }
 
+TEST(scan_into, compares_items_and_totals_each_in_their_own_type) {
+  const engine& e = default_engine();
+  const device_array<float> items(e, {0.1F, 0.2F, 0.1F});
+  const device_array<int> output(e, {}, 3);
+  scan_into(e, items, {output, "(x > 0.1) + 2 * (total > -1)"}, 0U, operation::plus().of("x > 0.1"))
+      .wait();
+  EXPECT_TRUE(output.holds({2, 3, 2}));
+}
+
 TEST(scan_into, scatters_as_a_compaction_would) {
   check_sampled([](trial& t) {
     const auto items = marked_items(t);

@@ -27,7 +27,7 @@ recipe repeat_recipe(const span& input, const span& output, const footprint& tou
 /// A sum that stays at all ones from a negative count on, and so never falls.
 const operation& sum_of_counts() {
   static const auto* const sum =
-      new operation(operation(expression::verbatim("(a + b) | -(ulong)(a + b < a)"))
+      new operation(operation(expression::verbatim("a + b < a ? ULONG_MAX : a + b"))
                         .commutative()
                         .of(expression::verbatim("x < 0 ? ULONG_MAX : (ulong)x")));
   return *sum;

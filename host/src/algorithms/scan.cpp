@@ -14,6 +14,12 @@ LP_DECLARE_ARGUMENTS(scan);
 
 bool scatters(const scan_job& job) { return job.fed != nullptr && job.fed->position; }
 
+/// The bytes of a float's components, and 0 for any other type.
+unsigned precision_of(const type& item) {
+  const type_facts facts = facts_of(item);
+  return facts.is_integer() ? 0 : facts.component_bytes;
+}
+
 scan_job running_sum(const span& input, const span& output, const operation& op) {
   return {folding::unseeded(input, op, output.item_type()), room_for(input.size(), output)};
 }
@@ -36,9 +42,12 @@ recipe recipe_of(const scan_job& job, const footprint& touched) {
   const type& total = seen_type(job.items.initial.item_type());
   const type& written = job.output.item_type();
   made.add_type("written", written, touched.alignment(job.output), true);
-  made.add_expression("result", job.fed->result, total, {"before", "total"}, written);
-  if (scatters(job))
-    made.add_expression("position", *job.fed->position, total, {"before", "total"});
+  // Literals are as precise as the more precise of the items and the totals.
+  const type& item = job.items.input.item_type();
+  const type& literals = precision_of(item) > precision_of(total) ? item : total;
+  const std::vector<variable> names{{"before", total}, {"total", total}, {"x", item}};
+  made.add_expression("result", job.fed->result, literals, names, written);
+  if (scatters(job)) made.add_expression("position", *job.fed->position, literals, names);
   return made;
 }
 
@@ -105,10 +114,6 @@ pending exclusive_scan(const call& on, const span& input, const span& output, co
 
 reduction scan_into(const call& on, const span& input, const scan_output& output,
                     const value& initial, const operation& op) {
-  // The expressions are translated for the totals' type, and would take a double `x` for its bits.
-  const detail::description& device = on.detail_settings().owner.detail_state().described;
-  if (!device.fp64 && input.item_type() == type_of<double>())
-    throw error(device.name + " has no fp64, which scan_into needs for items of double");
   const span room = output.position ? output.items : detail::room_for(input.size(), output.items);
   return reduction(detail::run_scan(on, {{input, op, initial, true}, room, false, &output, true}));
 }

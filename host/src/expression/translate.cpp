@@ -1,6 +1,7 @@
 #include "expression/translate.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "expression/integers.hpp"
 
@@ -20,14 +21,17 @@ bool is_soft_double(const type& item, const description& device) {
 
 class translator {
  public:
-  translator(const expression& source, const type& item, name_list variables,
+  translator(const expression& source, const type& item, const std::vector<variable>& variables,
              const description& device)
-      : item_(item), facts_(facts_of(item)), variables_(std::move(variables)), device_(device) {
-    const number kind = facts_.component;
-    const bool flushes =
-        (kind == number::float32 || kind == number::bfloat16) && !device.float_subnormals;
-    if (flushes) flushed_ = variables_;
-    if (is_soft_double(item, device)) doubles_ = variables_;
+      : facts_(facts_of(item)), device_(device) {
+    for (const variable& each : variables) {
+      const type& own = variables_.emplace(each.name, each.item.value_or(item)).first->second;
+      const number kind = facts_of(own).component;
+      if ((kind == number::float32 || kind == number::bfloat16) && !device.float_subnormals)
+        flushed_.push_back(each.name);
+      if (is_soft_double(own, device)) doubles_.push_back(each.name);
+    }
+    const bool flushes = !flushed_.empty();
     for (const auto& [name, bound] : source.bindings()) {
       if (const auto* held = std::get_if<value>(&bound)) {
         if (flushes && held->item_type() == type_of<float>()) flushed_.push_back(name);
@@ -97,14 +101,14 @@ class translator {
     return {};
   }
 
-  std::string float_literal(double rounded) const {
-    return (facts_.component == number::float64 ? "as_double(" : "as_float(") +
-           bits_literal(facts_.component, rounded) + ")";
+  static std::string float_literal(number format, double rounded) {
+    return (format == number::float64 ? "as_double(" : "as_float(") +
+           bits_literal(format, rounded) + ")";
   }
 
   /// A suffixed literal keeps its own precision.
-  double rounded(const constant& literal) const {
-    return round_to(literal.suffix == 'f' ? number::float32 : facts_.component, literal.number);
+  static double rounded(number format, const constant& literal) {
+    return round_to(literal.suffix == 'f' ? number::float32 : format, literal.number);
   }
 
   /// Empty where OpenCL C's own meaning stands.
@@ -115,26 +119,30 @@ class translator {
       return "lpk_compare_ulong(" + (left ? *left : widened(found.left)) + ", " +
              (right ? *right : widened(found.right)) + ") " + found.op + " 0";
     }
-    const auto simple = facts_.is_scalar() ? as_simple(found) : std::nullopt;
+    const auto simple = as_simple(found);
     return simple ? compare_simply(*simple) : "";
   }
 
   std::string compare_simply(const simple_comparison& c) const {
+    const auto named = variables_.find(c.left.name);
+    const type_facts facts = named != variables_.end() ? facts_of(named->second) : facts_;
+    if (!facts.is_scalar()) return {};
     const bool with_constant = c.right.name.empty();
     if (has(flushed_, c.left.name) && (with_constant || has(flushed_, c.right.name))) {
       const auto side = [&](const operand& o) {
-        if (o.name.empty()) return bits_literal(facts_.component, rounded(o.literal));
+        if (o.name.empty())
+          return bits_literal(facts.component, rounded(facts.component, o.literal));
         const std::string whole = "as_uint(" + o.name + ")";
         return o.magnitude ? "lpk_magnitude_uint(" + whole + ")" : whole;
       };
       return "lpk_compare_uint(" + side(c.left) + ", " + side(c.right) + ") " + c.op + " 0";
     }
-    if (!with_constant || !has(variables_, c.left.name) || c.right.literal.suffix != '\0')
-      return {};
-    if (facts_.is_integer()) return compare_integer(c, item_);
+    if (!with_constant || named == variables_.end() || c.right.literal.suffix != '\0') return {};
+    if (facts.is_integer()) return compare_integer(c, named->second);
     const std::string left =
         c.left.magnitude ? "fabs(" + word(c.left.name) + ")" : word(c.left.name);
-    return left + " " + c.op + " " + float_literal(rounded(c.right.literal));
+    return left + " " + c.op + " " +
+           float_literal(facts.component, rounded(facts.component, c.right.literal));
   }
 
   std::string word(const std::string& token) const {
@@ -145,16 +153,15 @@ class translator {
     const auto literal = is_number(token) ? parse_constant(token) : std::nullopt;
     if (!literal || !literal->floating || literal->suffix != '\0') return token;
     if (facts_.component == number::float32 || facts_.is_16_bit_float()) {
-      return float_literal(round_to(number::float32, literal->number));
+      return float_literal(number::float32, round_to(number::float32, literal->number));
     }
     if (!device_.fp64)
       throw error("the device has no fp64, so write " + token + " as " + token + "f");
     return token;
   }
 
-  const type& item_;
   type_facts facts_;
-  name_list variables_;
+  std::map<std::string, type> variables_;
   const description& device_;
   name_list flushed_;  // Floats that the device's own comparisons could take for 0.
   name_list doubles_;  // These and the next, only without fp64.
@@ -163,10 +170,12 @@ class translator {
 
 }  // namespace
 
-std::string translate(const expression& source, const type& item, const name_list& variables,
-                      const description& device, const type& result) {
+std::string translate(const expression& source, const type& item,
+                      const std::vector<variable>& variables, const description& device,
+                      const type& result) {
   for (const auto& bound : source.bindings()) {
-    if (has(variables, bound.name)) {
+    const auto is_taken = [&](const variable& each) { return each.name == bound.name; };
+    if (std::any_of(variables.begin(), variables.end(), is_taken)) {
       throw error("'" + bound.name + "' is an item, and cannot name a value too");
     }
   }

@@ -1,6 +1,7 @@
 // From the user's expression to the OpenCL C that means the same on every device.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,11 +10,20 @@
 
 namespace lanepack::detail {
 
-/// `variables` are the names that stand for items, which have the type `item`, and the value is
+/// A name that stands for an item.
+struct variable {
+  variable(const char* called) : name(called) {}
+  variable(const char* called, const type& own) : name(called), item(own) {}
+
+  std::string name;
+  std::optional<type> item;  // If it is not the expression's.
+};
+
+/// `item` is the type of `variables`, and so of literals beside them, and the value is
 /// stored as `result`. Returns one parenthesised expression on one line. Throws `error` where the
 /// device cannot give its meaning.
 std::string translate(const expression& source, const type& item,
-                      const std::vector<std::string>& variables, const description& device,
+                      const std::vector<variable>& variables, const description& device,
                       const type& result = type_of<int>());
 
 }  // namespace lanepack::detail

@@ -9,7 +9,6 @@
 #include "device/quirks.hpp"
 #include "device/sources.hpp"
 #include "expression/complaint.hpp"
-#include "expression/translate.hpp"
 #include "type_facts.hpp"
 
 namespace lanepack::detail {
@@ -114,13 +113,13 @@ void recipe::add_source(const char* role, const span& items, size_t alignment, b
   const type& from = (made->stored ? *made->stored : items).item_type();
   if (made->stored) add_type(raw, from, alignment, true);
   expressions_.push_back({"make_" + std::string(role), made->stored ? "transform" : "generator",
-                          made->make, from, std::vector<std::string>(made->stored ? 1 : 0, "x"),
+                          made->make, from, std::vector<variable>(made->stored ? 1 : 0, "x"),
                           items.item_type(),
                           "LPK_SIGNATURE_" + (kind + ("(" + (role + (", " + raw + ")"))))});
 }
 
 void recipe::add_expression(const char* role, const expression& source, const type& item,
-                            std::vector<std::string> variables, const type& result,
+                            std::vector<variable> variables, const type& result,
                             const char* label) {
   expressions_.push_back(
       {role, label != nullptr ? label : role, source, item, std::move(variables), result, {}});

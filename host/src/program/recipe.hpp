@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "lanepack/expression.hpp"
+#include "expression/translate.hpp"
 #include "variant/plan.hpp"
 
 namespace lanepack::detail {
@@ -35,7 +35,7 @@ class recipe {
   /// Defines the function LPK_SIGNATURE_`role`, whose value is stored as `result`. Messages call
   /// the expression `label`, or else `role`.
   void add_expression(const char* role, const expression& source, const type& item,
-                      std::vector<std::string> variables, const type& result = type_of<int>(),
+                      std::vector<variable> variables, const type& result = type_of<int>(),
                       const char* label = nullptr);
 
   const workload& work() const { return work_; }
@@ -67,7 +67,7 @@ class recipe {
     const char* label;
     expression source;
     type item;
-    std::vector<std::string> variables;
+    std::vector<variable> variables;
     type result;
     std::string signature;  // Empty for LPK_SIGNATURE_role.
 

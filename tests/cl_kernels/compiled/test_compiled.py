@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 WRITE_PROGRAMS = os.environ["WRITE_PROGRAMS"]
+KERNELS = Path(__file__).parents[3] / "cl_kernels"
 FULL = os.environ.get("LANEPACK_TEST_SCOPE") == "full"
 NVPTX = ["-target", "nvptx64-nvidia-nvcl", "-march=sm_80"]
 NVPTX += [
@@ -35,17 +36,33 @@ def output_of(*command, **variables):
     return done.stdout
 
 
+@pytest.mark.parametrize(
+    "source", sorted(KERNELS.rglob("*.cl")), ids=lambda path: "/".join(path.parts[-2:])
+)
+def test_every_kernel_parses_alone(source):
+    includes = ["-I", KERNELS, "-I", KERNELS.parent / "shim/include"]
+    output_of("clang", "-cl-std=CL1.2", "-fsyntax-only", *includes, source)
+
+
+def test_the_contract_lists_every_macro_that_the_host_defines():
+    sources = "".join(path.read_text() for path in (KERNELS.parent / "host/src").rglob("*.cpp"))
+    defined = set(re.findall(r'(?:\.set|define)\("([A-Z0-9_]+)', sources))
+    listed = set(re.findall(r"#define LPK_(\w+)", (KERNELS / "contract.h").read_text()))
+    assert defined == listed - {"ALWAYS"}
+
+
 def test_every_algorithm_assembles_for_nvidia(tmp_path):
     output_of(WRITE_PROGRAMS, "nvidia", tmp_path)
     sources = sorted(tmp_path.glob("*.cl"))
-    assert len(sources) == 39
+    assert len(sources) == 50
     for turn, source in enumerate(sources):
         if not FULL and not source.stem.endswith("_uint") and turn % 4 != 0:
             continue
         options = source.with_suffix(".options").read_text().split()
         ptx = output_of("clang", *NVPTX, *options, "-Werror", "-O2", "-S", "-o", "-", source)
-        assert "shfl.sync" in ptx or "redux.sync" in ptx, source.name
-        if source.stem.startswith(("copy_if", "scan")):
+        if not source.stem.startswith(("take", "histogram")):
+            assert "shfl.sync" in ptx or "redux.sync" in ptx, source.name
+        if source.stem.startswith(("select", "scan", "reduce_by_key", "segmented_scan")):
             assert "ld.relaxed.gpu" in ptx, source.name
         # Plain clang links no OpenCL library, so the built-in functions stay open.
         source.with_suffix(".ptx").write_text(ptx.replace("\n.func ", "\n.extern .func "))

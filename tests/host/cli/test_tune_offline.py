@@ -13,10 +13,12 @@ pytestmark = pytest.mark.offline
 
 TARGETS = ["bdw", "skl", "tgllp", "dg2"]
 HUNGRY = Path(__file__).parents[1] / "tuning/data/hungry.cl"
+ALGORITHMS = ["select", "scan", "reduce", "reduce_by_key", "scan_by_key", "segmented_reduce"]
+ALGORITHMS += ["segmented_scan", "take", "repeat", "histogram"]
 OTHERS = [
     (target, algorithm, size)
     for target in TARGETS
-    for algorithm in ["select", "scan", "reduce"]
+    for algorithm in ALGORITHMS
     for size in [1, 2, 4, 8, 16]
     if (algorithm, size) != ("select", 4)
 ]
@@ -67,10 +69,10 @@ def test_narrow_items_stay_in_registers(size):
 
 
 @pytest.mark.parametrize(
-    ("target", "algorithm", "size"), cases(OTHERS[::5], [c for k, c in enumerate(OTHERS) if k % 5])
+    ("target", "algorithm", "size"), cases(OTHERS[::7], [c for k, c in enumerate(OTHERS) if k % 7])
 )
 def test_the_default_of_other_calls_does_not_spill(target, algorithm, size):
-    width = 8 if (algorithm, size) == ("scan", 16) else 16
+    width = 8 if size == 16 and ("scan" in algorithm or "by_key" in algorithm) else 16
     rows = variants(target, f"--algorithm={algorithm}", f"--item-bytes={size}", f"--width={width}")
     assert rows[0]["default"]
     assert (rows[0]["simd"], rows[0]["spill_bytes"]) == (width, 0)

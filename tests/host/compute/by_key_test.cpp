@@ -101,6 +101,14 @@ TEST_F(ComputeByKey, ComputedInputsAccumulateInTheFunctionsTypeAndConvert) {
   EXPECT_EQ(download(middle, discarded.second), (ints{2, 5, 0}));
 }
 
+TEST_F(ComputeByKey, BytesAddUpInAWiderOutput) {
+  const auto groups = upload(ints{1, 1, 2});
+  const auto bytes = upload(std::vector<cl_uchar>{200, 200, 7});
+  const auto ends = compute::reduce_by_key(groups.begin(), groups.end(), bytes.begin(), out.begin(),
+                                           middle, queue);
+  EXPECT_EQ(download(middle, ends.second), (ints{400, 7}));
+}
+
 TEST_F(ComputeByKey, BoolTotalsAreTruths) {
   const auto groups = upload(ints{1, 2, 2, 3, 3});
   const auto flags = upload(ints{5, 256, 0, 0, 0});

@@ -79,6 +79,19 @@ constexpr algorithm algorithms[] = {
      [](items& all, cl_uint) {
        return writing_nothing(all, std::accumulate(all.begin(), all.end(), std::uint64_t{0}));
      }},
+    {"repeat",
+     [](const operands& o) {
+       return count_of(
+           repeat(o.on, o.input, o.input.transformed(type_of<cl_uchar>(), o.keep), o.output));
+     },
+     keep_below},
+    {"segmented_inclusive_scan",
+     [](const operands& o) {
+       const auto edge = expression("i * size").with("size", cl_ulong{o.input.size()});
+       const segments one = segments::by_offsets(span::generated(type_of<cl_ulong>(), 2, edge));
+       return end_of(segmented_inclusive_scan(o.on, o.input, one, o.output));
+     },
+     running_sum},
     {"copy_if, then a scan in place of what it kept",
      [](const operands& o) {
        const pending kept = copy_if(o.on.result_to(o.length), o.input, o.output, o.keep);

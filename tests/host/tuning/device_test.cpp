@@ -77,6 +77,7 @@ TEST_F(on_device, the_tuner_s_check_passes_right_output_and_fails_wrong) {
   const engine& on = default_engine();
   std::vector<task> tasks{{"select", 16}, {"scan", 2}, {"reduce", 8}};
   if (test_scope() == scope::tiny) tasks.resize(1);
+  for (const algorithm* each : algorithms()) sample(on, {each->name}, 1000).check(on, 999);
   for (const task& timed : tasks) {
     sample items(on, timed, 1000);
     items.check(on, 999);

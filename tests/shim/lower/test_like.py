@@ -48,7 +48,9 @@ def test_lanepack_check(target):
     assert "khr_ballot" in output_of(like(target, COMMAND, "check", "--quick"))
 
 
-@pytest.mark.parametrize("name", ["copy_if", "select", "fold", "cases"])
+@pytest.mark.parametrize(
+    "name", ["copy_if", "select", "fold", "segmented", "gather", "histogram", "computed", "cases"]
+)
 def test_the_algorithms(name):
     sample = {} if FULL else {"LANEPACK_TEST_THIRD": 0}
     assert_passed(like("tgllp", program(f"{name}_test"), **sample))

@@ -9,6 +9,21 @@
 #include "lanepack/compute/ranges.hpp"
 
 namespace lanepack::compute {
+namespace detail {
+
+template <class T, class Other>
+constexpr bool is_wider() {
+  if constexpr (std::is_arithmetic_v<T> && std::is_arithmetic_v<Other>) {
+    return sizeof(Other) > sizeof(T) && (std::is_integral_v<T> || std::is_floating_point_v<Other>);
+  } else {
+    return false;
+  }
+}
+
+template <class T, class Other>
+using wider = std::conditional_t<is_wider<T, Other>(), Other, T>;
+
+}  // namespace detail
 
 /// Writes the last key of each run, and the total of its values in the type that `function`
 /// returns.
@@ -64,14 +79,17 @@ std::pair<OutputKeyIterator, OutputValueIterator> reduce_by_key(
                                 function, equal_to<detail::value_of<InputKeyIterator>>(), queue);
 }
 
+/// Adds in the output's type, if that is a wider scalar than the values'.
 template <class InputKeyIterator, class InputValueIterator, class OutputKeyIterator,
           class OutputValueIterator>
 std::pair<OutputKeyIterator, OutputValueIterator> reduce_by_key(
     InputKeyIterator keys_first, InputKeyIterator keys_last, InputValueIterator values_first,
     OutputKeyIterator keys_result, OutputValueIterator values_result,
     command_queue& queue = system::default_queue()) {
+  using total =
+      detail::wider<detail::value_of<InputValueIterator>, detail::value_of<OutputValueIterator>>;
   return compute::reduce_by_key(keys_first, keys_last, values_first, keys_result, values_result,
-                                plus<detail::value_of<InputValueIterator>>(), queue);
+                                plus<total>(), queue);
 }
 
 }  // namespace lanepack::compute
