@@ -144,7 +144,7 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
   const lpk_total own = lpk_join_subgroups(&job, &team, last, own_heads, &earlier);
   if (leader) lpk_post(launch, tile, LPK_OWN_TOTAL, own);
 
-  barrier(CLK_LOCAL_MEM_FENCE);  // No hazard: NVIDIA's assembler would move the post past the pack.
+  lpk_hasten_post();
   uint row_rank = earlier.total.heads;
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
     const uint in_run = lpk_verdicts_in(heads, row);

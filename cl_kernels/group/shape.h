@@ -27,3 +27,11 @@ LPK_INLINE void lpk_end_tile(void) {
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif
 }
+
+// The whole work-group calls this after a post. NVIDIA's assembler would move that past what
+// follows.
+LPK_INLINE void lpk_hasten_post(void) {
+#if LPK_PTX_SM
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}

@@ -6,25 +6,32 @@
 #define LPK_ROW (LPK_WORK_GROUP * LPK_RUN)
 
 // `own` is this lane's copy of bin 0.
-LPK_INLINE void lpk_count(const lpk_histogram_job* job, bool locally, local uint* own,
-                          lpk_input item) {
-  const uint bin = lpk_bin_of(job, item);
-  if (locally) {
-    atomic_inc((local uint*)((local uchar*)own + bin * job->bin_bytes));
-  } else if (bin != job->bins || job->fault) {
-    atomic_inc(job->rows + bin);
-  }
+LPK_INLINE void lpk_count_locally(const lpk_histogram_job* job, local uint* own, uint bin) {
+  atomic_inc((local uint*)((local uchar*)own + bin * job->bin_bytes));
 }
 
-LPK_INLINE void lpk_count_whole_tile(const lpk_histogram_job* job, local uint* own, uint first) {
+// Counts this lane's runs, the first of which is at `position`.
+LPK_INLINE void lpk_count_rows(const lpk_histogram_job* job, local uint* own, size_t position) {
   lpk_input_run runs[LPK_ROWS];
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
-    const size_t position = (size_t)first + row * LPK_ROW + get_local_id(0) * LPK_RUN;
-    lpk_read_input_run(&job->input, &runs[row], position, LPK_RUN, true);
+    lpk_read_input_run(&job->input, &runs[row], position + row * LPK_ROW, LPK_RUN, true);
   }
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
-    LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k)
-        lpk_count(job, true, own, lpk_item_in(&runs[row], k));
+    uint unsure = 0;
+    LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {
+      const uint bin = lpk_guess_bin(job, lpk_item_in(&runs[row], k));
+      if (LPK_HAS_EDGES && bin == LPK_UNSURE) {
+        unsure |= 1u << k;
+      } else {
+        lpk_count_locally(job, own, bin);
+      }
+    }
+    // These are read again, since a loop that picks among registers would put them in memory.
+    for (; unsure != 0; unsure &= unsure - 1) {
+      const uint k = 31 - clz(unsure & -unsure);
+      lpk_count_locally(
+          job, own, lpk_search_bin(job, lpk_input_at(&job->input, position + row * LPK_ROW + k)));
+    }
   }
 }
 
@@ -43,10 +50,12 @@ LPK_KERNEL void lpk_histogram(LPK_PARAMETERS(histogram)) {
     const uint first = tile * LPK_TILE;
     const uint count = lpk_items_at(&job.launch, first, LPK_TILE);
     if (locally && count == LPK_TILE && lpk_input_is_aligned(&job.input)) {
-      lpk_count_whole_tile(&job, own, first);
+      lpk_count_rows(&job, own, (size_t)first + place * LPK_RUN);
     } else {
       LPK_STRIDED for (uint j = place; j < count; j += LPK_WORK_GROUP) {
-        lpk_count(&job, locally, own, lpk_input_at(&job.input, first + j));
+        const uint bin = lpk_bin_of(&job, lpk_input_at(&job.input, first + j));
+        if (locally) lpk_count_locally(&job, own, bin);
+        if (!locally && (bin != job.bins || job.fault)) atomic_inc(job.rows + bin);
       }
     }
   }

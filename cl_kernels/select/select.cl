@@ -95,7 +95,7 @@ LPK_KERNEL void lpk_select(LPK_PARAMETERS(select)) {
 #endif
 
 #if LPK_PACKS
-  barrier(CLK_LOCAL_MEM_FENCE);  // No hazard: NVIDIA's assembler would move the post past the pack.
+  lpk_hasten_post();
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
     const uint first = in_tile + row * LPK_ROW;
     const uint kept = lpk_verdicts_in(verdicts, row);

@@ -51,9 +51,10 @@ ready_program engine_state::prepare(recipe source) {
   const plan& best = variants.plan_for(source.work());
   program& compiled = programs.get(source, best);
   if (compiled.facts().suit(best.work_group)) return {std::move(source), best, compiled};
-  const plan settled = settle(source, source.work().size);
-  program& instead = programs.get(source, settled);
-  return {std::move(source), settled, instead};
+  auto settled = std::make_unique<const plan>(settle(source, source.work().size));
+  const plan& shape = *settled;
+  program& instead = programs.get(source, shape);
+  return {std::move(source), shape, instead, std::move(settled)};
 }
 
 plan engine_state::settle(const recipe& source, std::uint64_t size) {

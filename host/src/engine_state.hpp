@@ -23,8 +23,9 @@ struct launch_limits {
 
 struct ready_program {
   recipe source;
-  plan shape;
+  const plan& shape;
   program& compiled;
+  std::unique_ptr<const plan> refitted;  // Holds `shape`, if the chooser does not.
 };
 
 class engine_state {

@@ -1,6 +1,7 @@
 // The user's predicates, transforms and operators.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
@@ -19,8 +20,11 @@ class expression {
     std::variant<value, span> bound;
   };
 
-  expression(std::string text) : text_(std::move(text)) {}
-  expression(const char* text) : text_(text) {}
+  expression(std::string text) : expression(parts{std::move(text), {}, {}, false}) {}
+  expression(const char* text) : expression(std::string(text)) {}
+  // Copies share their parts. There is no move, which would leave none.
+  expression(const expression&) = default;
+  expression& operator=(const expression&) = default;
   /// Passes `text` to the compiler as it stands: plain OpenCL C, whatever the device makes of it.
   static expression verbatim(std::string text);
 
@@ -31,18 +35,23 @@ class expression {
   /// Adds OpenCL C, such as functions, that the expression may use.
   [[nodiscard]] expression with_source(const std::string& source) const;
 
-  const std::string& text() const noexcept { return text_; }
-  const std::vector<std::string>& sources() const noexcept { return sources_; }
-  const std::vector<binding>& bindings() const noexcept { return bindings_; }
-  bool is_verbatim() const noexcept { return verbatim_; }
+  const std::string& text() const noexcept { return parts_->text; }
+  const std::vector<std::string>& sources() const noexcept { return parts_->sources; }
+  const std::vector<binding>& bindings() const noexcept { return parts_->bindings; }
+  bool is_verbatim() const noexcept { return parts_->verbatim; }
 
  private:
+  struct parts {
+    std::string text;
+    std::vector<std::string> sources;
+    std::vector<binding> bindings;
+    bool verbatim;
+  };
+
+  explicit expression(parts&& made) : parts_(std::make_shared<parts>(std::move(made))) {}
   expression bind(binding added) const;
 
-  std::string text_;
-  std::vector<std::string> sources_;
-  std::vector<binding> bindings_;
-  bool verbatim_ = false;
+  std::shared_ptr<const parts> parts_;
 };
 
 }  // namespace lanepack

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -23,17 +24,6 @@ _COUNT = np.dtype(np.int64)
 _DOUBLE = np.dtype(np.float64)
 # A double holds every integer below this.
 _EXACT = 2**53
-_SEARCH = """
-long bin_of({0} item, global const {0}* edges, ulong bins) {{
-  if (item < edges[0] || item > edges[bins]) return -1;
-  ulong low = 0, high = bins;
-  while (high - low > 1) {{
-    const ulong middle = (low + high) / 2;
-    if (item < edges[middle]) high = middle; else low = middle;
-  }}
-  return low;
-}}
-"""
 
 
 def _checked_weights(call: Call[Any], weights: AnyArray | None, allow_complex: bool) -> Any:
@@ -107,7 +97,8 @@ def _comparable(call: Call[Any], edges: NDArray[Any]) -> tuple[_core.Span, list[
     search = (
         formula(call, "bin_of(x, edges, bins)", bins=edges.size - 1)
         .bind("edges", call.read(edges.astype(common)))
-        .with_source(_SEARCH.format("long" if common.kind == "i" else "ulong"))
+        .with_source(f"#define EDGE {'long' if common.kind == 'i' else 'ulong'}")
+        .with_source(Path(__file__).with_name("bins.cl").read_text())
     )
     return items.transformed(call.types.of(INDEX), search), np.arange(float(edges.size)).tolist()
 

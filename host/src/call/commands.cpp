@@ -23,8 +23,15 @@ commands::commands(const call& on)
       scratch_(engine_.scratches.lease(in_order_ ? settings_.queue : nullptr)) {}
 
 commands::~commands() {
-  // A call that was cut short may have left a counter set.
-  if (!finished_) scratch_.epoch = 0;
+  if (!finished_) {
+    // A call that was cut short may have left a counter set, or a step at work in the scratch.
+    scratch_.epoch = 0;
+    cl_event idle = nullptr;
+    if (clEnqueueMarkerWithWaitList(settings_.queue, 0, nullptr, &idle) == CL_SUCCESS) {
+      outcome_->done = handle<cl_event>(idle);
+      clFlush(settings_.queue);
+    }
+  }
   engine_.scratches.give_back(scratch_, outcome_->done.get() != nullptr ? outcome_ : nullptr);
 }
 

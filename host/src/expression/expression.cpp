@@ -9,9 +9,7 @@
 namespace lanepack {
 
 expression expression::verbatim(std::string text) {
-  expression made(std::move(text));
-  made.verbatim_ = true;
-  return made;
+  return expression(parts{std::move(text), {}, {}, true});
 }
 
 expression expression::with(const std::string& name, const value& bound) const {
@@ -31,9 +29,9 @@ expression expression::with(const std::string& name, const span& table) const {
 }
 
 expression expression::with_source(const std::string& source) const {
-  expression extended = *this;
-  extended.sources_.push_back(source);
-  return extended;
+  parts extended = *parts_;
+  extended.sources.push_back(source);
+  return expression(std::move(extended));
 }
 
 expression expression::bind(binding added) const {
@@ -41,15 +39,15 @@ expression expression::bind(binding added) const {
   if (!detail::is_identifier(name) || name.rfind("lp_", 0) == 0 || name.rfind("lpk_", 0) == 0) {
     throw error("'" + name + "' cannot name a value: use a C identifier not starting lp_ or lpk_");
   }
-  expression extended = *this;
-  auto& all = extended.bindings_;
+  parts extended = *parts_;
+  auto& all = extended.bindings;
   const auto same = std::find_if(all.begin(), all.end(), [&](auto& b) { return b.name == name; });
   if (same == all.end()) {
     all.push_back(std::move(added));
   } else {
     *same = std::move(added);
   }
-  return extended;
+  return expression(std::move(extended));
 }
 
 }  // namespace lanepack

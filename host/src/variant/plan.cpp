@@ -84,7 +84,8 @@ void shape_for_subgroups(plan& p, unsigned lane_items, const rule& row, const va
 
 /// Halves one dimension that the user left open. False if none can be.
 bool shrink(plan& p, const variant& forced, const workload& work) {
-  if (forced.rows == 0 && p.rows > 1) {
+  // Forced rows may be for a shorter run than whole bytes need.
+  if ((forced.rows == 0 || work.whole_bytes) && p.rows > 1) {
     p.rows /= 2;
   } else if (!p.is_vector() && forced.run == 0 && p.run > (work.whole_bytes ? 8 : 1)) {
     p.run /= 2;
