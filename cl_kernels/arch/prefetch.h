@@ -17,10 +17,9 @@ LPK_INLINE void lpk_prefetch_bytes(global const uchar* first, uint bytes) {
 }
 
 // Asks for a source's part of the tile that is as many after `tile` as the device has compute
-// units.
-// A short input gains nothing, and may be in the cache already.
+// units. A short input gains nothing, and may be in the cache already.
 #define LPK_PREFETCH_TILE(launch, source, tile)                                                \
-  if ((source)->loads && (launch)->tiles > 64 * LPK_UNITS &&                                   \
+  if ((source)->loads && (launch)->tiles > 8 * LPK_UNITS &&                                    \
       (tile) + LPK_UNITS + 1 < (launch)->tiles)                                                \
   lpk_prefetch_bytes((global const uchar*)((source)->items + ((tile) + LPK_UNITS) * LPK_TILE), \
                      LPK_TILE * sizeof(*(source)->items))

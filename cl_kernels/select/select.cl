@@ -75,12 +75,6 @@ LPK_KERNEL void lpk_select(LPK_PARAMETERS(select)) {
     lpk_judge_rows(&job, tile.first + in_tile, false, runs, verdicts);
   }
 
-  if (!LPK_UNORDERED && !LPK_JUDGE_BITMASK) {
-    LPK_PREFETCH_TILE(&job.launch, &job.keys, index);
-  }
-#if LPK_PACKS_VALUE && !LPK_UNORDERED
-  LPK_PREFETCH_TILE(&job.launch, &job.values, index);
-#endif
   uint count = 0;
   LPK_UNROLL for (uint k = 0; k < LPK_VERDICT_WORDS; ++k) count += popcount(verdicts[k]);
   uint row_rank;

@@ -27,16 +27,16 @@ LPK_INLINE void lpk_gather_tile(const lpk_take_job* job, uint first, uint count,
   const ulong indices = job->launch.whole / (job->blocks * job->row);
   ulong column = job->launch.start + first + get_local_id(0);
   ulong row = 0;
-  ulong from = 0;
-  LPK_STRIDED for (uint j = get_local_id(0); j < count; j += LPK_WORK_GROUP) {
-    if (column >= job->row || j < LPK_WORK_GROUP) {
-      row += column / job->row;
-      column %= job->row;
-      const ulong block = job->blocks == 1 ? 0 : row / indices;
-      from = (block * job->extent + lpk_row_of(job, row - block * indices, bad)) * job->row;
+  for (size_t j = get_local_id(0); j < count;) {
+    row += column / job->row;
+    column %= job->row;
+    const ulong block = job->blocks == 1 ? 0 : row / indices;
+    const ulong from =
+        (block * job->extent + lpk_row_of(job, row - block * indices, bad)) * job->row;
+    const size_t end = min(j + (job->row - column), (ulong)count);
+    LPK_STRIDED for (; j < end; j += LPK_WORK_GROUP, column += LPK_WORK_GROUP) {
+      job->output[first + j] = lpk_input_at(&job->input, from + column);
     }
-    job->output[first + j] = lpk_input_at(&job->input, from + column);
-    column += LPK_WORK_GROUP;
   }
 }
 
