@@ -112,6 +112,7 @@ void replace_entries(cl_icd_dispatch& table) {
   FALLIBLE(clEnqueueCopyBuffer);
   FALLIBLE(clEnqueueFillBuffer);
   FALLIBLE(clEnqueueMapBuffer);
+  FALLIBLE(clEnqueueMarkerWithWaitList);
   FALLIBLE(clEnqueueNDRangeKernel);
   FALLIBLE(clEnqueueReadBuffer);
   FALLIBLE(clEnqueueUnmapMemObject);
