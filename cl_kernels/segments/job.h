@@ -86,13 +86,17 @@ LPK_INLINE ulong lpk_next_edge(const lpk_segments_job* job, ulong index, ulong h
 
 #endif
 
-// How many of the tile's items to work on: none if the offsets are bad. The first tile writes the
-// number of segments.
+// How many of the tile's items to work on: none if the offsets are bad.
+LPK_INLINE uint lpk_tile_size(const lpk_segments_job* job, uint tile) {
+  if (LPK_HAS_OFFSETS && *job->fault != 0) return 0;
+  return lpk_items_at(&job->launch, tile * LPK_TILE, LPK_TILE);
+}
+
+// The same for the tile's owner. The first tile's writes the number of segments.
 LPK_INLINE uint lpk_open_tile(const lpk_segments_job* job, uint tile) {
   if (LPK_REDUCES && tile == 0 && get_local_id(0) == 0)
     *(global ulong*)job->launch.result = lpk_segment_count(job);
-  if (LPK_HAS_OFFSETS && *job->fault != 0) return 0;
-  return lpk_items_at(&job->launch, tile * LPK_TILE, LPK_TILE);
+  return lpk_tile_size(job, tile);
 }
 
 // Where the items that lie in segments begin and end, among the `count` from `first` on.

@@ -2,7 +2,7 @@
 //
 // Each work-group has a range of tiles. It scans each in local memory, and picks out the totals at
 // the segments' ends. One segment may have begun in an earlier range: its total here is the range's
-// lead, to which one more work-group adds the rest.
+// lead, to which one more kernel adds the rest.
 #include "segments/job.h"
 // These need the job.
 #include "fold/segmented.h"
@@ -91,7 +91,19 @@ LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
   lpk_end_tile();
 }
 
-// One work-group, after lpk_segments.
+// Writes the total of the segment that began before range `k` and ends in it, if there is one.
+LPK_INLINE void lpk_write_lead(const lpk_segments_job* job, uint k, lpk_total before) {
+  const lpk_launch* launch = &job->launch;
+  const uint tiles = lpk_tiles_each(job);
+  const ulong edge = lpk_first_edge(job, k * tiles);
+  const ulong here = edge - 1 < lpk_segment_count(job) ? lpk_edge(job, edge) : 0;
+  if (here > lpk_start_of(launch, k * tiles) && here <= lpk_start_of(launch, (k + 1) * tiles))
+    job->output[edge - 1] =
+        lpk_finish(job, lpk_last_of(lpk_combine(launch, before, job->leads[k])));
+}
+
+// After lpk_segments. Every work-group scans all the ranges' totals. They take turns at a lane's
+// leads, each of which is several loads away.
 LPK_KERNEL void lpk_join_ranges(LPK_PARAMETERS(segments)) {
   LP_SUBGROUP(sg);
   local lpk_total board[LPK_SUBGROUPS];
@@ -99,7 +111,7 @@ LPK_KERNEL void lpk_join_ranges(LPK_PARAMETERS(segments)) {
   const lpk_launch* launch = &job.launch;
 
   const uint tiles = lpk_tiles_each(&job);
-  const uint count = lpk_open_tile(&job, 0) == 0 ? 0 : lpk_divide_up(launch->tiles, tiles);
+  const uint count = lpk_tile_size(&job, 0) == 0 ? 0 : lpk_divide_up(launch->tiles, tiles);
   const uint each = max(lpk_divide_up(count, LPK_WORK_GROUP), 1u);
   const uint first = lp_linear_id(sg) * each;
   const uint end = min(first + each, count);
@@ -111,12 +123,9 @@ LPK_KERNEL void lpk_join_ranges(LPK_PARAMETERS(segments)) {
   lpk_prefix before = lpk_seed(&job);
   if (first < end) lpk_join(launch, &before, &earlier);
   for (uint k = first; k < end; ++k) {
-    const ulong edge = lpk_first_edge(&job, k * tiles);
-    const ulong here = edge - 1 < lpk_segment_count(&job) ? lpk_edge(&job, edge) : 0;
-    if (here > lpk_start_of(launch, k * tiles) && here <= lpk_start_of(launch, (k + 1) * tiles))
-      job.output[edge - 1] =
-          lpk_finish(&job, lpk_last_of(lpk_combine(launch, before.total, job.leads[k])));
+    const bool its_turn = (k - first) % get_num_groups(0) == get_group_id(0);
+    if (its_turn) lpk_write_lead(&job, k, before.total);
     lpk_extend(launch, &before, job.ranges[k]);
-    if (k == count - 1) lpk_hand_on(launch, launch->tiles - 1, before.total);
+    if (its_turn && k == count - 1) lpk_hand_on(launch, launch->tiles - 1, before.total);
   }
 }

@@ -65,6 +65,22 @@ TEST(take, reports_bad_indices_and_stays_in_bounds) {
   EXPECT_THROW(take(e, items, indices, output.items().first(1)), output_too_small);
 }
 
+TEST(take, blames_only_the_bad_one_of_many_calls_in_flight) {
+  const engine& e = default_engine();
+  const device_array<cl_uint> items(e, {3, 4, 5}), output(e, {}, 1);
+  const device_array<cl_int> good(e, {2}), bad(e, {3});
+  std::vector<pending> calls;
+  while (calls.size() < 200)
+    calls.push_back(take(e, items, calls.size() % 3 == 0 ? bad : good, output));
+  for (size_t k = 0; k < calls.size(); ++k) {
+    if (k % 3 == 0) {
+      EXPECT_THROW(calls[k].wait(), invalid_data) << k;
+    } else {
+      EXPECT_NO_THROW(calls[k].wait()) << k;
+    }
+  }
+}
+
 template <class T, class Count>
 void expect_repeated(trial& t) {
   const auto items = random_array<T>(t, t.size());

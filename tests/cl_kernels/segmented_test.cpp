@@ -223,6 +223,15 @@ TEST_P(segmented, gives_floats_the_same_bits_however_tiles_are_held_up) {
   });
 }
 
+TEST(segments, are_joined_across_more_ranges_than_a_work_group_has_lanes) {
+  check_on(engine_with({"emulated", 8, 8, 1, 2}), [](trial& t) {
+    const auto offsets = offsets_for<cl_int>(t);
+    const device_array<cl_int> on_device(t.owner(), offsets);
+    expect_totals(t, random_values<cl_uint>(t), segments::by_offsets(on_device),
+                  edges(offsets.begin(), offsets.end()), operation::plus(), std::plus<>());
+  });
+}
+
 TEST(segments, never_show_the_operator_padding) {
   const device_array<cl_uint> alarm(default_engine(), {0});
   const operation op = expression("witness(a, alarm) + witness(b, alarm) - 1")

@@ -68,7 +68,8 @@ std::shared_ptr<const outcome> run_segments(const call& on, segmented_fold fold,
     }
     const bool in_ranges = fold.reduces() && !built.shape.is_vector();
     launch.run("lpk_segments", in_ranges ? given.range_count : launch.groups(), given);
-    if (in_ranges) launch.run("lpk_join_ranges", 1, given);
+    if (in_ranges)
+      launch.run("lpk_join_ranges", divide_up(given.range_count, built.shape.work_group), given);
   }
   if (fold.reduces()) queue.read_result(carried.result(), type_of<cl_ulong>());
   return queue.finish();

@@ -25,7 +25,7 @@ commands::commands(const call& on)
 commands::~commands() {
   if (!finished_) {
     // A call that was cut short may have left a counter set, or a step at work in the scratch.
-    scratch_.epoch = 0;
+    scratch_.distrust();
     cl_event idle = nullptr;
     if (clEnqueueMarkerWithWaitList(settings_.queue, 0, nullptr, &idle) == CL_SUCCESS) {
       outcome_->done = handle<cl_event>(idle);
@@ -82,10 +82,14 @@ array commands::upload(scratch::part part, std::vector<unsigned char> bytes) {
 }
 
 array commands::watch(const char* meaning) {
-  const array word(reserve(scratch::fault, sizeof(cl_uint)), 0);
-  fill(word, 0, sizeof(cl_uint));
-  watched_ = meaning;
-  return word;
+  constexpr unsigned words = 64;  // One command clears them for that many calls.
+  const array first(reserve(scratch::fault, words * sizeof(cl_uint)), 0);
+  if (scratch_.clear_faults == 0) {
+    fill(first, 0, words * sizeof(cl_uint));
+    scratch_.clear_faults = words;
+  }
+  meaning_ = meaning;
+  return watched_ = first + --scratch_.clear_faults * sizeof(cl_uint);
 }
 
 call commands::step() const {
@@ -134,10 +138,10 @@ void commands::read_result(array from, const type& item) {
 }
 
 std::shared_ptr<const outcome> commands::finish() {
-  if (watched_ != nullptr) {
+  if (meaning_ != nullptr) {
     check(clFlush(settings_.queue), "clFlush");
-    outcome_->faults.push_back({engine_.results->take(sizeof(cl_uint)), watched_});
-    enqueue("clEnqueueReadBuffer", clEnqueueReadBuffer, reserve(scratch::fault, 0), CL_FALSE, 0,
+    outcome_->faults.push_back({engine_.results->take(sizeof(cl_uint)), meaning_});
+    enqueue("clEnqueueReadBuffer", clEnqueueReadBuffer, watched_.memory, CL_FALSE, watched_.offset,
             sizeof(cl_uint), outcome_->faults.back().word.get());
   }
   // Another queue may wait for the event, and only a flush promises that it will ever complete.

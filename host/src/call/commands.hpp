@@ -57,7 +57,8 @@ class commands {
   const call_settings& settings_;
   engine_state& engine_;
   std::shared_ptr<outcome> outcome_ = std::make_shared<outcome>();
-  const char* watched_ = nullptr;
+  array watched_;
+  const char* meaning_ = nullptr;
   bool finished_ = false;
   bool in_order_;
   scratch& scratch_;

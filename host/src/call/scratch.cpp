@@ -13,7 +13,7 @@ void forget_finished(scratch& s) {
         query<cl_int>("clGetEventInfo", clGetEventInfo, s.in_flight.front()->done.get(),
                       CL_EVENT_COMMAND_EXECUTION_STATUS);
     if (status > CL_COMPLETE) return;
-    if (status < CL_COMPLETE) s.epoch = 0;  // A failed call may have left anything behind.
+    if (status < CL_COMPLETE) s.distrust();
     s.in_flight.pop_front();
   }
 }

@@ -36,6 +36,11 @@ struct scratch {
   unsigned epoch = 0;
   /// Whose state words `states` holds: back ends differ in their size.
   std::string state_backend;
+  /// The words at the start of `fault` that no call has used since they were cleared.
+  unsigned clear_faults = 0;
+
+  /// After a call that may have left anything behind.
+  void distrust() { epoch = clear_faults = 0; }
 
   bool leased = false;
   /// The queue of the calls in `in_flight`, if it is in order.
