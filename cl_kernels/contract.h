@@ -33,7 +33,8 @@
   F(value, uint, uint, plain, uint4)   \
   F(input, uint, uint, plain, uint4)   \
   F(output, uint, uint, plain, uint4)  \
-  F(offset, uint, uint, plain, uint4)
+  F(offset, uint, uint, plain, uint4)  \
+  F(measure, uint, uint, plain, uint4)
 
 // The roles that are inputs, each as F(role, role of what is stored, kind). See source/items.h.
 #define LPK_SOURCES(F) \
@@ -116,7 +117,7 @@
 #define LPK_SCATTERS 0  // at the expression "position".
 #endif
 
-// by_key and segments
+// by_key, segments and sort
 #ifndef LPK_REDUCES
 #define LPK_REDUCES 0  // A total for each segment, not for each item.
 #endif
@@ -153,5 +154,36 @@
 #endif
 #ifndef LPK_WEIGHTED
 #define LPK_WEIGHTED 0  // Each item adds its weight, in the role `value`, and not 1.
+#endif
+
+// How items are ordered; see source/ordinal.h. By default, as the integers that they are.
+#ifndef LPK_COMPUTES_MEASURE
+#define LPK_COMPUTES_MEASURE 0  // By the expression "measure", in the role of that name.
+#endif
+#ifndef LPK_LONG_MEASURES
+#define LPK_LONG_MEASURES 0  // A measure has 64 bits.
+#endif
+#ifndef LPK_MEASURES_FLOATS
+#define LPK_MEASURES_FLOATS 0  // It is a float of any size,
+#endif
+#ifndef LPK_MEASURES_BITS
+#define LPK_MEASURES_BITS 0  // or only a range of its bits counts.
+#endif
+#ifndef LPK_COMPARES
+#define LPK_COMPARES 0  // By the expression "comparison", and no measure.
+#endif
+
+// sort
+#ifndef LPK_HAS_VALUES
+#define LPK_HAS_VALUES 0  // A value moves with each key.
+#endif
+#ifndef LPK_SMALL_ITEMS
+#define LPK_SMALL_ITEMS 0  // Neither has more than 8 bytes.
+#endif
+#ifndef LPK_KEYS_ALONE
+#define LPK_KEYS_ALONE 0  // There are no values, and keys of one ordinal have the same bits.
+#endif
+#ifndef LPK_TRIES_ATOMICS
+#define LPK_TRIES_ATOMICS 0  // For tests: sort/quick.h is tried on any device.
 #endif
 // clang-format on

@@ -14,6 +14,25 @@ LPK_INLINE void lpk_fence(void) {
 #endif
 }
 
+// For what fits in 32 bits on every target.
+LPK_INLINE uint lpk_read_word(global uint* word) {
+#if LPK_PTX_SM >= 70
+  uint bits;
+  __asm__ volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(bits) : "l"(word));
+  return bits;
+#else
+  return atomic_or(word, 0);
+#endif
+}
+
+LPK_INLINE void lpk_write_word(global uint* word, uint bits) {
+#if LPK_PTX_SM >= 70
+  __asm__ volatile("st.relaxed.gpu.global.u32 [%0], %1;" : : "l"(word), "r"(bits));
+#else
+  atomic_xchg(word, bits);
+#endif
+}
+
 #if LPK_PTX_SM >= 70
 
 typedef ulong lpk_state_word;
@@ -43,8 +62,8 @@ LPK_INLINE void lpk_pause(void) { __builtin_ia32_pause(); }
 typedef uint lpk_state_word;
 typedef ushort lpk_state_payload;
 
-LPK_INLINE uint lpk_read_state(global uint* word) { return atomic_or(word, 0); }
-LPK_INLINE void lpk_write_state(global uint* word, uint bits) { atomic_xchg(word, bits); }
+LPK_INLINE uint lpk_read_state(global uint* word) { return lpk_read_word(word); }
+LPK_INLINE void lpk_write_state(global uint* word, uint bits) { lpk_write_word(word, bits); }
 LPK_INLINE void lpk_pause(void) {}
 
 #endif

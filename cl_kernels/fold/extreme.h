@@ -1,5 +1,5 @@
-// Accumulators for arg-min and arg-max: the index of the best item so far, and its bits. As in NumPy, a
-// NaN beats every number and the first of equals wins.
+// Accumulators for arg-min and arg-max: the index of the best item so far, and its bits. As in
+// NumPy, a NaN beats every number and the first of equals wins.
 #pragma once
 
 #include "tile/launch.h"
@@ -12,8 +12,12 @@ typedef union {
   lpk_input item;
 } lpk_widened;
 
-LPK_INLINE lpk_accumulator lpk_accumulator_of(lpk_output stored) { return as_uint4(lpk_decode_output(stored)); }
-LPK_INLINE lpk_output lpk_output_of(lpk_accumulator total) { return lpk_encode_output(as_ulong2(total)); }
+LPK_INLINE lpk_accumulator lpk_accumulator_of(lpk_output stored) {
+  return as_uint4(lpk_decode_output(stored));
+}
+LPK_INLINE lpk_output lpk_output_of(lpk_accumulator total) {
+  return lpk_encode_output(as_ulong2(total));
+}
 
 LPK_INLINE ulong lpk_index_of(lpk_accumulator total) { return as_ulong(total.lo); }
 
@@ -22,8 +26,9 @@ LPK_INLINE lpk_input lpk_item_of(lpk_accumulator total) {
   return widened.item;
 }
 
-#define LPK_SIGNATURE_order \
-  LPK_INLINE bool lpk_is_better(const lpk_bindings* lpk_bound, const lpk_input_seen a, const lpk_input_seen b)
+#define LPK_SIGNATURE_order                                                            \
+  LPK_INLINE bool lpk_is_better(const lpk_bindings* lpk_bound, const lpk_input_seen a, \
+                                const lpk_input_seen b)
 LPK_SIGNATURE_order;
 
 LPK_INLINE bool lpk_beats(const lpk_launch* launch, lpk_input a, lpk_input b) {
@@ -37,7 +42,8 @@ LPK_INLINE lpk_accumulator lpk_lift(const lpk_launch* launch, lpk_input item, si
 }
 
 // Commutative, so that lanes need not take neighbouring items.
-LPK_INLINE lpk_accumulator lpk_accumulate(const lpk_launch* launch, lpk_accumulator a, lpk_accumulator b) {
+LPK_INLINE lpk_accumulator lpk_accumulate(const lpk_launch* launch, lpk_accumulator a,
+                                          lpk_accumulator b) {
   const bool a_beats_b = lpk_beats(launch, lpk_item_of(a), lpk_item_of(b));
   const bool b_is_first = lpk_index_of(b) < lpk_index_of(a);
   return lpk_beats(launch, lpk_item_of(b), lpk_item_of(a)) | (!a_beats_b & b_is_first) ? b : a;
@@ -45,7 +51,7 @@ LPK_INLINE lpk_accumulator lpk_accumulate(const lpk_launch* launch, lpk_accumula
 
 // Within a run the items are in order, so no index need be compared.
 LPK_INLINE lpk_accumulator lpk_fold_run(const lpk_launch* launch, const lpk_input_run* run,
-                                  uint position) {
+                                        uint position) {
   lpk_input best = run->items[0];
   uint best_at = 0;
   LPK_UNROLL for (uint k = 1; k < LPK_RUN; ++k) {

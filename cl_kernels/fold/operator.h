@@ -5,27 +5,32 @@
 
 typedef lpk_output_seen lpk_accumulator;
 
-LPK_INLINE lpk_accumulator lpk_accumulator_of(lpk_output stored) { return lpk_decode_output(stored); }
+LPK_INLINE lpk_accumulator lpk_accumulator_of(lpk_output stored) {
+  return lpk_decode_output(stored);
+}
 LPK_INLINE lpk_output lpk_output_of(lpk_accumulator total) { return lpk_encode_output(total); }
 
-#define LPK_SIGNATURE_lift \
-  LPK_INLINE lpk_accumulator lpk_lifted(const lpk_bindings* lpk_bound, const lpk_input_seen x, const ulong i)
+#define LPK_SIGNATURE_lift                                                                     \
+  LPK_INLINE lpk_accumulator lpk_lifted(const lpk_bindings* lpk_bound, const lpk_input_seen x, \
+                                        const ulong i)
 LPK_SIGNATURE_lift;
 
-#define LPK_SIGNATURE_operator \
-  LPK_INLINE lpk_accumulator lpk_operator(const lpk_bindings* lpk_bound, const lpk_accumulator a, const lpk_accumulator b)
+#define LPK_SIGNATURE_operator                                                                    \
+  LPK_INLINE lpk_accumulator lpk_operator(const lpk_bindings* lpk_bound, const lpk_accumulator a, \
+                                          const lpk_accumulator b)
 LPK_SIGNATURE_operator;
 
 LPK_INLINE lpk_accumulator lpk_lift(const lpk_launch* launch, lpk_input item, size_t position) {
   return lpk_lifted(launch->bound, lpk_decode_input(item), launch->first_index + position);
 }
 
-LPK_INLINE lpk_accumulator lpk_accumulate(const lpk_launch* launch, lpk_accumulator earlier, lpk_accumulator later) {
+LPK_INLINE lpk_accumulator lpk_accumulate(const lpk_launch* launch, lpk_accumulator earlier,
+                                          lpk_accumulator later) {
   return lpk_operator(launch->bound, earlier, later);
 }
 
 LPK_INLINE lpk_accumulator lpk_fold_run(const lpk_launch* launch, const lpk_input_run* run,
-                                  uint position) {
+                                        uint position) {
   lpk_accumulator total = lpk_lift(launch, run->items[0], position);
   LPK_UNROLL for (uint k = 1; k < LPK_RUN; ++k) {
     total = lpk_accumulate(launch, total, lpk_lift(launch, run->items[k], position + k));

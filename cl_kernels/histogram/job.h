@@ -23,7 +23,8 @@ LPK_KERNEL void lpk_add_rows(LPK_PARAMETERS(histogram)) {
   LPK_JOB(histogram, job);
   const uint each = job.bins / get_num_groups(0) + 1;
   const uint end = min(((uint)get_group_id(0) + 1) * each, job.bins + 1);
-  LPK_STRIDED for (uint bin = get_group_id(0) * each + get_local_id(0); bin < end; bin += LPK_WORK_GROUP) {
+  LPK_STRIDED for (uint bin = get_group_id(0) * each + get_local_id(0); bin < end;
+                   bin += LPK_WORK_GROUP) {
     lpk_output_seen sum = 0;
     for (uint row = 0; row < job.row_count; ++row) sum += job.rows[row * job.row_stride + bin];
     if (bin == job.bins) {

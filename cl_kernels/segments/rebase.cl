@@ -15,7 +15,7 @@ LPK_KERNEL void lpk_rebase(LPK_PARAMETERS(rebase)) {
   LPK_STRIDED for (long k = first + get_local_id(0); k < end; k += LPK_WORK_GROUP) {
     const ulong offset = lpk_offset_of(&job.offsets, k);
     const ulong previous = lpk_offset_of(&job.offsets, job.launch.start + k == 0 ? 0 : k - 1);
-    bad |= offset < previous | offset > items;
+    bad |= offset<previous | offset> items;
     const ulong at = min(offset, items);
     const ulong in_word = popcount(job.words[at / 64] & ((1ul << at % 64) - 1));
     job.output[k] = lpk_encode_output(job.ranks[at / 64] + in_word);

@@ -21,7 +21,7 @@ typedef struct {
 #else
 #define LPK_INDEX_NAME lpk_unused
 #endif
-#define LPK_SIGNATURE_transform                                                                  \
+#define LPK_SIGNATURE_transform                                                                   \
   LPK_INLINE lpk_output_seen lpk_transform(const lpk_bindings* lpk_bound, const lpk_value_seen x, \
                                            const ulong LPK_INDEX_NAME)
 LPK_SIGNATURE_transform;

@@ -24,36 +24,37 @@
 #define LPK_MAKE_transformed(role, raw, item, i) \
   lpk_encode_##role(lpk_make_##role(from->bound, lpk_decode_##raw(item), i))
 
-#define LPK_READ_stored(role, raw, kind) lpk_load_##role##_run(run, from->items + position, count, whole)
+#define LPK_READ_stored(role, raw, kind) \
+  lpk_load_##role##_run(run, from->items + position, count, whole)
 #define LPK_READ_generated LPK_READ_transformed
-#define LPK_READ_transformed(role, raw, kind)                                               \
-  lpk_##raw##_run loaded;                                                                   \
-  if (LPK_LOADS_##kind) lpk_load_##raw##_run(&loaded, from->items + position, count, whole); \
-  LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {                                           \
-    if (whole || k < count) {                                                               \
+#define LPK_READ_transformed(role, raw, kind)                                                  \
+  lpk_##raw##_run loaded;                                                                      \
+  if (LPK_LOADS_##kind) lpk_load_##raw##_run(&loaded, from->items + position, count, whole);   \
+  LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {                                              \
+    if (whole || k < count) {                                                                  \
       run->items[k] = LPK_MAKE_##kind(role, raw, loaded.items[k], from->first + position + k); \
-    }                                                                                       \
+    }                                                                                          \
   }
 
-#define LPK_DECLARE_SOURCE(role, raw, kind)                                                    \
-  typedef lpk_##raw lpk_##role##_stored;                                                       \
-  enum { lpk_##role##_loads = LPK_LOADS_##kind };                                              \
-  typedef struct {                                                                             \
-    global const lpk_##raw* items;                                                             \
-    const lpk_bindings* bound;                                                                 \
-    ulong first; /* The `i` of position 0. */                                                  \
-    ulong loads;                                                                               \
-  } lpk_##role##_source;                                                                       \
-  LPK_SIGNATURE_##kind(role, raw);                                                             \
-  LPK_INLINE lpk_##role lpk_##role##_at(const lpk_##role##_source* from, long position) {      \
-    return LPK_MAKE_##kind(role, raw, from->items[position], from->first + position);          \
-  }                                                                                            \
-  LPK_INLINE bool lpk_##role##_is_aligned(const lpk_##role##_source* from) {                   \
-    return !LPK_LOADS_##kind || lpk_##raw##_aligned(from->items);                              \
-  }                                                                                            \
+#define LPK_DECLARE_SOURCE(role, raw, kind)                                                     \
+  typedef lpk_##raw lpk_##role##_stored;                                                        \
+  enum { lpk_##role##_loads = LPK_LOADS_##kind };                                               \
+  typedef struct {                                                                              \
+    global const lpk_##raw* items;                                                              \
+    const lpk_bindings* bound;                                                                  \
+    ulong first; /* The `i` of position 0. */                                                   \
+    ulong loads;                                                                                \
+  } lpk_##role##_source;                                                                        \
+  LPK_SIGNATURE_##kind(role, raw);                                                              \
+  LPK_INLINE lpk_##role lpk_##role##_at(const lpk_##role##_source* from, long position) {       \
+    return LPK_MAKE_##kind(role, raw, from->items[position], from->first + position);           \
+  }                                                                                             \
+  LPK_INLINE bool lpk_##role##_is_aligned(const lpk_##role##_source* from) {                    \
+    return !LPK_LOADS_##kind || lpk_##raw##_aligned(from->items);                               \
+  }                                                                                             \
   LPK_INLINE void lpk_read_##role##_run(const lpk_##role##_source* from, lpk_##role##_run* run, \
-                                        size_t position, uint count, bool whole) {             \
-    LPK_READ_##kind(role, raw, kind);                                                          \
+                                        size_t position, uint count, bool whole) {              \
+    LPK_READ_##kind(role, raw, kind);                                                           \
   }
 
 LPK_SOURCES(LPK_DECLARE_SOURCE)

@@ -1,11 +1,12 @@
 // A kernel's parameters, and the struct that holds them, from one list that the host includes too.
 //
 // An algorithm's parameters.h defines LPK_PARAMETERS_name(SOURCE, ARRAY, NUMBER, VALUE):
-//   SOURCE(member, role, switch)  an input; see source/items.h. It is there only if the switch is on.
-//   ARRAY(member, type, switch)   a global pointer, which is null unless the switch is on
+//   SOURCE(member, role, switch)  an input; see source/items.h. It is there only if the switch is
+//   on. ARRAY(member, type, switch)   a global pointer, which is null unless the switch is on
 //   NUMBER(member, type)          an integer
 //   VALUE(member, type)           anything else
-// Then LPK_DECLARE_JOB(name) declares lpk_name_job, with those members and `launch`, and a kernel is
+// Then LPK_DECLARE_JOB(name) declares lpk_name_job, with those members and `launch`, and a kernel
+// is
 //
 //   LPK_KERNEL void lpk_name(LPK_PARAMETERS(name)) {
 //     LPK_JOB(name, job);

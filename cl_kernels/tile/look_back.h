@@ -34,8 +34,9 @@ LPK_INLINE lpk_prefix lpk_look_back(const lpk_chain* job, const lpk_team* team, 
   }
 }
 
-// Posts a tile's `own` total, looks back, and posts its running total, which it leaves in `through`.
-// Returns the total before it. A tile that `stands_alone` has the same running total as its own.
+// Posts a tile's `own` total, looks back, and posts its running total, which it leaves in
+// `through`. Returns the total before it. A tile that `stands_alone` has the same running total as
+// its own.
 LPK_INLINE lpk_prefix lpk_link_tile(const lpk_chain* job, const lpk_team* team, uint tile,
                                     lpk_total own, bool stands_alone, lpk_prefix* through) {
   const bool leader = get_local_id(0) == 0;

@@ -19,6 +19,7 @@ struct launch_limits {
   std::uint64_t staged_bytes = std::uint64_t{16} << 20;  // Of each array, in place.
   unsigned epochs = (1U << 14) - 1;                      // A 16-bit tag, less the status.
   unsigned withheld = 0;                                 // See cl_kernels/tile/launch.h.
+  bool tries_atomics = false;                            // See cl_kernels/sort/quick.h.
 };
 
 struct ready_program {

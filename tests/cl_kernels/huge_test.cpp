@@ -67,6 +67,28 @@ TEST(huge, segments_repeats_and_bins_pass_2_to_the_32) {
   EXPECT_TRUE(firsts.holds({9, 8, 7}));
 }
 
+TEST(huge, sorts_and_picks_past_2_to_the_32) {
+  if (test_scope() != scope::full) GTEST_SKIP() << "takes 16 GiB; only in the full scope";
+  const engine e = engine_with();
+  constexpr std::uint64_t each = (1 << 16) + 1, size = each << 16;
+  if (e.detail_state().described.max_allocation < 2 * size)
+    GTEST_SKIP() << "the device cannot hold 8 GiB";
+  const buffer memory = e.allocate(2 * size);
+  const span keys = span_of<cl_ushort>(memory);
+  // An odd multiplier gives every key equally often.
+  sort(e, span::generated(type_of<cl_ushort>(), size, "i * 40503"), keys).wait();
+  EXPECT_EQ(count_if(e, keys, expression("x == i / each").with("each", cl_ulong{each})).count(),
+            size);
+  EXPECT_LT(e.statistics().scratch_bytes, 2 * size * 105 / 100);
+
+  const device_array<cl_ushort> items(e, {}, 2);
+  const device_array<cl_ulong> indices(e, {}, 2);
+  top_k(e, keys, 2, items, indices).wait();
+  EXPECT_TRUE(indices.holds({size - each, size - each + 1}));
+  kth_item(e, keys, size - 1, items, indices).wait();
+  EXPECT_TRUE(indices.holds({size - 1, size - each + 1}));
+}
+
 TEST(huge, counts_copies_and_folds_past_2_to_the_32) {
   if (test_scope() != scope::full) GTEST_SKIP() << "takes 8 GiB; only in the full scope";
   const engine& e = default_engine();

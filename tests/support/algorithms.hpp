@@ -61,6 +61,12 @@ inline std::vector<std::pair<std::string, algorithm>> every_algorithm() {
       LP_CALL("histogram", histogram(on, a.input, 0, 9, a.numbers.first(7))),
       LP_CALL("bincount", bincount(on, a.flags, a.numbers.first(256), a.input)),
       LP_CALL("scan_into", scan_into(on, a.input, {a.output, "x", "before"}, 0)),
+      LP_CALL("sort", sort(on, a.input, a.output)),
+      LP_CALL("sort_by_key", sort_by_key(on, {a.input, a.output}, {a.values, a.other_output})),
+      LP_CALL("segmented_sort",
+              segmented_sort(on, a.input, segments::by_offsets(a.flags.first(9)), a.output)),
+      LP_CALL("top_k", top_k(on, span::generated(a.input.item_type(), 1 << 13, "i"), 9, a.output,
+                             a.numbers)),
       LP_CALL("arg_min", arg_min(on, a.input)),
       LP_CALL("arg_max", arg_max(on, a.input))};
 #undef LP_CALL

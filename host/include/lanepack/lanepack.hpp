@@ -12,6 +12,8 @@
 #include "lanepack/scan.hpp"
 #include "lanepack/segments.hpp"
 #include "lanepack/select.hpp"
+#include "lanepack/sort.hpp"
 #include "lanepack/take.hpp"
+#include "lanepack/top_k.hpp"
 #include "lanepack/tune.hpp"
 #include "lanepack/unique.hpp"

@@ -51,14 +51,14 @@ launches::launches(commands& queue, const carries& carried, const ready_program&
   in_place_ = overwritten_item != 0 && tolerated;
 
   const std::uint64_t tile = built.shape.tile();
-  std::uint64_t most = std::min(limits.items, limits.tiles * tile);
+  std::uint64_t most = std::min({all.most, limits.items, limits.tiles * tile});
   if (overwritten_item != 0 && !in_place_) {
     const std::uint64_t neighbour = round_up(overwritten_item, slot_alignment);
     most =
         std::min(most, (std::max(limits.staged_bytes, neighbour) - neighbour) / overwritten_item);
   }
   // Whole tiles, and whole bytes of a bitmask.
-  const std::uint64_t unit = tile % 8 == 0 ? tile : 8 * tile;
+  const std::uint64_t unit = tile % 8 == 0 || all.most != outcome::unlimited ? tile : 8 * tile;
   step_ = std::max(most / unit * unit, unit);
 }
 

@@ -53,6 +53,12 @@ struct extent {
   std::uint64_t bound;
   array length;  // On the device, or null.
   std::uint64_t unit = 1;
+  std::uint64_t most = outcome::unlimited;  // In a launch.
+
+  /// For kernels that take all the items in the first launch, and have no tile states.
+  static extent unbroken(std::uint64_t bound, array length, std::uint64_t unit = 1) {
+    return {bound, length, unit, 0};
+  }
 };
 
 /// Steps through the launches of one pass, of which there is at least one.

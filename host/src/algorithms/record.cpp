@@ -6,7 +6,7 @@ namespace lanepack::detail {
 // clang-format off
 #define LP_ALGORITHMS(F) \
   F(select) F(scan) F(reduce) F(reduce_by_key) F(scan_by_key) F(segmented_reduce) \
-  F(segmented_scan) F(take) F(repeat) F(histogram)
+  F(segmented_scan) F(take) F(repeat) F(histogram) F(sort) F(sort_by_key) F(top_k)
 // clang-format on
 
 #define LP_DECLARE(name) extern const algorithm name##_record;

@@ -55,4 +55,8 @@ std::shared_ptr<const outcome> run_select(const call& on, const std::vector<sele
 
 recipe recipe_of(const select_pass& pass, const footprint& touched = {});
 
+std::shared_ptr<const outcome> run_length_encoding(const call& on, const span& input,
+                                                   const span& items, const span& lengths,
+                                                   const std::optional<expression>& equal);
+
 }  // namespace lanepack::detail

@@ -101,6 +101,11 @@ std::shared_ptr<const outcome> run_take(const call& on, const span& input, const
   return queue.finish();
 }
 
+std::shared_ptr<const outcome> run_copy(const call& on, const span& items, const span& output) {
+  const span in_order = span::generated(type_of<cl_ulong>(), items.size(), "i");
+  return run_take(on, items, in_order, output, {index_mode::clip});
+}
+
 extern const algorithm take_record{
     "take",
     "lpk_take",

@@ -24,13 +24,19 @@ selection unique_by_key(const call& on, const column& keys, const column& values
   return selection(detail::run_select(on, {pass}));
 }
 
-selection run_length_encode(const call& on, const span& input, const span& items,
-                            const span& lengths, const std::optional<expression>& equal) {
+std::shared_ptr<const detail::outcome> detail::run_length_encoding(
+    const call& on, const span& input, const span& items, const span& lengths,
+    const std::optional<expression>& equal) {
   detail::require_same_type(input, items);
   auto pass = select_pass::by_neighbours(equal, input);
   pass.number(select_pass::store_kind::length, lengths, input.size());
   pass.kept_keys = items;
-  return selection(detail::run_select(on, {pass}));
+  return detail::run_select(on, {pass});
+}
+
+selection run_length_encode(const call& on, const span& input, const span& items,
+                            const span& lengths, const std::optional<expression>& equal) {
+  return selection(detail::run_length_encoding(on, input, items, lengths, equal));
 }
 
 }  // namespace lanepack

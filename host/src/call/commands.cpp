@@ -51,7 +51,7 @@ void commands::enqueue(const char* name, Function function, Arguments... leading
 }
 
 cl_mem commands::reserve(scratch::part part, std::uint64_t bytes) {
-  if (engine_.scratches.reserve(scratch_.parts[part], bytes) && part == scratch::states) {
+  if (engine_.scratches.reserve(scratch_, part, bytes) && part == scratch::states) {
     scratch_.epoch = 0;
   }
   return scratch_.parts[part].memory;
@@ -135,6 +135,12 @@ void commands::read_result(array from, const type& item) {
   outcome_->result = engine_.results->take(item.size());
   enqueue("clEnqueueReadBuffer", clEnqueueReadBuffer, from.memory, CL_FALSE, from.offset,
           item.size(), outcome_->result.get());
+}
+
+void commands::know_count(std::uint64_t count) {
+  if (settings_.result) return;
+  outcome_->result_type = type_of<cl_ulong>();
+  outcome_->result = std::make_shared<std::uint64_t>(count);
 }
 
 std::shared_ptr<const outcome> commands::finish() {

@@ -47,6 +47,8 @@ class commands {
   void launch(cl_kernel kernel, size_t groups, size_t work_group);
   /// Makes the item at `from` the outcome's result, unless that stays on the device.
   void read_result(array from, const type& item);
+  /// In place of that, for a count that the host knows.
+  void know_count(std::uint64_t count);
   /// At least one command has been enqueued.
   std::shared_ptr<const outcome> finish();
 

@@ -29,6 +29,10 @@ class footprint {
   /// Read in step with the writes, so an output may trail it through the same memory.
   void add_input(const span& items, const char* what, size_t pass = 0);
   region add_output(const span& items, const char* what, size_t pass = 0);
+  /// For an output that the call also reads.
+  void require_readable(const span& items, const char* what) const {
+    locate(items, context_, access::read, what);
+  }
   /// Read in any order.
   void add_fixed(const span& items, const char* what);
   void add_tables(const expression& source);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "device/api.hpp"
+#include "rounding.hpp"
 
 namespace lanepack::detail {
 namespace {
@@ -50,11 +51,14 @@ void scratch_pool::give_back(scratch& leased, std::shared_ptr<const outcome> use
   leased.leased = false;
 }
 
-bool scratch_pool::reserve(scratch::allocation& part, std::uint64_t bytes) {
+bool scratch_pool::reserve(scratch& owner, scratch::part which, std::uint64_t bytes) {
+  scratch::allocation& part = owner.parts[which];
   if (bytes <= part.bytes) return false;
   // Doubling keeps a run of growing inputs to a few allocations.
   std::uint64_t rounded = 4096;
   while (rounded < bytes) rounded *= 2;
+  if (which >= scratch::first_copy)
+    rounded = round_up(bytes, std::max<std::uint64_t>(rounded / 256, 4096));
   part.memory = buffer(
       create("clCreateBuffer", clCreateBuffer, context_, CL_MEM_READ_WRITE, rounded, nullptr));
   bytes_ += rounded - part.bytes;

@@ -24,6 +24,12 @@ struct scratch {
     staged_values,
     temporary,
     other_temporary,
+    // These may be as large as the input, and so grow by little more than is asked.
+    first_copy,
+    second_copy,
+    third_copy,
+    fourth_copy,
+    bins,
     part_count
   };
   struct allocation {
@@ -60,7 +66,7 @@ class scratch_pool {
   /// `used_by` is null if nothing was enqueued.
   void give_back(scratch& leased, std::shared_ptr<const outcome> used_by);
   /// Grows the part to at least `bytes`, losing what it held. Returns whether it had to.
-  bool reserve(scratch::allocation& part, std::uint64_t bytes);
+  bool reserve(scratch& owner, scratch::part which, std::uint64_t bytes);
 
   std::uint64_t allocations() const { return allocations_; }
   std::uint64_t bytes() const { return bytes_; }

@@ -67,6 +67,8 @@ std::string options_for(const description& device, const plan& shape) {
   std::string options =
       device.exact_float_division ? "-cl-fp32-correctly-rounded-divide-sqrt " : "";
   if (runs_only_unoptimised_code(device)) options += "-cl-opt-disable -DLPK_INLINE=static ";
+  if (shape.registers != 0 && device.compute_capability != 0)
+    options += "-cl-nv-maxrregcount=" + std::to_string(shape.registers) + ' ';
   if (shape.is_vector()) return options + "-cl-std=CL1.2";
   return options + build_options(device, {shape.backend, shape.width}) +
          " -DLP_WORK_GROUP_SIZE=" + std::to_string(shape.work_group);
@@ -148,7 +150,7 @@ std::string recipe::key(const plan& shape) const {
   key.append(file_);
   text(shape.backend);
   numbers({shape.width, shape.work_group, shape.run, shape.rows, shape.window, shape.state_bytes,
-           shape.counters});
+           shape.counters, shape.registers});
   key += shape.tickets ? '1' : '0';
   for (const std::string_view name : switches_) key.append(name) += ' ';
   for (const auto& t : types_) {

@@ -37,8 +37,9 @@ std::uint64_t local_bytes(const plan& p, const workload& work) {
   const std::uint64_t subgroups = std::max(p.work_group / p.width, 1U);
   const std::uint64_t shim = p.backend == "emulated" ? 8 * p.work_group + 64 : 0;
   const std::uint64_t lanes = work.heads_in_a_word ? p.work_group * (work.staged_bytes + 8) : 0;
-  return lanes + (p.tile() + 1) * work.staged_bytes + (p.window + subgroups) * work.total_bytes +
-         24 * subgroups + shim + alignment;
+  const std::uint64_t bins = work.counts_digits ? digit_bins * (4 * subgroups + 8) : 0;
+  return lanes + bins + (p.tile() + 1) * work.staged_bytes +
+         (p.window + subgroups) * work.total_bytes + 24 * subgroups + shim + alignment;
 }
 
 /// Only the emulation can run a short subgroup.
@@ -133,6 +134,7 @@ plan make_plan(const description& device, const variant& chosen, const variant& 
   overrule(row, chosen, work);
   plan p{chosen, "rule", row.tickets, row.patience, row.groups_per_unit};
   p.reason = row.why;
+  p.registers = row.registers;
 
   const auto lane_items = static_cast<unsigned>(
       std::clamp<size_t>(row.lane_bytes / work.loaded_bytes, 1, row.lane_items));

@@ -16,6 +16,7 @@ struct plan : variant {
   unsigned patience = 0;
   unsigned groups_per_unit = 0;
   unsigned counters = 0;
+  unsigned registers = 0;
   unsigned state_bytes = 0;  // Between one tile's state and the next.
 
   bool is_vector() const { return backend == "vector"; }

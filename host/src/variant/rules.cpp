@@ -12,7 +12,7 @@ void from_json(const nlohmann::json& json, rule& row) {
 #define LP_READ(field) row.field = json.value(#field, row.field);
   NLOHMANN_JSON_PASTE(LP_READ, kind, vendor, backend, algorithm, length, why, work_group, subgroups,
                       run_bytes, lane_bytes, lane_items, register_share, local_share, window,
-                      patience, groups_per_unit, counters, tickets)
+                      patience, groups_per_unit, counters, registers, tickets)
 #undef LP_READ
 }
 

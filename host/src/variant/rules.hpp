@@ -32,6 +32,7 @@ struct rule {
   unsigned patience = 2048;
   unsigned groups_per_unit = 32;  // Of a reduction: enough to even out their finishing times.
   unsigned counters = 4096;       // In a work-group's local memory, for a histogram.
+  unsigned registers = 0;         // If set, the most that NVIDIA's compiler may give a lane.
   bool tickets = true;
 };
 

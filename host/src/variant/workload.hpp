@@ -10,6 +10,9 @@ namespace lanepack::detail {
 /// Fewer items than this give a large GPU too few of its best tiles to keep it busy.
 constexpr std::uint64_t short_below = 2'500'000;
 
+/// Of a digit; see cl_kernels/source/ordinal.h.
+constexpr std::uint64_t digit_bins = 256;
+
 struct workload {
   std::string_view algorithm;  // A literal: its name in rules and tuning files.
   std::uint64_t size = 0;
@@ -22,12 +25,13 @@ struct workload {
   bool odd_rows = false;           // Lanes read consecutive items from local memory.
   bool one_row = false;
   bool heads_in_a_word = false;  // A lane has at most 32 items, and a total and two words besides.
+  bool counts_digits = false;    // Each bin has a counter for each subgroup, and an offset.
 
   /// Workloads that agree in this get the same plan.
   auto key() const {
     return std::tuple(size < short_below, widest_item, loaded_bytes, staged_bytes,
                       vector_staged_bytes, total_bytes, whole_bytes, odd_rows, one_row,
-                      heads_in_a_word, algorithm);
+                      heads_in_a_word, counts_digits, algorithm);
   }
 };
 

@@ -44,6 +44,11 @@ def test_every_kernel_parses_alone(source):
     output_of("clang", "-cl-std=CL1.2", "-fsyntax-only", *includes, source)
 
 
+def test_no_macro_is_variadic():
+    """OpenCL C has none. New compilers let them pass, and NVIDIA's does not."""
+    assert not [path for path in KERNELS.rglob("*.*") if "__VA_ARGS__" in path.read_text()]
+
+
 def test_the_contract_lists_every_macro_that_the_host_defines():
     sources = "".join(path.read_text() for path in (KERNELS.parent / "host/src").rglob("*.cpp"))
     defined = set(re.findall(r'(?:\.set|define)\("([A-Z0-9_]+)', sources))
@@ -54,15 +59,15 @@ def test_the_contract_lists_every_macro_that_the_host_defines():
 def test_every_algorithm_assembles_for_nvidia(tmp_path):
     output_of(WRITE_PROGRAMS, "nvidia", tmp_path)
     sources = sorted(tmp_path.glob("*.cl"))
-    assert len(sources) == 50
+    assert len(sources) == 56
     for turn, source in enumerate(sources):
         if not FULL and not source.stem.endswith("_uint") and turn % 4 != 0:
             continue
-        options = source.with_suffix(".options").read_text().split()
+        options = re.sub(r"-cl-nv-\S+", "", source.with_suffix(".options").read_text()).split()
         ptx = output_of("clang", *NVPTX, *options, "-Werror", "-O2", "-S", "-o", "-", source)
-        if not source.stem.startswith(("take", "histogram")):
+        if not source.stem.startswith(("take", "histogram", "top_k")):
             assert "shfl.sync" in ptx or "redux.sync" in ptx, source.name
-        if source.stem.startswith(("select", "scan", "reduce_by_key", "segmented_scan")):
+        if source.stem.startswith(("select", "scan", "reduce_by_key", "segmented_scan", "sort")):
             assert "ld.relaxed.gpu" in ptx, source.name
         # Plain clang links no OpenCL library, so the built-in functions stay open.
         source.with_suffix(".ptx").write_text(ptx.replace("\n.func ", "\n.extern .func "))

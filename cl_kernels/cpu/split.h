@@ -1,0 +1,133 @@
+// Dealing items that are too many for a core's cache into buckets, by the top bits of their
+// ordinals. Each bucket gathers a burst of them in the cache, which is then streamed out.
+//
+// The algorithm has defined lpk_chain as for sort/columns.h.
+#pragma once
+
+#include "cpu/worker.h"
+#include "sort/columns.h"
+
+#define LPK_MOST_BITS 11
+#define LPK_LEAST_BYTES \
+  (LPK_HAS_VALUES && sizeof(lpk_value) < sizeof(lpk_key) ? sizeof(lpk_value) : sizeof(lpk_key))
+// At least a cache line, and two if the tile has room.
+#define LPK_BURST                                  \
+  (LPK_TILE < 1024                            ? 1  \
+   : LPK_LEAST_BYTES == 1                     ? 64 \
+   : LPK_LEAST_BYTES < 4 || LPK_TILE >= 65536 ? 32 \
+                                              : 16)
+
+typedef struct {
+  lpk_key keys[LPK_TILE];
+  lpk_value values[LPK_HAS_VALUES ? LPK_TILE : 1];
+} __attribute__((aligned(LPK_CACHE_LINE))) lpk_stage;
+
+// An ordinal's bucket is its distance from `least`, less the lowest `shift` bits.
+typedef struct {
+  lpk_ordinal least;
+  uint shift;
+  uint bits;
+} lpk_buckets;
+
+LPK_INLINE uint lpk_bits_in(ulong number) { return 64 - clz(number); }
+
+LPK_INLINE lpk_ordinal lpk_bucket_of(const lpk_chain* job, const lpk_buckets* buckets,
+                                     lpk_key item) {
+  return (lpk_ordinal_of(job, item) - buckets->least) >> buckets->shift;
+}
+
+// At most `bits` bits' worth, for ordinals between the two `extremes`.
+LPK_INLINE lpk_buckets lpk_buckets_for(ulong2 extremes, uint bits) {
+  const uint spread = lpk_bits_in(sub_sat(extremes.y, extremes.x));
+  const lpk_buckets made = {extremes.x, sub_sat(spread, bits), min(spread, bits)};
+  return made;
+}
+
+// As many as leave each a small part of a tile, if the items are even.
+LPK_INLINE lpk_buckets lpk_buckets_to_split(ulong2 extremes, ulong size) {
+  const uint most = min(lpk_bits_in(LPK_TILE / LPK_BURST - 1), (uint)LPK_MOST_BITS);
+  return lpk_buckets_for(extremes, min(lpk_bits_in(size / LPK_TILE) + 4, most));
+}
+
+// The least and the greatest ordinal.
+LPK_INLINE ulong2 lpk_find_extremes(const lpk_chain* job, global const lpk_key* keys, size_t begin,
+                                    size_t end) {
+  lpk_ordinal least = ~(lpk_ordinal)0;
+  lpk_ordinal most = 0;
+  while (begin < end) {
+    lpk_prefetch_lines((global const uchar*)(keys + begin) + LPK_AHEAD,
+                       LPK_BLOCK * sizeof(lpk_key));
+    for (const size_t stop = end - begin < LPK_BLOCK ? end : begin + LPK_BLOCK; begin < stop;
+         ++begin) {
+      const lpk_ordinal ordinal = lpk_ordinal_of(job, keys[begin]);
+      least = ordinal < least ? ordinal : least;
+      most = ordinal > most ? ordinal : most;
+    }
+  }
+  return (ulong2)(least, most);
+}
+
+LPK_INLINE void lpk_count_buckets(const lpk_chain* job, const lpk_buckets* buckets,
+                                  global const lpk_key* keys, size_t begin, size_t end,
+                                  ulong* counts) {
+  for (uint bucket = 0; bucket < 1u << buckets->bits; ++bucket) counts[bucket] = 0;
+  for (; begin + 16 <= end; begin += 16) {
+    lpk_prefetch_lines((global const uchar*)(keys + begin) + LPK_AHEAD, 16 * sizeof(lpk_key));
+    LPK_UNROLL for (size_t k = 0; k < 16;
+                    ++k)++ counts[lpk_bucket_of(job, buckets, keys[begin + k])];
+  }
+  LPK_SCALAR for (; begin < end; ++begin)++ counts[lpk_bucket_of(job, buckets, keys[begin])];
+}
+
+// Declares lpk_deal_COLUMN, which adds the item that goes to `at` to a bucket's burst, and
+// lpk_flush_COLUMN, which writes what the burst has up to `end`. Bursts end where cache lines do.
+#define LPK_DECLARE_DEALING(column, type)                                                    \
+  LPK_INLINE size_t lpk_place_in_##column(global const type* to, size_t at) {                \
+    return ((size_t)to / sizeof(type) + at) % LPK_BURST;                                     \
+  }                                                                                          \
+  LPK_INLINE void lpk_flush_##column(global type* to, local const type* burst, size_t first, \
+                                     size_t end) {                                           \
+    const size_t filled = lpk_place_in_##column(to, end - 1) + 1;                            \
+    const size_t count = end - first < filled ? end - first : filled;                        \
+    lpk_stream(to + end - count, burst + filled - count, count * sizeof(type));              \
+  }                                                                                          \
+  LPK_INLINE void lpk_deal_##column(global type* to, local type* burst, const ulong* first,  \
+                                    size_t at, type item) {                                  \
+    burst[lpk_place_in_##column(to, at)] = item;                                             \
+    if (__builtin_expect(lpk_place_in_##column(to, at) != LPK_BURST - 1, true)) return;      \
+    global uchar* line = (global uchar*)(to + at + 1 - LPK_BURST);                           \
+    if (at + 1 - *first < LPK_BURST ||                                                       \
+        ((size_t)line | LPK_BURST * sizeof(type)) % LPK_CACHE_LINE) {                        \
+      lpk_flush_##column(to, burst, *first, at + 1);                                         \
+      return;                                                                                \
+    }                                                                                        \
+    for (size_t k = 0; k < LPK_BURST * sizeof(type); k += LPK_CACHE_LINE) {                  \
+      lpk_stream_line(line + k, (local const uchar*)burst + k);                              \
+    }                                                                                        \
+  }
+LPK_DECLARE_DEALING(keys, lpk_key)
+LPK_DECLARE_DEALING(values, lpk_value)
+
+// Moves the items from `begin` to `end`. Those of each bucket go to its place in `firsts`, and on.
+LPK_INLINE void lpk_split(const lpk_chain* job, local lpk_stage* stage, const lpk_buckets* buckets,
+                          const lpk_columns* from, const lpk_columns* to, size_t begin, size_t end,
+                          const ulong* firsts) {
+  ulong next[1 << LPK_MOST_BITS];
+  for (uint bucket = 0; bucket < 1u << buckets->bits; ++bucket) next[bucket] = firsts[bucket];
+  for (; begin < end; ++begin) {
+    const lpk_key item = from->keys[begin];
+    const size_t bucket = lpk_bucket_of(job, buckets, item);
+    const size_t at = next[bucket]++;
+    lpk_deal_keys(to->keys, stage->keys + bucket * LPK_BURST, firsts + bucket, at, item);
+    if (LPK_HAS_VALUES) {
+      lpk_deal_values(to->values, stage->values + bucket * LPK_BURST, firsts + bucket, at,
+                      from->values[begin]);
+    }
+  }
+  for (size_t bucket = 0; bucket < 1u << buckets->bits; ++bucket) {
+    lpk_flush_keys(to->keys, stage->keys + bucket * LPK_BURST, firsts[bucket], next[bucket]);
+    if (LPK_HAS_VALUES)
+      lpk_flush_values(to->values, stage->values + bucket * LPK_BURST, firsts[bucket],
+                       next[bucket]);
+  }
+}

@@ -1,0 +1,32 @@
+// The parameters of the sorts; see tile/job.h.
+#pragma once
+
+#include "source/ordinal_parameters.h"
+
+// clang-format off
+// Those of columns.h.
+#define LPK_PARAMETERS_columns(ARRAY, NUMBER)                                                     \
+  LPK_PARAMETERS_ordinal(NUMBER)                                                                  \
+  ARRAY(keys, lpk_key, ALWAYS) ARRAY(values, lpk_value, HAS_VALUES) /* Only read. */              \
+  ARRAY(sorted_keys, lpk_key, ALWAYS) ARRAY(sorted_values, lpk_value, HAS_VALUES)                 \
+  ARRAY(spare_keys, lpk_key, ALWAYS) ARRAY(spare_values, lpk_value, HAS_VALUES)                   \
+  NUMBER(overwrites, uint) /* An output is its input. */                                          \
+  NUMBER(pass, uint) NUMBER(passes, uint) /* As the host launches them. */
+
+#define LPK_PARAMETERS_radix(SOURCE, ARRAY, NUMBER, VALUE)                                        \
+  LPK_PARAMETERS_columns(ARRAY, NUMBER)                                                           \
+  ARRAY(counts, uint, ALWAYS) NUMBER(count_rows, uint) /* A row has each bin of each digit. */    \
+  ARRAY(starts, ulong, ALWAYS) /* Where those bins start, and then a byte for each digit. */      \
+  ARRAY(posts, uint, ALWAYS) NUMBER(post_count, size_t) NUMBER(phase, uint) /* tile/by_bin.h */
+
+// Those of merge.cl and cpu.cl.
+#define LPK_PARAMETERS_segmented_sort(SOURCE, ARRAY, NUMBER, VALUE)                               \
+  LPK_PARAMETERS_columns(ARRAY, NUMBER)                                                           \
+  NUMBER(length, ulong) /* Of each segment, if there are no offsets. */                           \
+  SOURCE(offsets, offset, HAS_OFFSETS)                                                            \
+  NUMBER(segments, ulong) /* One less than the offsets. */                                        \
+  ARRAY(fault, uint, HAS_OFFSETS)                                                                 \
+  ARRAY(merges, uint, HAS_OFFSETS) /* That the longest segment needs; 0 before lpk_survey. */     \
+  NUMBER(run, uint) /* The items of a segment that the first pass sorts together. */              \
+  ARRAY(shares, ulong, ALWAYS) NUMBER(workers, uint) /* See cpu.cl. */
+// clang-format on

@@ -1,0 +1,104 @@
+// Stable radix sort, on any subgroup back end. One read counts every digit. Each digit that varies
+// then takes one pass, in which a tile counts its bins, posts the counts, and puts itself in order
+// in local memory while the look-back settles.
+#include "sort/tile.h"
+// These need the tile.
+#include "sort/count.h"
+#include "tile/by_bin.h"
+#if LPK_QUICK
+#include "sort/quick.h"
+#endif
+
+// The columns that this pass reads, from tile `index` on.
+LPK_INLINE lpk_columns lpk_columns_at(const lpk_radix_job* job, uint live, uint index) {
+  const uint turn = popcount(live & lpk_first_bits(job->pass));
+  lpk_columns from = lpk_read_in(job, turn, popcount(live));
+  from.keys += job->launch.start + index * LPK_TILE;
+  if (LPK_HAS_VALUES) from.values += job->launch.start + index * LPK_TILE;
+  return from;
+}
+
+LPK_INLINE void lpk_recount(const lpk_radix_job* job, uint tile, LPK_SHARED uint* counts) {
+  global const lpk_key* keys = lpk_columns_at(job, lpk_live_passes(job), tile).keys;
+  LPK_STRIDED LPK_DONT_UNROLL for (uint k = get_local_id(0); k < LPK_TILE; k += LPK_WORK_GROUP) {
+    atomic_inc(counts + lpk_digit_in_pass(job, keys[k]));
+  }
+}
+
+// The whole work-group calls this, to set the tile's offsets. `slot` is the first of this lane's
+// bins. A launch's carry is where each bin has got to.
+LPK_INLINE void lpk_find_targets(const lpk_radix_job* job, const lpk_tile* tile, uint index,
+                                 const uint* totals, uint slot) {
+  const lpk_launch* launch = &job->launch;
+  global const ulong* starts = launch->start == 0 ? job->starts + job->pass * LPK_BINS
+                                                  : (global const ulong*)launch->carry_in;
+  ulong firsts[LPK_BINS_EACH];
+  LPK_FOR_OWN_BINS(tile->sg, k, bin) firsts[k] = starts[bin];
+  uint before[LPK_BINS_EACH];
+  lpk_look_back(tile->sg, job, index, totals, &tile->room->stalled, tile->room->counters, before);
+  LPK_FOR_OWN_BINS(tile->sg, k, bin) {
+    tile->room->offsets[bin] = firsts[k] + before[k] - slot;
+    slot += totals[k];
+    if (index == launch->tiles - 1)
+      ((global ulong*)launch->carry_out)[bin] = firsts[k] + before[k] + totals[k];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);  // Every offset is written before any is read.
+}
+
+LPK_KERNEL void lpk_radix(LPK_PARAMETERS(radix)) {
+  LP_SUBGROUP(sg);
+  local lpk_room room;
+  local uint drawn;
+  LPK_JOB(radix, job);
+
+  const uint live = lpk_live_passes(&job);
+  const uint index = lpk_take_tile(&job.launch, &drawn);
+  const uint size = lpk_items_at(&job.launch, index * LPK_TILE, LPK_TILE);
+  if (size == 0 || !(live >> job.pass & 1)) return;
+  const lpk_tile tile = {
+      sg,
+      &room,
+      room.counters + lp_id(sg) * LPK_BINS,
+      lpk_columns_at(&job, live, index),
+      lpk_written_in(&job, popcount(live & lpk_first_bits(job.pass)), popcount(live)),
+      size,
+      lp_id(sg) * LPK_SHARE * LPK_LANES + lp_local_id(sg)};
+  if (get_local_id(0) == 0) {
+    room.stalled = -1;
+    room.disordered = false;
+  }
+
+#if LPK_QUICK
+  lpk_key keys[LPK_SHARE];
+  LPK_WHOLE_OR_NOT(lpk_load_keys, &job, &tile, keys);
+  lpk_clear_counters(&tile);
+  LPK_WHOLE_OR_NOT(lpk_count_quickly, &job, &tile, keys);
+#else
+  lpk_clear_counters(&tile);
+  lpk_count_surely(&job, &tile);
+#endif
+  uint totals[LPK_BINS_EACH];
+  lpk_total_bins(&tile, totals);
+  LPK_FOR_OWN_BINS(sg, k, bin) lpk_post_bin(&job, index, bin, false, totals[k]);
+  const uint first_slot = lpk_deal_slots(&tile, totals);
+
+#if LPK_QUICK
+  LPK_WHOLE_OR_NOT(lpk_place_quickly, &job, &tile, keys);
+  lpk_find_targets(&job, &tile, index, totals, first_slot);
+  if (lpk_write_quickly(&job, &tile, keys)) {
+    lpk_end_tile();
+    return;
+  }
+  lpk_clear_counters(&tile);
+  lpk_count_surely(&job, &tile);
+  lpk_total_bins(&tile, totals);
+  lpk_deal_slots(&tile, totals);
+  lpk_place_surely(&job, &tile);
+  barrier(CLK_LOCAL_MEM_FENCE);  // Every tag is in its slot before any is read.
+#else
+  lpk_place_surely(&job, &tile);
+  lpk_find_targets(&job, &tile, index, totals, first_slot);
+#endif
+  lpk_write_surely(&tile);
+  lpk_end_tile();
+}

@@ -1,0 +1,125 @@
+// A tile of a radix pass, and the sure way to put it in order: by ballots, with nothing held in
+// registers, for items of any size.
+//
+// Each subgroup has LPK_SHARE consecutive rows of the tile, of an item for each lane. An item's
+// slot is its place in the ordered tile, and its tag is its digit and its place in the unordered
+// one.
+#pragma once
+
+#include "group/rank.h"
+#include "sort/job.h"
+// This needs the job.
+#include "group/bins.h"
+
+// Whether sort/quick.h is tried first.
+#if LPK_SMALL_ITEMS && (LPK_PTX_SM || defined(__NV_CL_C_VERSION) || LPK_TRIES_ATOMICS)
+#define LPK_QUICK 1
+#else
+#define LPK_QUICK 0
+#endif
+
+typedef struct {
+  union {
+    uint tags[LPK_TILE];
+#if LPK_QUICK
+    lpk_key keys[LPK_TILE];
+    lpk_value values[LPK_HAS_VALUES ? LPK_TILE : 1];
+#endif
+  } stage;
+  long offsets[LPK_BINS];                   // From a slot to its place in the output.
+  uint counters[LPK_SUBGROUPS * LPK_BINS];  // Each subgroup's counts, and then its next slots.
+  uint board[LPK_SUBGROUPS];
+  int stalled;
+  uint disordered;
+} lpk_room;
+
+typedef struct {
+  lp_subgroup sg;
+  LPK_SHARED lpk_room* room;
+  LPK_SHARED uint* counters;  // The subgroup's.
+  lpk_columns from;           // From the tile's first item on.
+  lpk_columns to;
+  uint size;
+  uint own;  // The place of this lane's item in its subgroup's first row.
+} lpk_tile;
+
+LPK_INLINE uint lpk_tag(uint digit, uint place) { return digit << 24 | place; }
+LPK_INLINE uint lpk_place_in(uint tag) { return tag % (1u << 24); }
+
+// Where in the output the item in `slot` goes.
+LPK_INLINE long lpk_target(const lpk_tile* tile, uint digit, uint slot) {
+  return tile->room->offsets[digit] + slot;
+}
+
+LPK_INLINE uint lpk_digit_in_pass(const lpk_radix_job* job, lpk_key item) {
+  return lpk_digit_of(lpk_ordinal_of(job, item), job->pass);
+}
+
+// The whole work-group calls the rest.
+
+LPK_INLINE void lpk_clear_counters(const lpk_tile* tile) {
+  LPK_STRIDED for (uint k = get_local_id(0); k < LPK_SUBGROUPS * LPK_BINS; k += LPK_WORK_GROUP) {
+    tile->room->counters[k] = 0;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);  // The counters are cleared before any is used.
+}
+
+LPK_INLINE void lpk_count_surely(const lpk_radix_job* job, const lpk_tile* tile) {
+  const uint end = min(tile->own + LPK_SHARE * LPK_LANES, tile->size);
+  LPK_STRIDED for (uint place = tile->own; place < end; place += LPK_LANES) {
+    atomic_inc(tile->counters + lpk_digit_in_pass(job, tile->from.keys[place]));
+  }
+}
+
+// Sets `totals` to the tile's counts in this lane's bins.
+LPK_INLINE void lpk_total_bins(const lpk_tile* tile, uint* totals) {
+  barrier(CLK_LOCAL_MEM_FENCE);  // Everything is counted before the counts are read.
+  LPK_FOR_OWN_BINS(tile->sg, k, bin) {
+    totals[k] = 0;
+    LPK_UNROLL for (uint s = 0; s < LPK_SUBGROUPS; ++s) totals[k] +=
+        tile->room->counters[s * LPK_BINS + bin];
+  }
+}
+
+// Turns each count into its first slot, and returns that of this lane's first bin.
+LPK_INLINE uint lpk_deal_slots(const lpk_tile* tile, const uint* totals) {
+  uint own = 0;
+  LPK_FOR_OWN_BINS(tile->sg, k, bin) own += totals[k];
+  const uint in_subgroup = lp_scan_exclusive_add(tile->sg, own);
+  uint earlier;
+  lpk_sum_subgroups(tile->sg, tile->room->board, own, &earlier);
+  uint slot = earlier + in_subgroup;
+  LPK_FOR_OWN_BINS(tile->sg, k, bin) {
+    LPK_UNROLL for (uint s = 0; s < LPK_SUBGROUPS; ++s) {
+      const uint count = tile->room->counters[s * LPK_BINS + bin];
+      tile->room->counters[s * LPK_BINS + bin] = slot;
+      slot += count;
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);  // Every first slot is written before any is taken.
+  return earlier + in_subgroup;
+}
+
+// Puts each item's tag in its slot. The first of the lanes with one digit takes slots for them all.
+LPK_INLINE void lpk_place_surely(const lpk_radix_job* job, const lpk_tile* tile) {
+  const lp_subgroup sg = tile->sg;
+  LPK_DONT_UNROLL for (uint row = 0; row < LPK_SHARE; ++row) {
+    // A place past the end repeats the last item, and so comes after all its equals.
+    const uint place = tile->own + row * LPK_LANES;
+    const uint digit = lpk_digit_in_pass(job, tile->from.keys[min(place, tile->size - 1)]);
+    const lp_mask equals = lp_match_bits(sg, digit, LPK_DIGIT_BITS);
+    const uint rank = lp_ballot_exclusive_scan(sg, equals);
+    uint slot = 0;
+    if (rank == 0) slot = atomic_add(tile->counters + digit, lp_ballot_bit_count(sg, equals));
+    slot = lp_shuffle(sg, slot, lp_ballot_find_lsb(sg, equals)) + rank;
+    if (place < tile->size) tile->room->stage.tags[slot] = lpk_tag(digit, place);
+  }
+}
+
+// Gathers the items, which counting them has brought into a cache.
+LPK_INLINE void lpk_write_surely(const lpk_tile* tile) {
+  LPK_STRIDED for (uint slot = get_local_id(0); slot < tile->size; slot += LPK_WORK_GROUP) {
+    const uint tag = tile->room->stage.tags[slot];
+    lpk_move(&tile->to, lpk_target(tile, tag >> 24, slot), &tile->from, lpk_place_in(tag));
+  }
+}

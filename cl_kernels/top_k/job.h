@@ -1,0 +1,42 @@
+// The k lowest ordinals of each row, with ties going to the lower index. A launch has all the
+// items.
+//
+// Level 0 is the items. Each level above has the minimum of every LPK_FAN entries of the one below.
+// The k lowest entries of a level lie under the k lowest of the level above. So after one read of
+// the input, each level is searched only there, whatever the items are.
+#pragma once
+
+#include "tile/job.h"
+#include "top_k/parameters.h"
+
+LPK_DECLARE_JOB(top_k);
+typedef lpk_top_k_job lpk_chain;
+
+#include "source/ordinal.h"
+
+#define LPK_FAN_BITS 5
+#define LPK_FAN 32
+
+// The entries that a level has for `items`.
+LPK_INLINE ulong lpk_entries_for(ulong items, uint level) {
+  return items == 0 ? 0 : ((items - 1) >> LPK_FAN_BITS * level) + 1;
+}
+
+// A work-group's row in the launch's level.
+typedef struct {
+  ulong number;
+  ulong first;
+  ulong size;  // A length on the device may cut it short, or leave it out.
+} lpk_row;
+
+LPK_INLINE lpk_row lpk_row_at(const lpk_top_k_job* job, ulong number) {
+  const ulong items = min(sub_sat(job->launch.whole, number * job->row), job->row);
+  const lpk_row row = {number, number * lpk_entries_for(job->row, job->level),
+                       lpk_entries_for(items, job->level)};
+  return row;
+}
+
+// `of_items` says that the level is 0.
+LPK_INLINE lpk_ordinal lpk_entry_at(const lpk_top_k_job* job, bool of_items, ulong position) {
+  return of_items ? lpk_ordinal_of(job, lpk_key_at(&job->keys, position)) : job->entries[position];
+}

@@ -1,0 +1,65 @@
+// See cl_kernels/sort/radix.cl.
+#include <algorithm>
+
+#include "algorithms/sort.hpp"
+#include "rounding.hpp"
+#include "sort/parameters.h"
+
+namespace lanepack::detail {
+namespace {
+
+LP_DECLARE_ARGUMENTS(radix);
+
+// Those of tile/by_bin.h.
+constexpr std::uint64_t most_counted = 1 << 28;
+constexpr std::uint64_t last_phase = 7;
+constexpr std::uint64_t post_bytes = digit_bins * sizeof(cl_uint);  // Of a tile.
+
+/// A launch has so few tiles that their posts take 3% of the size of the data, or 1 MiB.
+std::uint64_t tiles_in_a_launch(const sort_call& sorting) {
+  const sort_job& job = sorting.job;
+  const std::uint64_t bytes =
+      job.keys.input.size_bytes() + (job.values ? job.values->input.size_bytes() : 0);
+  const std::uint64_t tile = sorting.built.shape.tile();
+  const std::uint64_t launches = divide_up(sorting.size(), most_counted / tile * tile);
+  return std::min(std::max<std::uint64_t>(bytes / 33, 1 << 20) / post_bytes,
+                  divide_up(sorting.size(), launches * tile));
+}
+
+}  // namespace
+
+void sort_by_digits(const sort_call& sorting) {
+  commands& queue = sorting.queue;
+  radix_arguments given;
+  sorting.pass_to(given, true);
+  const unsigned needed = sorting.order.digits();
+  given.passes = sorting.overwrites ? round_up(needed, 2) : needed;
+
+  launches counting = sorting.one_launch();
+  counting.next();
+  const std::uint64_t digits = std::max<size_t>(sorting.order.measure_bytes(), 2);
+  const std::uint64_t tiles = tiles_in_a_launch(sorting);
+  // A row is worth adding up only for many more items than it has bins, and counts in 32 bits.
+  given.count_rows =
+      std::max(counting.groups_for(sorting.size() / (32 * digit_bins)), (sorting.size() >> 31) + 1);
+  given.post_count = tiles * digit_bins;
+  const std::uint64_t count_bytes = given.count_rows * digits * post_bytes;
+  const std::uint64_t start_bytes = (digits * digit_bins + 1) * sizeof(cl_ulong);
+  given.posts = {queue.reserve(scratch::bins, tiles * post_bytes + count_bytes + start_bytes), 0};
+  given.counts = given.posts + tiles * post_bytes;
+  given.starts = given.counts + count_bytes;
+  counting.run("lpk_count_digits", given.count_rows, given);
+  counting.run("lpk_find_starts", digits, given);
+
+  const extent all{sorting.size(), sorting.carried.length(), 1, tiles * sorting.built.shape.tile()};
+  for (; given.pass < given.passes; ++given.pass) {
+    launches launch(queue, sorting.carried, sorting.built, all);
+    while (launch.next()) {
+      if (given.phase == last_phase) queue.fill(given.posts, 0, tiles * post_bytes);
+      given.phase = given.phase % last_phase + 1;
+      launch.run("lpk_radix", launch.groups(), given);
+    }
+  }
+}
+
+}  // namespace lanepack::detail

@@ -1,0 +1,84 @@
+// See cl_kernels/sort/merge.cl and cpu.cl.
+#include <algorithm>
+
+#include "algorithms/checks.hpp"
+#include "algorithms/sort.hpp"
+#include "rounding.hpp"
+#include "sort/parameters.h"
+
+namespace lanepack::detail {
+namespace {
+
+LP_DECLARE_ARGUMENTS(segmented_sort);
+
+constexpr std::uint64_t first_run = 16;
+constexpr std::uint64_t team_lanes = 32;
+constexpr std::uint64_t share_row_bytes = (2048 + 8) * sizeof(cl_ulong);
+
+/// The longest that a segment can be.
+std::uint64_t longest(const sort_call& sorting) {
+  return std::clamp<std::uint64_t>(sorting.size(), 1, sorting.job.length);
+}
+
+/// Says where the segments are, and has the device check any offsets.
+void find_segments(const sort_call& sorting, launches& launch, segmented_sort_arguments& given) {
+  launch.next();
+  given.length = longest(sorting);
+  given.segments = divide_up(sorting.size(), given.length);
+  if (!sorting.job.offsets) return;
+  given.offsets = *sorting.job.offsets;
+  given.segments = sorting.job.offsets->size() - 1;
+  given.fault = sorting.queue.watch(bad_offsets);
+  given.merges = sorting.carried.spare();
+  sorting.queue.fill(given.merges, 0, sizeof(cl_uint));
+  launch.run("lpk_survey", launch.groups_for(given.segments / sorting.built.shape.tile()), given);
+}
+
+}  // namespace
+
+bool are_few(const description& device, std::uint64_t size, std::uint64_t length) {
+  const std::uint64_t most = device.compute_capability != 0 ? 8192 : 1024;
+  return size <= most * most / std::clamp<std::uint64_t>(length, 256, most * most);
+}
+
+void sort_by_merging(const sort_call& sorting) {
+  const plan& shape = sorting.built.shape;
+  const bool few = !shape.is_vector() && !sorting.job.offsets &&
+                   are_few(sorting.queue.engine().described, sorting.size(), longest(sorting));
+  segmented_sort_arguments given;
+  given.run = first_run;
+  while (few && given.run < longest(sorting)) given.run *= 2;
+  for (given.passes = 1; given.run << (given.passes - 1) < longest(sorting);) ++given.passes;
+  if (sorting.overwrites) given.passes = round_up(given.passes, 2);
+  sorting.pass_to(given, given.passes > 1);
+
+  launches launch = sorting.one_launch();
+  find_segments(sorting, launch, given);
+  const std::uint64_t groups = launch.groups_for(divide_up(sorting.size(), shape.tile()));
+  if (few) {
+    const std::uint64_t teams = std::max<std::uint64_t>(shape.work_group / team_lanes, 1);
+    launch.run("lpk_sort_few", sorting.size() / teams + 1, given);
+  } else {
+    launch.run("lpk_sort_runs", groups, given);
+  }
+  while (++given.pass < given.passes) launch.run("lpk_merge", groups, given);
+}
+
+void sort_on_cores(const sort_call& sorting) {
+  const std::uint64_t tile = sorting.built.shape.tile();
+  const std::uint64_t cores = std::min<std::uint64_t>(
+      sorting.queue.engine().described.compute_units, sorting.size() / 4096 + 1);
+  segmented_sort_arguments given;
+  given.run = first_run;
+  sorting.pass_to(given, longest(sorting) > tile);
+  launches launch = sorting.one_launch();
+  find_segments(sorting, launch, given);
+  if (!sorting.job.offsets && given.segments == 1 && sorting.size() > tile) {
+    given.workers = std::min(cores, divide_up(sorting.size(), tile));
+    given.shares = {sorting.queue.reserve(scratch::bins, (given.workers + 1) * share_row_bytes), 0};
+    for (; given.pass < 3; ++given.pass) launch.run("lpk_split_shares", given.workers, given);
+  }
+  launch.run("lpk_sort_segments", given.workers != 0 || given.segments > 1 ? cores : 1, given);
+}
+
+}  // namespace lanepack::detail
