@@ -102,6 +102,22 @@ void bind_histograms(nb::module_& m) {
   m.def("bincount", bincount, arg, arg, arg, or_none, without_gil());
 }
 
+void bind_sorts(nb::module_& m) {
+  nb::class_<ordering>(m, "Ordering")
+      .def_static("ascending", ordering::ascending)
+      .def_static("descending", ordering::descending)
+      .def("by", &ordering::by)
+      .def("bits", &ordering::bits);
+  nb::class_<top_k_options>(m, "TopKOptions").def(nb::init<ordering, bool, std::uint64_t>());
+  m.def("sort_by_key", sort_by_key, without_gil());
+  m.def("argsort", argsort, without_gil());
+  m.def("segmented_sort", segmented_sort, without_gil());
+  m.def("segmented_sort_by_key", segmented_sort_by_key, without_gil());
+  m.def("sorted_unique", sorted_unique, without_gil());
+  m.def("top_k", top_k, without_gil());
+  m.def("kth_item", kth_item, without_gil());
+}
+
 }  // namespace
 
 void bind_algorithms(nb::module_& m) {
@@ -112,6 +128,7 @@ void bind_algorithms(nb::module_& m) {
   bind_segments(m);
   bind_gathers(m);
   bind_histograms(m);
+  bind_sorts(m);
 }
 
 }  // namespace lanepack::python

@@ -1,4 +1,4 @@
-"""Stream compaction, scans and reductions on any OpenCL device, for NumPy and PyOpenCL arrays.
+"""Stream compaction, scans and sorts on any OpenCL device, for NumPy and PyOpenCL arrays.
 
     >>> lanepack.copy_if(np.array([3, -1, 4]), "x > 0")
     array([3, 4])
@@ -35,6 +35,7 @@ from ._select import (
     stable_partition,
     transform_if,
 )
+from ._sort import argsort, kth_item, segmented_sort, sort, sort_by_key, sorted_unique, top_k
 from ._take import repeat, take
 from ._unique import run_length_encode, unique, unique_by_key
 
@@ -54,6 +55,7 @@ __all__ = [
     "__version__",
     "argmax",
     "argmin",
+    "argsort",
     "bincount",
     "bitmask_if",
     "build_options",
@@ -69,6 +71,7 @@ __all__ = [
     "inclusive_scan",
     "inclusive_scan_by_key",
     "indices_if",
+    "kth_item",
     "nonzero",
     "partition_copy",
     "reduce",
@@ -82,8 +85,13 @@ __all__ = [
     "segmented_exclusive_scan",
     "segmented_inclusive_scan",
     "segmented_reduce",
+    "segmented_sort",
+    "sort",
+    "sort_by_key",
+    "sorted_unique",
     "stable_partition",
     "take",
+    "top_k",
     "transform_if",
     "unique",
     "unique_by_key",

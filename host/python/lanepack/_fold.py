@@ -12,7 +12,7 @@ from . import _core
 from ._arrays import AnyArray, Generated, as_array, scalar_if_host
 from ._axes import Lines
 from ._call import ArrayT, Call, Options, Room
-from ._moves import indices, reorders, transpose
+from ._moves import LinedResult, indices, lined_up, reorders, transpose
 from ._operators import Fold, Operator, identity_of
 from ._segments import reduce_segments, scan_segments
 from ._start import start
@@ -23,33 +23,19 @@ if TYPE_CHECKING:
 
 
 def _lined_up(call: Call[Any], fold: Fold, lines: Lines) -> _core.Span:
-    """The input, one line after another."""
-    if not reorders(lines.shape, lines.order):
-        return call.read(call.array)
-    if fold.share is not None:
-        # The shares are made before the items move, while `i` is still their index in the array.
-        items, dtype = fold.shares_of(call, call.read(call.array)), fold.dtype
-    elif call.array.flags.c_contiguous:
-        items, dtype = call.read(call.array), call.dtype
-    else:
-        # Reading it takes a copy anyway, or none if this is the order that it lies in.
-        return call.read(call.array.transpose(lines.order))
-    return transpose(call, items, lines.shape, lines.order, call.scratch(call.size, dtype))
+    if fold.share is None or not reorders(lines.shape, lines.order):
+        return lined_up(call, lines)
+    # The shares are made before the items move, while `i` is still their index in the array.
+    shares = fold.shares_of(call, call.read(call.array))
+    return transpose(call, shares, lines.shape, lines.order, call.scratch(call.size, fold.dtype))
 
 
 def _scan_along(call: Call[Any], fold: Fold, axis: int, out: Any, exclusive: bool) -> Any:
     lines = Lines.along(call.array.shape, axis)
-    room = call.exact_room(lines.shape, fold.dtype, out)
+    result = LinedResult(call, lines, lines.length, fold.dtype, out)
     items, parts = _lined_up(call, fold, lines), _core.Segments.of_length(max(lines.length, 1))
-    if reorders(lines.shape, lines.order):
-        totals = call.scratch(call.size, fold.dtype)
-        scan_segments(call, fold, items, parts, totals, exclusive)
-        lined_shape = tuple(lines.shape[k] for k in lines.order)
-        back = tuple(map(lines.order.index, range(len(lines.order))))
-        transpose(call, totals, lined_shape, back, room.span)
-    else:
-        scan_segments(call, fold, items, parts, room.span, exclusive)
-    return room.take(*lines.shape)
+    scan_segments(call, fold, items, parts, result.span, exclusive)
+    return result.take()
 
 
 def inclusive_scan(

@@ -9,7 +9,9 @@ import numpy as np
 
 from . import _core
 from ._arrays import Shape
+from ._axes import Lines
 from ._call import Call
+from ._types import DType
 
 INDEX = np.dtype(np.int64)
 _TRUSTED = _core.TakeOptions(_core.IndexMode.CLIP, 1, 1)
@@ -64,3 +66,35 @@ def transpose(
     sources = indices(call, items.size(), text, **numbers)
     call.run(_core.take, items, sources, target, _TRUSTED)
     return target
+
+
+def lined_up(call: Call[Any], lines: Lines) -> _core.Span:
+    """The input, one line after another."""
+    if not reorders(lines.shape, lines.order):
+        return call.read(call.array)
+    if not call.array.flags.c_contiguous:
+        # Reading it takes a copy anyway, or none if this is the order that it lies in.
+        return call.read(call.array.transpose(lines.order))
+    target = call.scratch(call.size, call.dtype)
+    return transpose(call, call.read(call.array), lines.shape, lines.order, target)
+
+
+class LinedResult:
+    """A result with `length` items in place of each line along one axis, written line by line."""
+
+    def __init__(
+        self, call: Call[Any], lines: Lines, length: int, dtype: DType, out: Any = None
+    ) -> None:
+        self._call = call
+        self._shape = tuple(length if k in lines.axes else n for k, n in enumerate(lines.shape))
+        self._order = lines.order
+        self._room = call.exact_room(self._shape, dtype, out)
+        self._moves = reorders(self._shape, self._order)
+        self.span = call.scratch(math.prod(self._shape), dtype) if self._moves else self._room.span
+
+    def take(self) -> Any:
+        if self._moves:
+            lined_shape = tuple(self._shape[k] for k in self._order)
+            back = tuple(map(self._order.index, range(len(self._order))))
+            transpose(self._call, self.span, lined_shape, back, self._room.span)
+        return self._room.take(*self._shape)

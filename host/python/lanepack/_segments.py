@@ -30,7 +30,7 @@ class Heads:
     filter: Filter
 
 
-def _checked(offsets: AnyArray) -> Any:
+def checked_offsets(offsets: AnyArray) -> Any:
     array = as_integers(offsets, "offsets", kinds="iu")
     if len(array.shape) != 1:
         raise ValueError(f"offsets have one axis, not the shape {array.shape}")
@@ -85,7 +85,7 @@ def segmented_reduce(
         if isinstance(offsets, Heads):
             parts, most = _core.Segments.by_heads(filter_of(call, offsets.filter)), call.size
         else:
-            edges = _checked(offsets)
+            edges = checked_offsets(offsets)
             parts, most = _core.Segments.by_offsets(call.read(edges)), edges.size - 1
         room = call.room(most, fold.dtype, out)
         started = reduce_segments(call, fold, call.read(call.array), parts, room.span)
@@ -99,7 +99,7 @@ def _scan(call: Call[Any], fold: Fold, offsets: AnyArray | Heads, out: Any, excl
         room = call.room(call.size, fold.dtype, out)
         scan_segments(call, fold, items, parts, room.span, exclusive)
     else:
-        edges = _checked(offsets)
+        edges = checked_offsets(offsets)
         parts = _core.Segments.by_offsets(call.read(edges))
         cover_all = isinstance(edges, np.ndarray) and (edges[0], edges[-1]) == (0, call.size)
         room = call.room(call.size, fold.dtype, out, partial=not cover_all)
@@ -161,7 +161,7 @@ def segmented_copy_if(
     if isinstance(offsets, Heads):
         raise TypeError("segmented_copy_if needs offsets: Heads cannot mark an emptied segment")
     with start(array, options) as call:
-        edges = _checked(offsets)
+        edges = checked_offsets(offsets)
         wide = edges.dtype.itemsize >= 4 and call.size <= np.iinfo(edges.dtype).max
         kept = call.room(call.size, call.dtype, out)
         rebased = call.room(edges.size, edges.dtype if wide else np.dtype(np.int64))
