@@ -6,4 +6,5 @@
 #include "lanepack/compute/gather.hpp"
 #include "lanepack/compute/partition.hpp"
 #include "lanepack/compute/select.hpp"
+#include "lanepack/compute/sort.hpp"
 #include "lanepack/compute/unique.hpp"

@@ -126,6 +126,12 @@ TEST_F(Compute, SharedVirtualMemoryIsCopiedFirst) {
   clGetDeviceInfo(queue.get_device().id(), CL_DEVICE_SVM_CAPABILITIES, sizeof capabilities,
                   &capabilities, nullptr);
   if (capabilities == 0) GTEST_SKIP() << "the device has no shared virtual memory";
+  try {
+    compute::program::build_with_source("kernel void nothing() {}", queue.get_context(),
+                                        "-cl-std=CL2.0");
+  } catch (const compute::opencl_error&) {
+    GTEST_SKIP() << "Boost.Compute reads it with OpenCL C 2.0, which the device lacks";
+  }
   const ints items{3, -1, 4};
   auto shared = compute::svm_alloc<int>(queue.get_context(), items.size());
   queue.enqueue_svm_memcpy(shared.get(), items.data(), items.size() * sizeof(int));
