@@ -5,6 +5,7 @@ add_executable(lanepack_cli ${sources} ${PROJECT_SOURCE_DIR}/shim/layer/settings
                             ${PROJECT_SOURCE_DIR}/shim/lower/process.cpp)
 set_target_properties(lanepack_cli PROPERTIES OUTPUT_NAME lanepack)
 target_include_directories(lanepack_cli PRIVATE .)
+lanepack_embed(lanepack_cli command_sources ${CMAKE_CURRENT_SOURCE_DIR} *.cl)
 target_compile_definitions(lanepack_cli PRIVATE LANEPACK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lanepack_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 

@@ -11,6 +11,7 @@
 #include "lanepack/select.hpp"
 #include "progress.hpp"
 #include "rounding.hpp"
+#include "top.hpp"
 
 namespace lanepack::cli {
 namespace {
@@ -100,42 +101,26 @@ class staging {
   buffer memory_;
 };
 
-}  // namespace
+/// Empty rows have no items to copy, but the shape still counts them.
+bool copies(const compact_options& options, const extents& row) {
+  return !options.indices && product(row) != 0;
+}
 
-void compact(const target_options& target, const compact_options& options) {
-  if (options.where.empty() && options.mask.empty()) {
-    throw error("say what to keep: --where EXPR or --mask FILE");
-  }
-  array_file input = open_input(options);
-  const extents& shape = input.layout.shape;
-  std::optional<array_file> mask;
-  if (!options.mask.empty()) mask = open_mask(options, shape);
-  const bool replaces_an_input =
-      is_replaced(input, options.output) || (mask && is_replaced(*mask, options.output));
-  output_file output(options.output);
-  const engine device = target.make_engine();
-
-  // A mask over the leading axes judges whole rows; anything else judges rows of one item.
+/// Appends what --where or the mask keeps, a chunk at a time. Returns how many rows, and the
+/// variant.
+std::pair<std::uint64_t, variant> write_filtered(const engine& device, const array_file& input,
+                                                 const std::optional<array_file>& mask,
+                                                 const compact_options& options, const extents& row,
+                                                 npy_writer& writer) {
   const array_layout& judged = mask ? mask->layout : input.layout;
-  const size_t judged_axes = options.indices ? shape.size() : judged.shape.size();
-  const extents row(shape.begin() + static_cast<std::ptrdiff_t>(judged_axes), shape.end());
-  // Empty rows have no items to copy, but the shape still counts them.
-  const bool copies_items = !options.indices && product(row) != 0;
+  const bool copies_items = copies(options, row);
   const std::uint64_t row_items = copies_items ? product(row) : 1;
   const std::uint64_t total = judged.size() * row_items;
-
-  const auto put_in_c_order = [&](array_file& array) {
-    if (needs_reordering(array.layout)) reorder(array, output.make_scratch());
-  };
-  if (mask) put_in_c_order(*mask);
-  if (copies_items || !mask) put_in_c_order(input);
-
   const dtype index = *dtype::find("int64");
   const std::uint64_t capacity = std::min(chunk_items, total);
   staging items(device, input.layout.item, capacity);
   staging flags(device, judged.item, mask ? capacity : 0);
   staging kept(device, copies_items ? input.layout.item : index, capacity);
-  npy_writer writer(output.contents(), options.indices ? index : input.layout.item, row);
 
   const auto select = [&](std::uint64_t first, size_t count) {
     const call on = call(device).first_index(first);
@@ -158,13 +143,49 @@ void compact(const target_options& target, const compact_options& options) {
     kept_items += chunk.count();
     bar.advance(count);
   }
-  writer.finish(kept_items / row_items);
+  return {kept_items / row_items, ran};
+}
+
+}  // namespace
+
+void compact(const target_options& target, const compact_options& options) {
+  if (options.where.empty() && options.mask.empty() && options.top.empty()) {
+    throw error("say what to keep: --where EXPR, --mask FILE or --top K");
+  }
+  array_file input = open_input(options);
+  const extents& shape = input.layout.shape;
+  std::optional<std::uint64_t> top;
+  if (!options.top.empty()) top = top_count(options.top, input.layout.size());
+  std::optional<array_file> mask;
+  if (!options.mask.empty()) mask = open_mask(options, shape);
+  const bool replaces_an_input =
+      is_replaced(input, options.output) || (mask && is_replaced(*mask, options.output));
+  output_file output(options.output);
+  const engine device = target.make_engine();
+
+  // A mask over the leading axes judges whole rows; anything else judges rows of one item.
+  const array_layout& judged = mask ? mask->layout : input.layout;
+  const size_t judged_axes = options.indices ? shape.size() : judged.shape.size();
+  const extents row(shape.begin() + static_cast<std::ptrdiff_t>(judged_axes), shape.end());
+
+  const auto put_in_c_order = [&](array_file& array) {
+    if (needs_reordering(array.layout)) reorder(array, output.make_scratch());
+  };
+  if (mask) put_in_c_order(*mask);
+  if (copies(options, row) || !mask) put_in_c_order(input);
+
+  const dtype index = *dtype::find("int64");
+  npy_writer writer(output.contents(), options.indices ? index : input.layout.item, row);
+  const auto [kept, ran] =
+      top ? std::pair(*top,
+                      write_top(device, input, *top, options.by, options.indices, writer).variant())
+          : write_filtered(device, input, mask, options, row, writer);
+  writer.finish(kept);
   if (replaces_an_input) output.contents().sync();
   output.commit();
 
-  std::cout << "kept " << kept_items / row_items << " of " << judged.size()
-            << (row.empty() ? " items" : " rows") << " on " << device_name(device.device())
-            << " with " << to_string(ran) << '\n';
+  std::cout << "kept " << kept << " of " << judged.size() << (row.empty() ? " items" : " rows")
+            << " on " << device_name(device.device()) << " with " << to_string(ran) << '\n';
 }
 
 }  // namespace lanepack::cli

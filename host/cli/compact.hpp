@@ -12,6 +12,8 @@ struct compact_options {
   std::string input;
   std::string where;
   std::string mask;
+  std::string top;
+  std::string by;
   std::string output;
   bool indices = false;
   std::string dtype;

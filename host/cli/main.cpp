@@ -39,6 +39,16 @@ int run(int argc, char** argv) {
       ->type_name("EXPR")
       ->excludes(compacting->add_option("--mask", files.mask, "Keep where this array is not zero")
                      ->type_name("FILE"));
+  CLI::Option* topmost =
+      compacting
+          ->add_option("--top", files.top,
+                       "Keep this many of the largest items, or a share such as 10%")
+          ->type_name("K")
+          ->excludes("--where", "--mask");
+  compacting
+      ->add_option("--by", files.by, "What --top goes by: an expression in x, by default fabs(x)")
+      ->type_name("EXPR")
+      ->needs(topmost);
   compacting->add_option("-o,--output", files.output, "The .npy file to write")->required();
   compacting->add_flag("--indices", files.indices, "Write the kept items' indices instead");
   compacting->add_option("--dtype", files.dtype, "The type of a raw input, such as float32");

@@ -99,8 +99,8 @@ def test_file_cut_anywhere(name, contents):
 @pytest.mark.parametrize(
     ("cause", "arguments"),
     [
-        ("--where EXPR or --mask FILE", ["in.npy"]),
-        ("--where EXPR or --mask FILE", ["in.npy", "--where", ""]),
+        ("--where EXPR, --mask FILE or --top K", ["in.npy"]),
+        ("--where EXPR, --mask FILE or --top K", ["in.npy", "--where", ""]),
         ("excludes", ["in.npy", *WHERE, "--mask", "in.npy"]),
         ("absent.npy: No such file", ["absent.npy", *WHERE]),
         ("is a directory", [".", *WHERE]),

@@ -1,0 +1,76 @@
+#include "top.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <regex>
+
+#include "device/sources.hpp"
+#include "lanepack/top_k.hpp"
+#include "progress.hpp"
+#include "type_facts.hpp"
+
+namespace lanepack {
+namespace detail {
+const source_files& command_sources();
+}
+
+namespace cli {
+namespace {
+
+constexpr std::uint64_t piece_items = 1 << 20;
+
+ordering largest_by(const std::string& by, const type& item) {
+  const ordering largest = ordering::descending();
+  if (!detail::facts_of(item).is_integer())
+    return largest.by(detail::seen_type(item), by.empty() ? "fabs(x)" : by);
+  if (by.empty())
+    return largest.by(item.size() == 8 ? type_of<cl_ulong>() : type_of<cl_uint>(), "abs(x)");
+  const std::string source(detail::command_sources().at("rank_of.cl"));
+  return largest.by(type_of<cl_ulong>(),
+                    expression("lanepack_rank_of(" + by + "\n)").with_source(source));
+}
+
+}  // namespace
+
+std::uint64_t top_count(const std::string& text, std::uint64_t size) {
+  if (std::regex_match(text, std::regex("[0-9]{1,19}")))
+    return std::min<std::uint64_t>(std::stoull(text), size);
+  if (!std::regex_match(text, std::regex("([0-9]{1,3}[.]?|[0-9]{0,3}[.][0-9]{1,15})%")) ||
+      std::stold(text) > 100)
+    throw error("--top takes a count such as 1000, or a share from 0% to 100%; not '" + text + "'");
+  // The share is a decimal, which a binary fraction may fall just short of.
+  const long double exact = std::stold(text) * static_cast<long double>(size) / 100;
+  return static_cast<std::uint64_t>(std::floor(exact * (1 + 0x1p-62L)));
+}
+
+selection write_top(const engine& device, const array_file& input, std::uint64_t count,
+                    const std::string& by, bool indices, npy_writer& writer) {
+  const type item = input.layout.item.item_type();
+  const buffer memory = device.allocate(input.layout.bytes());
+  const span all(memory, item);
+  std::vector<char> piece(piece_items * sizeof(cl_long));
+  const auto in_pieces = [](const span& items, auto visit) {
+    for (std::uint64_t first = 0; first < items.size(); first += piece_items)
+      visit(first, items.subspan(first, std::min(piece_items, items.size() - first)));
+  };
+  progress bar("reading", all.size());
+  in_pieces(all, [&](std::uint64_t first, const span& part) {
+    input.read(first, part.size(), piece.data());
+    device.write(part, piece.data());
+    bar.advance(part.size());
+  });
+
+  const buffer kept = device.allocate(count * item.size());
+  const buffer places = device.allocate(count * sizeof(cl_long));
+  selection done = top_k(device, all, count, span(kept, item), span_of<cl_long>(places),
+                         {largest_by(by, item), false});
+  in_pieces(indices ? span_of<cl_long>(places) : span(kept, item),
+            [&](std::uint64_t, const span& part) {
+              device.read(part, piece.data());
+              writer.append(piece.data(), part.size());
+            });
+  return done;
+}
+
+}  // namespace cli
+}  // namespace lanepack
