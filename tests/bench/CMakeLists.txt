@@ -9,7 +9,8 @@ find_package(benchmark REQUIRED)
 find_path(BOOST_COMPUTE_INCLUDE_DIR boost/compute.hpp REQUIRED)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h)
 
-add_executable(lanepack_bench main.cpp problem.cpp ours.cpp copy.cpp boost_compute.cpp)
+add_executable(lanepack_bench main.cpp problem.cpp ours.cpp copy.cpp standard.cpp
+                              boost_compute.cpp)
 target_include_directories(lanepack_bench SYSTEM PRIVATE ${BOOST_COMPUTE_INCLUDE_DIR})
 target_link_libraries(lanepack_bench PRIVATE lanepack benchmark::benchmark Threads::Threads)
 target_compile_definitions(lanepack_bench PRIVATE CL_TARGET_OPENCL_VERSION=120)
@@ -18,6 +19,7 @@ set_source_files_properties(boost_compute.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 if(HIGHWAY_INCLUDE_DIR)
   target_sources(lanepack_bench PRIVATE highway.cpp)
+  target_link_libraries(lanepack_bench PRIVATE hwy_contrib hwy)
   target_compile_definitions(lanepack_bench PRIVATE LANEPACK_BENCH_HIGHWAY)
   set_source_files_properties(highway.cpp PROPERTIES COMPILE_OPTIONS "-march=native")
 endif()

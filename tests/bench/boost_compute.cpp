@@ -9,6 +9,7 @@
 #include <boost/compute/algorithm/reduce.hpp>
 #include <boost/compute/algorithm/reduce_by_key.hpp>
 #include <boost/compute/algorithm/remove_if.hpp>
+#include <boost/compute/algorithm/sort.hpp>
 #include <boost/compute/algorithm/transform_if.hpp>
 #include <boost/compute/algorithm/unique_copy.hpp>
 #include <boost/compute/lambda.hpp>
@@ -62,15 +63,18 @@ contender boost_compute(const problem& p) {
       {"scan_in_place", [=](queue& q) { bc::inclusive_scan(out, out + n, out, q); }},
       {"reduce_by_key",
        [=](queue& q) { bc::reduce_by_key(first, last, second + n, second, out, q); }},
+      {"sort", [=](queue& q) { bc::sort(out, out + n, q); }},
       {"take_sorted", gather},
       {"take_random", gather},
   };
   const auto found = offered.find(p.wanted.algorithm);
   if (found == offered.end()) return {};
-  return writing_output(p, [run = found->second, q = queue(p.owner.queue())]() mutable {
+  contender made = writing_output(p, [run = found->second, q = queue(p.owner.queue())]() mutable {
     run(q);
     q.finish();
   });
+  made.overwrites = p.wanted.sorts();
+  return made;
 }
 
 }  // namespace lanepack::bench

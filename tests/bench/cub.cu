@@ -11,6 +11,7 @@
 
 #if CUB_VERSION >= 300200
 #include <cub/device/device_segmented_scan.cuh>
+#include <cub/device/device_topk.cuh>
 #endif
 
 #include "task.hpp"
@@ -34,7 +35,9 @@ struct add {
     return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
   }
   template <class T>
-  __host__ __device__ T operator()(T a, T b) const { return a + b; }
+  __host__ __device__ T operator()(T a, T b) const {
+    return a + b;
+  }
 };
 
 struct same {
@@ -108,6 +111,24 @@ runner cub_runner(const task& t, const cuda_arrays& a) {
   auto* out_float = static_cast<float*>(a.output);
   const thrust::counting_iterator<unsigned> index(0);
 
+  if (name == "sort_by_key") return CUB_TASK(DeviceRadixSort::SortPairs, in, out, other, second, n);
+  if (name == "argsort") return {};
+  if (t.sorts() && t.is("float"))
+    return CUB_TASK(DeviceRadixSort::SortKeys, in_float, out_float, n);
+  if (t.sorts() && t.item_bytes == 8) {
+    return CUB_TASK(DeviceRadixSort::SortKeys, static_cast<const std::uint64_t*>(a.input),
+                    static_cast<std::uint64_t*>(a.output), n);
+  }
+  if (t.sorts()) return CUB_TASK(DeviceRadixSort::SortKeys, in, out, n);
+#if CUB_VERSION >= 300200
+  if (name == "top_1000_floats") {
+    namespace wish = cuda::execution;
+    const auto any_order =
+        wish::require(wish::determinism::not_guaranteed, wish::output_ordering::unsorted);
+    return CUB_TASK(DeviceTopK::MaxPairs, in_float, out_float, index, second, n,
+                    static_cast<int>(t.k()), any_order);
+  }
+#endif
   if (name == "flags") return CUB_TASK(DeviceSelect::Flagged, in, flags, out, a.count, n);
   if (name == "stencil") return CUB_TASK(DeviceSelect::FlaggedIf, other, in, out, a.count, n, keep);
   if (name == "indices") return CUB_TASK(DeviceSelect::FlaggedIf, index, in, out, a.count, n, keep);
@@ -145,11 +166,14 @@ runner cub_runner(const task& t, const cuda_arrays& a) {
   }
   const auto* in_wide = static_cast<const uint4*>(a.input);
   auto* out_wide = static_cast<uint4*>(a.output);
-  if (name == "scan_16_bytes") return CUB_TASK(DeviceScan::InclusiveScan, in_wide, out_wide, add{}, n);
-  if (name == "reduce_16_bytes") return CUB_TASK(DeviceReduce::Reduce, in_wide, out_wide, n, add{}, uint4{});
+  if (name == "scan_16_bytes")
+    return CUB_TASK(DeviceScan::InclusiveScan, in_wide, out_wide, add{}, n);
+  if (name == "reduce_16_bytes")
+    return CUB_TASK(DeviceReduce::Reduce, in_wide, out_wide, n, add{}, uint4{});
 
   if (name == "reduce_by_key")
-    return CUB_TASK(DeviceReduce::ReduceByKey, in, second, other, out, a.count, cuda::std::plus<>{}, n);
+    return CUB_TASK(DeviceReduce::ReduceByKey, in, second, other, out, a.count, cuda::std::plus<>{},
+                    n);
   if (name == "scan_by_key") return CUB_TASK(DeviceScan::InclusiveSumByKey, in, other, out, n);
   const auto* numbers = static_cast<const int*>(a.flags);
   const auto number_count = static_cast<int>(a.flag_bytes / sizeof(int));
@@ -157,11 +181,13 @@ runner cub_runner(const task& t, const cuda_arrays& a) {
     return CUB_TASK(DeviceSegmentedReduce::Sum, in, out, number_count - 1, numbers, numbers + 1);
 #if CUB_VERSION >= 300200
   if (t.is("segmented_scan"))
-    return CUB_TASK(DeviceSegmentedScan::InclusiveSegmentedSum, in, out, numbers, numbers + 1, number_count - 1);
+    return CUB_TASK(DeviceSegmentedScan::InclusiveSegmentedSum, in, out, numbers, numbers + 1,
+                    number_count - 1);
 #endif
   if (t.is("take")) {
     const auto taken = thrust::make_permutation_iterator(in, numbers);
-    return CUB_TASK(DeviceTransform::Transform, cuda::std::make_tuple(taken), out, number_count, same{});
+    return CUB_TASK(DeviceTransform::Transform, cuda::std::make_tuple(taken), out, number_count,
+                    same{});
   }
   constexpr int edges = histogram_bins + 1;
   if (name == "bincount") {

@@ -1,5 +1,6 @@
-// Highway's CopyIf, which runs on one thread.
+// Highway's CopyIf and VQSort, which run on one thread.
 #include <hwy/contrib/algo/copy-inl.h>
+#include <hwy/contrib/sort/vqsort.h>
 #include <hwy/highway.h>
 
 #include <memory>
@@ -10,6 +11,11 @@ namespace lanepack::bench {
 
 contender highway(const problem& p) {
   namespace hn = hwy::HWY_NAMESPACE;
+  if (p.wanted.sorts()) {
+    return sorting_on_host(p, [](std::uint32_t* keys, size_t size) {
+      hwy::Sorter()(keys, size, hwy::SortAscending());
+    });
+  }
   if (!is_cpu(p) || p.wanted.algorithm != "copy_if" || p.wanted.item_bytes != 4) return {};
   using items = std::vector<std::uint32_t>;
   const auto from =

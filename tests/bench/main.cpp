@@ -20,7 +20,7 @@ bool turn_goes_on(int calls, double milliseconds) {
 }
 
 double time_of(const contender& entrant, const task& wanted) {
-  if (wanted.is("in_place") && entrant.refill) entrant.refill();
+  if ((wanted.is("in_place") || entrant.overwrites) && entrant.refill) entrant.refill();
   const auto start = std::chrono::steady_clock::now();
   entrant.run();
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
@@ -60,14 +60,18 @@ std::optional<std::string> dissenter(const std::map<std::string, contender>& con
   const contender& ours = contenders.at("lanepack");
   rerun(ours);
   const std::uint64_t counted = ours.count ? ours.count() : 0;
-  const pattern written =
-      outputs && ours.output ? ours.output(bytes_to_compare(p, counted)) : pattern();
+  const auto output_of = [&](const contender& entrant) {
+    pattern bytes = entrant.output(bytes_to_compare(p, counted));
+    auto* words = reinterpret_cast<std::uint32_t*>(bytes.data());
+    if (p.wanted.picks()) std::sort(words, words + bytes.size() / 4);  // CUB's are in no order.
+    return bytes;
+  };
+  const pattern written = outputs && ours.output ? output_of(ours) : pattern();
   for (const auto& [name, entrant] : contenders) {
     if (!entrant.run || &entrant == &ours) continue;
     rerun(entrant);
     if (ours.count && entrant.count && entrant.count() != counted) return name;
-    if (!written.empty() && entrant.output && entrant.output(written.size()) != written)
-      return name;
+    if (!written.empty() && entrant.output && output_of(entrant) != written) return name;
   }
   return std::nullopt;
 }
@@ -79,12 +83,12 @@ void measure(benchmark::State& state, const std::string& group, const task& want
 #ifdef LANEPACK_BENCH_CUB
   contenders["cub"] = cub(*p);
 #endif
-  if (group != "grid") {
-    contenders["copy"] = plain_copy(*p);
-    contenders["boost"] = boost_compute(*p);
-  }
-  if (group == "headline") {
-    contenders["emulated"] = lanepack_on(*emulated, *p);
+  if (group == "headline" || group == "family") contenders["copy"] = plain_copy(*p);
+  if (group != "grid" && group != "order") contenders["boost"] = boost_compute(*p);
+  if (group == "headline" || group == "sort") {
+    // A CPU takes too long over an emulated sort.
+    if (!wanted.sorts() || !is_cpu(*p)) contenders["emulated"] = lanepack_on(*emulated, *p);
+    contenders["standard"] = standard(*p);
 #ifdef LANEPACK_BENCH_HIGHWAY
     contenders["highway"] = highway(*p);
 #endif
@@ -154,6 +158,16 @@ std::vector<std::pair<std::string, task>> tasks(bool on_cpu) {
   all.emplace_back("family", task{"bincount", 1, large + 2});
   for (const char* name : {"scan_16_bytes", "reduce_16_bytes"})
     all.emplace_back("family", task{name, 16, large - 2});
+
+  all.emplace_back("sort", task{"sort", 4, large});
+  all.emplace_back("order", task{"sort", 8, large - 1});
+  for (const char* name : {"sort_by_key", "argsort", "sort_sorted", "sort_reversed", "sort_equal",
+                           "sort_16_values", "sort_normal_floats", "top_1000_floats"}) {
+    all.emplace_back("order", task{name, 4, large});
+  }
+  all.emplace_back("order", task{"top_50_floats_of_rows", 4, 25});
+  for (unsigned log_size = 12; !on_cpu && log_size < large; log_size += log_size < 14 ? 1 : 2)
+    all.emplace_back("order", task{"sort", 4, log_size});
 
   for (const unsigned item_bytes : {1, 2, 4, 8, 16}) {
     for (unsigned log_size = 12; !on_cpu && log_size <= 30; log_size += 2) {

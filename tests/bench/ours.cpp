@@ -50,6 +50,9 @@ contender lanepack_on(const engine& owner, const problem& p) {
     return writing_output(
         p, [=] { copy_if(on, in, out, keep).wait(); }, counted);
 
+  if (t.sorts() && p.second.get() == nullptr)
+    return writing_output(p, [=] { sort(owner, in, out).wait(); });
+
   const span second = span(p.second, item_of(t)).first(n);
   const span other = span(p.second, item_of(t)).subspan(n);
   const span flags = span_of<cl_uchar>(p.flags);
@@ -105,7 +108,19 @@ contender lanepack_on(const engine& owner, const problem& p) {
   const auto gather = [=] { take(owner, in, numbers, out).wait(); };
   const auto sum = [=] { reduce(to_item, in, in.item_type()).wait(); };
   const auto running_sum = [=] { inclusive_scan(owner, in, out).wait(); };
+  const auto pick = [=] {
+    top_k(owner, in, t.k(), out, span_of<cl_uint>(second.memory()),
+          {ordering::descending(), true, t.row()})
+        .wait();
+  };
   const std::map<std::string, runner> others{
+      {"sort_by_key",
+       [=] {
+         sort_by_key(owner, {in, out}, {other, second}).wait();
+       }},
+      {"argsort", [=] { argsort(owner, in, span_of<cl_ulong>(second.memory())).wait(); }},
+      {"top_1000_floats", pick},
+      {"top_50_floats_of_rows", pick},
       {"inclusive_scan", running_sum},
       {"inclusive_scan_float", running_sum},
       {"scan_16_bytes", running_sum},

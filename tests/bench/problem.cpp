@@ -12,16 +12,43 @@ constexpr std::uint64_t longest_pattern = std::uint64_t{128} << 20;
 constexpr size_t stretch_bytes = 16384;
 
 bool compares_neighbours(const task& t) {
-  return t.is("unique") || t.is("by_key") || t.is("run_length_encode");
+  return !t.sorts() && (t.is("unique") || t.is("by_key") || t.is("run_length_encode"));
 }
 bool takes_floats(const task& t) { return t.is("float"); }
 bool takes_flags(const task& t) {
   return t.algorithm == "flags" || t.algorithm == "bitmask" || t.algorithm == "columns" ||
-         t.is("rows");
+         t.algorithm == "rows";
 }
 bool takes_numbers(const task& t) { return t.is("segmented") || t.is("take") || t.is("repeat"); }
 
+/// Random keys and ramps are as long as the input, so that no key comes round again.
+pattern make_keys(const task& t) {
+  const bool repeats = t.is("equal") || t.is("values") || t.is("normal");
+  pattern bytes(std::min(t.size() * t.item_bytes, repeats ? longest_pattern : ~std::uint64_t{0}));
+  std::mt19937 random(1);
+  const auto fill = [&](auto word_at) {
+    for (std::uint32_t k = 0; k < bytes.size() / 4; ++k) {
+      const auto word = word_at(k);
+      std::memcpy(&bytes[4 * size_t{k}], &word, 4);
+    }
+    return std::move(bytes);
+  };
+  const auto drawn = [&](std::uint32_t) { return static_cast<std::uint32_t>(random()); };
+  const std::uint32_t step = 1U << (32 - t.log_size);
+  const auto rising = [&](std::uint32_t k) { return k * step + drawn(k) % step; };
+  if (t.is("sorted")) return fill(rising);
+  if (t.is("reversed")) return fill([&](std::uint32_t k) { return ~rising(k); });
+  if (t.is("equal")) return fill([](std::uint32_t) { return 0x9e3779b9U; });
+  if (t.is("values")) return fill([&](std::uint32_t k) { return drawn(k) % 16 * 0x9e3779b9U; });
+  std::normal_distribution<float> normal;
+  if (t.is("normal")) return fill([&](std::uint32_t) { return normal(random); });
+  if (t.picks())
+    return fill([&](std::uint32_t k) { return static_cast<float>(drawn(k)) * 0x1p-32F; });
+  return fill(drawn);
+}
+
 pattern make_input(const task& t) {
+  if (t.sorts() || t.picks()) return make_keys(t);
   std::vector<std::uint32_t> words(std::min(t.size() * t.item_bytes, longest_pattern) / 4);
   std::mt19937 random(1);
   for (size_t k = 0; k < words.size(); ++k) {
@@ -91,8 +118,10 @@ buffer repeated(const engine& owner, const pattern& bytes, std::uint64_t size) {
 void problem::prepare(const task& next) {
   wanted = next;
   const std::uint64_t bytes = next.size() * next.item_bytes;
-  const bool uses_second = next.algorithm != "copy_if";
-  const bool by_percent = compares_neighbours(next) || takes_flags(next) || takes_numbers(next);
+  const bool uses_second =
+      next.algorithm != "copy_if" && (!next.sorts() || next.is("by_key") || next.is("argsort"));
+  const bool by_percent = next.sorts() || next.picks() || compares_neighbours(next) ||
+                          takes_flags(next) || takes_numbers(next);
   const std::string needed = std::to_string(bytes) + (next.in_runs ? " in runs" : "") +
                              (takes_floats(next) ? " floats" : "") +
                              (uses_second ? " second " : " ") +
@@ -154,6 +183,8 @@ std::uint64_t bytes_moved(const problem& p) {
 
 std::uint64_t bytes_to_compare(const problem& p, std::uint64_t count) {
   const task& t = p.wanted;
+  if (t.sorts()) return t.size() * t.item_bytes;
+  if (t.picks()) return t.size() / t.row() * t.k() * t.item_bytes;
   // Float sums differ with their order.
   if (t.is("scan_float") || t.is("reduce_float") || t.is("unordered") || t.is("count_if") ||
       t.is("arg_"))

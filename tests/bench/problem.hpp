@@ -42,6 +42,8 @@ struct contender {
   runner refill;
   /// The first bytes of its output.
   std::function<pattern(std::uint64_t)> output;
+  /// It works in place even where the task does not.
+  bool overwrites = false;
 };
 
 /// One whose output is the problem's own.
@@ -51,6 +53,10 @@ contender lanepack_on(const engine& owner, const problem& p);
 contender plain_copy(const problem& p);
 contender boost_compute(const problem& p);
 contender highway(const problem& p);
+contender standard(const problem& p);
+/// One that sorts a copy of the input in the host's memory.
+contender sorting_on_host(const problem& p,
+                          const std::function<void(std::uint32_t*, size_t)>& sort_keys);
 contender cub(const problem& p);
 
 bool is_cpu(const problem& p);

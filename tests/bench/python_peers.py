@@ -2,7 +2,8 @@
 
 Contenders take turns, and each figure is a median. By default, all keep the same half of 2^25
 random float32, which needs PyOpenCL and Mako. With --large, copy_if and reduce take a NumPy array
-of 1 GiB, on lanepack's default device, and only NumPy is needed.
+of 1 GiB, on lanepack's default device, and only NumPy is needed. So it is with --sorts, for 2^25
+items.
 """
 
 import argparse
@@ -73,11 +74,41 @@ def large_beside_numpy():
     compare("reduce", NUMPY, lambda: lanepack.reduce(a, engine=engine), a.sum, close_sums)
 
 
+def sorts_beside_numpy():
+    engine = lanepack.Engine()
+    print(engine.device_name)
+    keys = np.random.default_rng(1).integers(0, 1 << 32, 1 << 25, np.uint32)
+    normal = np.random.default_rng(1).standard_normal(1 << 25, np.float32)
+
+    def same_top(ours, theirs):
+        return np.array_equal(np.sort(ours[0]), np.sort(normal[theirs[-1000:]]))
+
+    for task, a in [("sort", keys), ("sort of floats", normal)]:
+        compare(task, NUMPY, lambda a=a: lanepack.sort(a, engine=engine), lambda a=a: np.sort(a))
+    compare(
+        "argsort",
+        NUMPY,
+        lambda: lanepack.argsort(keys, engine=engine),
+        lambda: np.argsort(keys, kind="stable"),
+    )
+    compare(
+        "top 1000",
+        NUMPY,
+        lambda: lanepack.top_k(normal, 1000, engine=engine),
+        lambda: np.argpartition(normal, -1000),
+        same_top,
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--large", action="store_true", help="1 GiB, beside NumPy alone")
-    if parser.parse_args().large:
+    parser.add_argument("--sorts", action="store_true", help="sorts and top-k, beside NumPy alone")
+    options = parser.parse_args()
+    if options.large:
         large_beside_numpy()
+    elif options.sorts:
+        sorts_beside_numpy()
     else:
         beside_both()
 

@@ -7,7 +7,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-PEERS = {"cub": "CUB", "boost": "Boost.Compute", "highway": "Highway", "copy": "Copy"}
+PEERS = {
+    "cub": "CUB",
+    "boost": "Boost.Compute",
+    "highway": "Highway",
+    "standard": "`std::sort`",
+    "copy": "Copy",
+}
 
 
 @dataclass
@@ -25,6 +31,8 @@ class Row:
     def label(self) -> str:
         if self.group == "headline":
             return f"2^{self.log_size}, {self.percent}%"
+        if self.group in ("sort", "order"):
+            return f"{self.algorithm}, 2^{self.log_size}" + " of 64 bits" * (self.item_bytes == 8)
         varies = self.algorithm in ("reduce_by_key", "scan_by_key")
         return f"{self.algorithm}, {self.percent}% heads" if varies else self.algorithm
 
@@ -33,8 +41,9 @@ class Row:
             return ""
         return f"{self.counters[peer]:#.3g}".rstrip(".") + f" ({self.lead(peer):.2f}×)"
 
-    def share_of_copy_speed(self) -> float:
-        return self.lead("copy") * self.counters["bytes"] / (2 * self.item_bytes << self.log_size)
+    def share_of_copy_speed(self) -> str:
+        share = self.lead("copy") * self.counters["bytes"] / (2 * self.item_bytes << self.log_size)
+        return f"{share:.0%}" if self.log_size > 20 else ""
 
 
 def read(path: Path) -> list[Row]:
@@ -56,14 +65,15 @@ def print_table(head: list[str], lines: Iterable[list[str]]) -> None:
 def print_times(rows: list[Row]) -> None:
     names = {**PEERS, "emulated": "`emulated`"}
     peers = [peer for peer in names if any(peer in row.counters for row in rows)]
+    has_copy = "copy" in peers
     print_table(
-        ["Task", "lanepack", *(names[peer] for peer in peers), "Of copy speed"],
+        ["Task", "lanepack", *(names[peer] for peer in peers), *["Of copy speed"] * has_copy],
         (
             [
                 row.label(),
                 f"{row.counters['lanepack']:#.3g}",
                 *(row.cell(peer) for peer in peers),
-                f"{row.share_of_copy_speed():.0%}" if row.log_size > 20 else "",
+                *([row.share_of_copy_speed()] if has_copy else []),
             ]
             for row in rows
         ),
@@ -106,7 +116,7 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, help="draw the grid here; needs matplotlib")
     options = parser.parse_args()
     rows = read(options.results)
-    for group in ["headline", "family"]:
+    for group in ["headline", "family", "sort", "order"]:
         if chosen := [row for row in rows if row.group == group]:
             print_times(chosen)
     if grid := [row for row in rows if row.group == "grid" and "cub" in row.counters]:

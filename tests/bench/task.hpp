@@ -17,6 +17,11 @@ struct task {
 
   std::uint64_t size() const { return std::uint64_t{1} << log_size; }
   bool is(const char* kind) const { return algorithm.find(kind) != std::string::npos; }
+  bool sorts() const { return algorithm.rfind("sort", 0) == 0 || algorithm == "argsort"; }
+  bool picks() const { return is("top_"); }
+  /// Of the tasks that pick.
+  std::uint64_t k() const { return is("rows") ? 50 : 1000; }
+  std::uint64_t row() const { return is("rows") ? 131072 : size(); }
   /// Items are uniformly random; one is kept if its first word, of at most 32 bits, is below this.
   std::uint64_t threshold() const {
     return (std::uint64_t{percent} << (item_bytes < 4 ? 8 * item_bytes : 32)) / 100;
