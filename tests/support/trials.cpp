@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include "device/quirks.hpp"
 #include "support/targets.hpp"
 
 namespace lanepack::test {
@@ -141,7 +142,9 @@ void check_on(const engine& owner, const property& holds) {
 
   std::vector<size_t> lengths = lengths_around(*ran);
   // A GPU takes another shape for long inputs, unless the items are too large to leave it a choice.
-  if (owner.detail_state().described.kind == "gpu" && ran->rows * ran->run > 1)
+  // No rule for one that a CPU poses as does.
+  const detail::description& device = owner.detail_state().described;
+  if (device.kind == "gpu" && !detail::is_transformed(device) && ran->rows * ran->run > 1)
     lengths.insert(lengths.end(), 3, 2'600'003);
   unsigned seed = 0;
   for (const size_t size : lengths) {
@@ -158,7 +161,12 @@ void check_on(const engine& owner, const property& holds) {
 }
 
 void check_every_variant(const property& holds) {
-  for (const variant& each : all_variants()) check_on(engine_with(each), holds);
+  const variant usual = default_engine().variant_for(type_of<cl_uint>(), 1);
+  size_t turn = next_turn();
+  for (const variant& each : all_variants()) {
+    const bool is_usual = each.backend == usual.backend && each.width == usual.width;
+    if (is_usual || is_in_third(turn++)) check_on(engine_with(each), holds);
+  }
 }
 
 void check_sampled(const property& holds) {

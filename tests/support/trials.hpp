@@ -100,6 +100,7 @@ using property = std::function<void(trial&)>;
 
 /// Many trials on one engine, at lengths around its tile.
 void check_on(const engine& owner, const property& holds);
+/// LANEPACK_TEST_THIRD keeps the default, and that third of the others.
 void check_every_variant(const property& holds);
 /// On every variant in the full scope. Otherwise on the default, and on one more that uses
 /// subgroups. Those are dealt out to a program's tests in turn.

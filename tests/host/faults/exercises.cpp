@@ -92,6 +92,8 @@ constexpr algorithm algorithms[] = {
        return end_of(segmented_inclusive_scan(o.on, o.input, one, o.output));
      },
      running_sum},
+    {"sort", [](const operands& o) { return end_of(sort(o.on, o.input, o.output)); },
+     [](items& all, cl_uint) -> std::uint64_t { return std::sort(all.begin(), all.end()), 0; }},
     {"copy_if, then a scan in place of what it kept",
      [](const operands& o) {
        const pending kept = copy_if(o.on.result_to(o.length), o.input, o.output, o.keep);

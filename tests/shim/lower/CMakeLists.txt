@@ -29,4 +29,4 @@ endfunction()
 add_lower_test(transform test_transform.py)
 add_lower_test(checker test_checker.py)
 add_lower_test(like_a_gpu test_like.py)
-set_tests_properties(like_a_gpu PROPERTIES LABELS once)
+set_tests_properties(like_a_gpu PROPERTIES LABELS once COST 900)  # The longest start first.

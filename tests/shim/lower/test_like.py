@@ -49,7 +49,19 @@ def test_lanepack_check(target):
 
 
 @pytest.mark.parametrize(
-    "name", ["copy_if", "select", "fold", "segmented", "gather", "histogram", "computed", "cases"]
+    "name",
+    [
+        "copy_if",
+        "select",
+        "fold",
+        "segmented",
+        "gather",
+        "histogram",
+        "computed",
+        "sort",
+        "top_k",
+        "cases",
+    ],
 )
 def test_the_algorithms(name):
     sample = {} if FULL else {"LANEPACK_TEST_THIRD": 0}
