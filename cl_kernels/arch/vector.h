@@ -25,6 +25,13 @@
 #define LPK_WIDE_VECTORS
 #endif
 
+// Before a loop over a few dozen words.
+#if LPK_AVX2
+#define LPK_SHORT_VECTORS _Pragma("clang loop vectorize_width(16) interleave(disable)")
+#else
+#define LPK_SHORT_VECTORS
+#endif
+
 // Before a loop that is too short to gain by vectors, or would need them gathered.
 #define LPK_SCALAR _Pragma("clang loop vectorize(disable) interleave(disable)")
 

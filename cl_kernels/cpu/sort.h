@@ -52,26 +52,30 @@ LPK_INLINE void lpk_sort_in_cache(const lpk_chain* job, local lpk_stage* stage,
   uint high[1 << LPK_MOST_BITS];
   for (size_t k = 0; k <= low_mask; ++k) low[k] = high[k] = 0;
   global const lpk_key* keys = from.keys + begin;
-  for (size_t k = 0; k < size;) {
-    lpk_prefetch_lines(to.keys + begin + k, 16 * sizeof(lpk_key));
+  for (size_t first = 0; first < size; first += LPK_STRETCH) {
+    lpk_prefetch_lines(to.keys + begin + first, LPK_STRETCH * sizeof(lpk_key));
     if (LPK_HAS_VALUES) {
-      lpk_prefetch_lines(from.values + begin + k, 16 * sizeof(lpk_value));
-      lpk_prefetch_lines(to.values + begin + k, 16 * sizeof(lpk_value));
+      lpk_prefetch_lines(from.values + begin + first, LPK_STRETCH * sizeof(lpk_value));
+      lpk_prefetch_lines(to.values + begin + first, LPK_STRETCH * sizeof(lpk_value));
     }
-    LPK_SCALAR for (const size_t stop = size - k < 16 ? size : k + 16; k < stop; ++k) {
-      const uint bucket = lpk_bucket_of(job, buckets, keys[k]);
-      ++low[bucket & low_mask];
-      if (high_bits != 0) ++high[bucket >> low_bits];
+    const size_t count = lpk_stretch_at(first, size);
+    LPK_FIND_BUCKETS(found, job, buckets, keys + first, count);
+    _Pragma("unroll 4") for (size_t k = 0; k < count; ++k) {
+      ++low[found[k] & low_mask];
+      if (high_bits != 0) ++high[found[k] >> low_bits];
     }
   }
   lpk_counts_to_firsts(low, low_bits);
   lpk_counts_to_firsts(high, high_bits);
 
-  _Pragma("unroll 4") for (size_t k = 0; k < size; ++k) {
-    const lpk_key item = keys[k];
-    const size_t at = low[lpk_bucket_of(job, buckets, item) & low_mask]++;
-    stage->keys[at] = item;
-    if (LPK_HAS_VALUES) stage->values[at] = from.values[begin + k];
+  for (size_t first = 0; first < size; first += LPK_STRETCH) {
+    const size_t count = lpk_stretch_at(first, size);
+    LPK_FIND_BUCKETS(found, job, buckets, keys + first, count);
+    _Pragma("unroll 4") for (size_t k = 0; k < count; ++k) {
+      const size_t at = low[found[k] & low_mask]++;
+      stage->keys[at] = keys[first + k];
+      if (LPK_HAS_VALUES) stage->values[at] = from.values[begin + first + k];
+    }
   }
   if (high_bits == 0) {
     for (size_t k = 0; k < size; ++k) to.keys[begin + k] = stage->keys[k];
@@ -79,11 +83,14 @@ LPK_INLINE void lpk_sort_in_cache(const lpk_chain* job, local lpk_stage* stage,
     return;
   }
   const lpk_buckets top = {buckets->least, buckets->shift + low_bits, high_bits};
-  _Pragma("unroll 4") for (size_t k = 0; k < size; ++k) {
-    const lpk_key item = stage->keys[k];
-    const size_t at = begin + high[lpk_bucket_of(job, &top, item)]++;
-    to.keys[at] = item;
-    if (LPK_HAS_VALUES) to.values[at] = stage->values[k];
+  for (size_t first = 0; first < size; first += LPK_STRETCH) {
+    const size_t count = lpk_stretch_at(first, size);
+    LPK_FIND_BUCKETS(found, job, &top, stage->keys + first, count);
+    _Pragma("unroll 4") for (size_t k = 0; k < count; ++k) {
+      const size_t at = high[found[k]]++;
+      (to.keys + begin)[at] = stage->keys[first + k];
+      if (LPK_HAS_VALUES) (to.values + begin)[at] = stage->values[first + k];
+    }
   }
 }
 

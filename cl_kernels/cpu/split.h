@@ -36,6 +36,19 @@ LPK_INLINE lpk_ordinal lpk_bucket_of(const lpk_chain* job, const lpk_buckets* bu
   return (lpk_ordinal_of(job, item) - buckets->least) >> buckets->shift;
 }
 
+// Items whose buckets are found at once, with vectors.
+#define LPK_STRETCH 64
+
+// Declares `found` as the buckets of the `count` keys, at most LPK_STRETCH, from `keys` on.
+#define LPK_FIND_BUCKETS(found, job, buckets, keys, count)          \
+  uint found[LPK_STRETCH];                                          \
+  LPK_SHORT_VECTORS for (size_t j = 0; j < (count); ++j) found[j] = \
+      lpk_bucket_of(job, buckets, (keys)[j])
+
+LPK_INLINE size_t lpk_stretch_at(size_t first, size_t end) {
+  return end - first < LPK_STRETCH ? end - first : LPK_STRETCH;
+}
+
 // At most `bits` bits' worth, for ordinals between the two `extremes`.
 LPK_INLINE lpk_buckets lpk_buckets_for(ulong2 extremes, uint bits) {
   const uint spread = lpk_bits_in(sub_sat(extremes.y, extremes.x));
@@ -71,12 +84,13 @@ LPK_INLINE void lpk_count_buckets(const lpk_chain* job, const lpk_buckets* bucke
                                   global const lpk_key* keys, size_t begin, size_t end,
                                   ulong* counts) {
   for (uint bucket = 0; bucket < 1u << buckets->bits; ++bucket) counts[bucket] = 0;
-  for (; begin + 16 <= end; begin += 16) {
-    lpk_prefetch_lines((global const uchar*)(keys + begin) + LPK_AHEAD, 16 * sizeof(lpk_key));
-    LPK_UNROLL for (size_t k = 0; k < 16;
-                    ++k)++ counts[lpk_bucket_of(job, buckets, keys[begin + k])];
+  for (; begin < end; begin += LPK_STRETCH) {
+    lpk_prefetch_lines((global const uchar*)(keys + begin) + LPK_AHEAD,
+                       LPK_STRETCH * sizeof(lpk_key));
+    const size_t count = lpk_stretch_at(begin, end);
+    LPK_FIND_BUCKETS(found, job, buckets, keys + begin, count);
+    _Pragma("unroll 4") for (size_t k = 0; k < count; ++k)++ counts[found[k]];
   }
-  LPK_SCALAR for (; begin < end; ++begin)++ counts[lpk_bucket_of(job, buckets, keys[begin])];
 }
 
 // Declares lpk_deal_COLUMN, which adds the item that goes to `at` to a bucket's burst, and
@@ -114,14 +128,20 @@ LPK_INLINE void lpk_split(const lpk_chain* job, local lpk_stage* stage, const lp
                           const ulong* firsts) {
   ulong next[1 << LPK_MOST_BITS];
   for (uint bucket = 0; bucket < 1u << buckets->bits; ++bucket) next[bucket] = firsts[bucket];
-  for (; begin < end; ++begin) {
-    const lpk_key item = from->keys[begin];
-    const size_t bucket = lpk_bucket_of(job, buckets, item);
-    const size_t at = next[bucket]++;
-    lpk_deal_keys(to->keys, stage->keys + bucket * LPK_BURST, firsts + bucket, at, item);
-    if (LPK_HAS_VALUES) {
-      lpk_deal_values(to->values, stage->values + bucket * LPK_BURST, firsts + bucket, at,
-                      from->values[begin]);
+  for (; begin < end; begin += LPK_STRETCH) {
+    lpk_prefetch_lines((global const uchar*)(from->keys + begin) + LPK_AHEAD,
+                       LPK_STRETCH * sizeof(lpk_key));
+    const size_t count = lpk_stretch_at(begin, end);
+    LPK_FIND_BUCKETS(found, job, buckets, from->keys + begin, count);
+    for (size_t k = 0; k < count; ++k) {
+      const size_t bucket = found[k];
+      const size_t at = next[bucket]++;
+      lpk_deal_keys(to->keys, stage->keys + bucket * LPK_BURST, firsts + bucket, at,
+                    from->keys[begin + k]);
+      if (LPK_HAS_VALUES) {
+        lpk_deal_values(to->values, stage->values + bucket * LPK_BURST, firsts + bucket, at,
+                        from->values[begin + k]);
+      }
     }
   }
   for (size_t bucket = 0; bucket < 1u << buckets->bits; ++bucket) {

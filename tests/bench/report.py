@@ -16,6 +16,10 @@ PEERS = {
 }
 
 
+def figure(milliseconds: float) -> str:
+    return f"{milliseconds:.0f}" if milliseconds >= 99.95 else f"{milliseconds:#.3g}"
+
+
 @dataclass
 class Row:
     group: str
@@ -39,7 +43,7 @@ class Row:
     def cell(self, peer: str) -> str:
         if peer not in self.counters:
             return ""
-        return f"{self.counters[peer]:#.3g}".rstrip(".") + f" ({self.lead(peer):.2f}×)"
+        return f"{figure(self.counters[peer])} ({self.lead(peer):.2f}×)"
 
     def share_of_copy_speed(self) -> str:
         share = self.lead("copy") * self.counters["bytes"] / (2 * self.item_bytes << self.log_size)
@@ -71,7 +75,7 @@ def print_times(rows: list[Row]) -> None:
         (
             [
                 row.label(),
-                f"{row.counters['lanepack']:#.3g}",
+                figure(row.counters["lanepack"]),
                 *(row.cell(peer) for peer in peers),
                 *([row.share_of_copy_speed()] if has_copy else []),
             ]
