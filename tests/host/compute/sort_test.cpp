@@ -1,4 +1,5 @@
 // lanepack::compute's sorts, against the standard library's.
+#include <boost/compute/closure.hpp>
 #include <numeric>
 
 #include "fixture.hpp"
@@ -40,6 +41,13 @@ TEST_F(ComputeSort, ACustomComparisonIsStable) {
                    [&](int a, int b) { return std::abs(items[a]) < std::abs(items[b]); });
   EXPECT_EQ(download(values.begin(), values.end()), places);
   EXPECT_TRUE(compute::is_sorted(keys.begin(), keys.end(), nearer, queue));
+}
+
+TEST_F(ComputeSort, AComparisonMayReadTheRestOfTheVector) {
+  auto both = upload(ints{30, 10, 20, 0, 1, 2});
+  BOOST_COMPUTE_CLOSURE(bool, by_table, (int a, int b), (both), { return both[a] < both[b]; });
+  compute::sort(both.begin() + 3, both.end(), by_table, queue);
+  EXPECT_EQ(download(both.begin(), both.end()), (ints{30, 10, 20, 1, 2, 0}));
 }
 
 TEST_F(ComputeSort, StillTakesTheHostsIterators) {

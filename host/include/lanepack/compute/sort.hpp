@@ -41,13 +41,18 @@ bool try_to_sort(const Compare& compare, command_queue& queue, Keys first, Keys 
     const auto order = ordering_for<item_of<Keys>>(compare);
     if (!order) return false;
     job work(queue);
-    const span keys = work.input(first, last);
+    if (const auto& precedes = order->detail_settings().comparison) work.protect(*precedes);
+    const auto size = last - first;
+    const column keys{work.input(first, last), work.output<item_of<Keys>>(first, size)};
     if constexpr (sizeof...(values) == 0) {
-      lanepack::sort(work.on(), keys, keys, *order).wait();
+      lanepack::sort(work.on(), keys.input, keys.output, *order).wait();
     } else {
-      const span moved = work.input(values..., values + (last - first)...);
-      lanepack::sort_by_key(work.on(), {keys, keys}, {moved, moved}, *order).wait();
+      const column moved{work.input(values..., values + size...),
+                         work.output<item_of<Values>...>(values..., size)};
+      lanepack::sort_by_key(work.on(), keys, moved, *order).wait();
+      work.deliver<item_of<Values>...>(moved.output, size, values...);
     }
+    work.deliver<item_of<Keys>>(keys.output, size, first);
     return true;
   } else {
     return false;
