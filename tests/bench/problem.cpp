@@ -84,7 +84,7 @@ pattern make_numbers(const task& t) {
   } else {
     numbers.resize(size / 2);
     for (std::uint32_t k = 0; k < numbers.size(); ++k)
-      numbers[k] = t.is("sorted") ? 2 * k + random() % 2 : random() % size;
+      numbers[k] = t.is("sorted") ? size_t{2} * k + random() % 2 : random() % size;
   }
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(numbers.data());
   return {bytes, bytes + 4 * numbers.size()};

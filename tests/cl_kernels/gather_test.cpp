@@ -22,7 +22,7 @@ void expect_taken(trial& t, const take_options& options, size_t skew = 0) {
       t.make([&](size_t) { return static_cast<Index>(t.draw() % (2 * reach) - reach); });
   std::vector<T> expected;
   for (size_t block = 0; block < options.blocks; ++block) {
-    for (const long index : indices) {
+    for (const long index : std::vector<long>(indices.begin(), indices.end())) {
       const long at = options.mode == index_mode::clip ? std::clamp(index, 0L, extent - 1)
                                                        : (index % extent + extent) % extent;
       const auto row = items.begin() + (block * extent + at) * options.row;
@@ -142,7 +142,7 @@ TEST(rows, short_ones_move_as_items) {
 TEST(rows, long_ones_are_gathered) {
   const engine& e = default_engine();
   for (unsigned seed = 0; seed < (test_scope() == scope::tiny ? 4 : 24); ++seed) {
-    trial t(e, seed * seed * 7, seed);
+    trial t(e, size_t{7} * seed * seed, seed);
     SCOPED_TRACE(t.description());
     expect_rows_kept(t, 40 + 8 * (seed % 3));
   }

@@ -171,7 +171,8 @@ TEST(segmented_sort, takes_long_computed_rows_one_by_one) {
                  output, going(true))
       .wait();
   std::vector<cl_long> expected(size);
-  for (size_t k = 0; k < size; ++k) expected[k] = std::min(k / row * row + row, size) - 1 - k % row;
+  for (size_t k = 0; k < size; ++k)
+    expected[k] = static_cast<cl_long>(std::min(k / row * row + row, size) - 1 - k % row);
   EXPECT_TRUE(output.holds(expected));
 }
 

@@ -42,9 +42,10 @@ class operation {
     return promised;
   }
   /// Makes each item's accumulator with an expression in `x` and `i`, not by conversion.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is released.
   [[nodiscard]] operation of(expression transform) const {
     operation extended = *this;
-    extended.settings_.transform = std::move(transform);
+    extended.settings_.transform = transform;
     return extended;
   }
 

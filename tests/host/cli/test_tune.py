@@ -106,7 +106,7 @@ def test_an_unusable_file_is_reported_ignored_and_kept(text, cause):
         ("--budget 0", "--budget"),
         ("--budget nan", "--budget"),
         ("--item-bytes 3", "--item-bytes"),
-        ("--algorithm sort", "--algorithm"),
+        ("--algorithm shuffle", "--algorithm"),
         ("--items 1000000000000000", "has room for"),
         ("--source k.cl", "--offline"),
         ("--backend ptx --width 64", "it can run"),

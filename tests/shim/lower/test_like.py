@@ -64,7 +64,7 @@ def test_lanepack_check(target):
     ],
 )
 def test_the_algorithms(name):
-    sample = {} if FULL else {"LANEPACK_TEST_THIRD": 0}
+    sample = {} if FULL else {"LANEPACK_TEST_THIRD": "none", "GTEST_FILTER": "-*256_bytes*"}
     assert_passed(like("tgllp", program(f"{name}_test"), **sample))
 
 
