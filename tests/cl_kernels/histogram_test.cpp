@@ -122,7 +122,7 @@ TEST(bincount, counts_on_every_variant) {
 TEST(bincount, adds_weights_to_the_same_bits_each_run) {
   check_sampled([](trial& t) {
     constexpr size_t bins = 9;
-    const auto items = t.make([&](size_t) -> cl_int { return t.draw() % bins; });
+    const auto items = t.make([&](size_t) { return static_cast<cl_int>(t.draw() % bins); });
     const auto weights = t.make([&](size_t) { return static_cast<float>(t.draw() % 1000) / 7; });
     std::vector<double> exact(bins);
     for (size_t k = 0; k < items.size(); ++k) exact[items[k]] += weights[k];

@@ -22,7 +22,7 @@ class spare_copies {
       return input;
     const computation* made = input.detail_computation();
     const span& whole = made != nullptr ? *made->stored : stored;
-    const span copy(buffers_.emplace_back(owner_.allocate(whole.size_bytes())), whole.item_type());
+    span copy(buffers_.emplace_back(owner_.allocate(whole.size_bytes())), whole.item_type());
     copies_.push_back({whole, copy});
     if (made == nullptr) return copy;
     return copy.transformed(input.item_type(), made->make)
