@@ -5,6 +5,7 @@
 #include <iostream>
 #include <thread>
 
+#include "engine_state.hpp"
 #include "host/faults/exercises.hpp"
 #include "support/trials.hpp"
 
@@ -29,11 +30,17 @@ TEST(stress, no_wrong_result_and_no_hang) {
   const random_items items(e, full ? 1 << 22 : 1 << 18);
   std::atomic<size_t> right{0};
 
+  // Intel's CPU runtime 2026.22 can deadlock in itself where several threads wait on such queues.
+  const detail::description& device = e.detail_state().described;
+  const bool in_order_only = device.kind == "cpu" && device.platform == "Intel(R) OpenCL";
+  if (in_order_only)
+    std::cout << "skipped queues out of order, on which this runtime can deadlock\n";
+
   const auto work = [&](unsigned seed) {
     std::mt19937 random(seed);
     // A queue in order and, where the device has them, one out of order.
     const auto ordered = new_queue(e);
-    const auto unordered = new_queue(e, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    const auto unordered = new_queue(e, in_order_only ? 0 : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     std::vector<exercise> slots;
     while (slots.size() < in_flight) slots.emplace_back(e, items);
 
