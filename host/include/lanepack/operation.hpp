@@ -15,6 +15,7 @@ struct operation_settings {
   std::optional<expression> combine;
   std::optional<expression> transform;
   bool commutative = false;
+  bool monotonic = false;
 };
 }  // namespace detail
 
@@ -40,6 +41,13 @@ class operation {
     operation promised = *this;
     promised.settings_.commutative = true;
     return promised;
+  }
+  /// Has a scan of floats round so that a sum of non-negative items never falls, and stays level
+  /// on a zero. It may be slower. Reductions, integers, minima and maxima ignore it.
+  [[nodiscard]] operation monotonic() const {
+    operation ordered = *this;
+    ordered.settings_.monotonic = true;
+    return ordered;
   }
   /// Makes each item's accumulator with an expression in `x` and `i`, not by conversion.
   // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is released.
