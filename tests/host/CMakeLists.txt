@@ -2,6 +2,8 @@ lanepack_add_gtest(host_test calls_test.cpp expression_test.cpp host_array_test.
 target_link_libraries(host_test PRIVATE test_support)
 set_tests_properties(host_test PROPERTIES LABELS split)
 
+lanepack_add_gtest(expression_text_test expression_warnings_test.cpp)
+
 add_library(exit_library SHARED exit/library.cpp)
 target_link_libraries(exit_library PRIVATE lanepack)
 add_executable(exit_test exit/main.cpp)

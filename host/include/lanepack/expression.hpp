@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -34,6 +35,14 @@ class expression {
   [[nodiscard]] expression with(const std::string& name, const span& table) const;
   /// Adds OpenCL C, such as functions, that the expression may use.
   [[nodiscard]] expression with_source(const std::string& source) const;
+
+  /// One message for each part that is legal C and almost surely not what was meant. `item` is the
+  /// type of `x`, `a` and `b`. The value is stored as `result`; without one it is a predicate. Bind
+  /// names first. Empty if the text is verbatim or malformed.
+  std::vector<std::string> warnings(const type& item,
+                                    const std::optional<type>& result = std::nullopt) const;
+  /// Whether the text uses `name`, bound or not, as a value: `x > t`, but not `t[i]` or `f(t)`.
+  bool uses_as_number(const std::string& name) const;
 
   const std::string& text() const noexcept { return parts_->text; }
   const std::vector<std::string>& sources() const noexcept { return parts_->sources; }

@@ -1,16 +1,10 @@
 #include "expression/comparison.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace lanepack::detail {
 namespace {
 
-bool among(const std::string& token, std::initializer_list<std::string_view> set) {
-  return std::find(set.begin(), set.end(), token) != set.end();
-}
-bool is_ordering(const std::string& token) { return among(token, {"<", "<=", ">", ">="}); }
-bool is_equality(const std::string& token) { return among(token, {"==", "!="}); }
 bool is_opening(const std::string& token) { return among(token, {"(", "[", "{"}); }
 bool is_closing(const std::string& token) { return among(token, {")", "]", "}"}); }
 

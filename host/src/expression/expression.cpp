@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "computation.hpp"
+#include "expression/tables.hpp"
 #include "expression/tokens.hpp"
+#include "expression/warnings.hpp"
 #include "type_facts.hpp"
 
 namespace lanepack {
@@ -32,6 +34,19 @@ expression expression::with_source(const std::string& source) const {
   parts extended = *parts_;
   extended.sources.push_back(source);
   return expression(std::move(extended));
+}
+
+std::vector<std::string> expression::warnings(const type& item,
+                                              const std::optional<type>& result) const {
+  if (is_verbatim()) return {};
+  const auto tree = detail::analyse(*this, item, {"x", "a", "b"});
+  return tree ? detail::warnings_of(*tree, result) : std::vector<std::string>();
+}
+
+bool expression::uses_as_number(const std::string& name) const {
+  if (text().find(name) == std::string::npos) return false;
+  const auto tree = detail::analyse(*this, type_of<int>(), {});
+  return tree && detail::uses_as_number(*tree, name);
 }
 
 expression expression::bind(binding added) const {

@@ -16,18 +16,15 @@ constexpr std::string_view closing = ")]}";
 constexpr size_t most_tokens = 8192;
 constexpr size_t most_levels = 200;
 
-bool among(char c, std::string_view set) { return set.find(c) != npos; }
+bool is_in(char c, std::string_view set) { return set.find(c) != npos; }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_word(char c) {
-  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
 
 /// The length of the token that `text` starts with.
 size_t token_length(std::string_view text) {
   size_t end = 1;
   if (is_number(text)) {
     const auto continues = [&](char c, char before) {
-      return is_word(c) || c == '.' || (among(c, "+-") && among(before, "eEpP"));
+      return is_word(c) || c == '.' || (is_in(c, "+-") && is_in(before, "eEpP"));
     };
     while (end < text.size() && continues(text[end], text[end - 1])) ++end;
   } else if (is_word(text[0])) {
@@ -35,7 +32,7 @@ size_t token_length(std::string_view text) {
   } else if (text[0] == '\'') {
     while (end < text.size() && text[end] != '\'') end += text[end] == '\\' ? 2 : 1;
     if (end++ >= text.size()) throw error("a ' is not closed");
-  } else if (!among(text[0], "()[]{}+-*/%<>=!~&|^?:,.")) {
+  } else if (!is_in(text[0], "()[]{}+-*/%<>=!~&|^?:,.")) {
     if (text[0] < ' ' || text[0] > '~') throw error("it has a character that is not plain ASCII");
     throw error(std::string("'") + text[0] + "' cannot stand in an expression");
   } else {
@@ -51,9 +48,9 @@ size_t token_length(std::string_view text) {
 void check_brackets(const tokens& all) {
   std::string open;
   for (const std::string& token : all) {
-    if (among(token[0], opening)) open += token[0];
+    if (is_in(token[0], opening)) open += token[0];
     if (token == "=" && open.find('{') == npos) throw error("'=' assigns; '==' compares");
-    if (!among(token[0], closing)) continue;
+    if (!is_in(token[0], closing)) continue;
     if (open.empty() || opening.find(open.back()) != closing.find(token[0])) {
       throw error("a '" + token + "' closes nothing");
     }
@@ -84,9 +81,9 @@ void check_nesting(const tokens& all) {
     const bool is_operand =
         token != "sizeof" && (is_word(token[0]) || is_number(token) || token[0] == '\'');
     bracket& here = open.back();
-    if (among(token[0], opening)) {
+    if (is_in(token[0], opening)) {
       open.push_back({here.levels + here.prefixes + 1});
-    } else if (among(token[0], closing)) {
+    } else if (is_in(token[0], closing)) {
       open.pop_back();
       open.back().prefixes += ends_cast(all, at) ? 1 : 0;
     } else if (!is_operand) {
@@ -95,11 +92,21 @@ void check_nesting(const tokens& all) {
     }
     if (open.back().levels + open.back().prefixes > most_levels)
       throw error("it is nested more than " + std::to_string(most_levels) + " levels deep");
-    after_operand = is_operand || (among(token[0], closing) && !ends_cast(all, at));
+    after_operand = is_operand || (is_in(token[0], closing) && !ends_cast(all, at));
   }
 }
 
 }  // namespace
+
+bool among(std::string_view token, std::initializer_list<std::string_view> set) {
+  return std::find(set.begin(), set.end(), token) != set.end();
+}
+bool is_ordering(std::string_view token) { return among(token, {"<", "<=", ">", ">="}); }
+bool is_equality(std::string_view token) { return among(token, {"==", "!="}); }
+
+bool is_word(char c) {
+  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
 
 bool is_identifier(std::string_view text) {
   return !text.empty() && !is_digit(text[0]) && std::all_of(text.begin(), text.end(), is_word);
@@ -109,7 +116,8 @@ bool is_number(std::string_view token) {
   return is_digit(token[0]) || (token[0] == '.' && token.size() > 1 && is_digit(token[1]));
 }
 
-tokens tokenize(std::string_view text) {
+tokens tokenize(std::string_view text, std::vector<size_t>* starts) {
+  const size_t size = text.size();
   tokens all;
   while (!text.empty()) {
     size_t length = 1;
@@ -118,9 +126,10 @@ tokens tokenize(std::string_view text) {
     } else if (text.substr(0, 2) == "/*") {
       if (text.find("*/", 2) == npos) throw error("a comment is not closed");
       length = text.find("*/", 2) + 2;
-    } else if (!among(text[0], " \t\r\n")) {
+    } else if (!is_in(text[0], " \t\r\n")) {
       length = token_length(text);
       all.emplace_back(text.substr(0, length));
+      if (starts != nullptr) starts->push_back(size - text.size());
       if (all.size() > most_tokens) {
         throw error("it has more than " + std::to_string(most_tokens) +
                     " tokens; pass long lists as a table");
@@ -157,8 +166,8 @@ tokens slice(const tokens& all, size_t begin, size_t end) {
 
 size_t closing_bracket(const tokens& all, size_t at) {
   for (size_t depth = 0;; ++at) {
-    if (among(all[at][0], opening)) ++depth;
-    if (among(all[at][0], closing) && --depth == 0) return at;
+    if (is_in(all[at][0], opening)) ++depth;
+    if (is_in(all[at][0], closing) && --depth == 0) return at;
   }
 }
 

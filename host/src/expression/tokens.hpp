@@ -1,6 +1,7 @@
 // Splitting an expression into OpenCL C tokens.
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,13 +11,19 @@ namespace lanepack::detail {
 
 using tokens = std::vector<std::string>;
 
+bool among(std::string_view token, std::initializer_list<std::string_view> set);
+bool is_ordering(std::string_view token);
+bool is_equality(std::string_view token);
+/// Whether an identifier may have this character.
+bool is_word(char c);
 bool is_identifier(std::string_view text);
 bool is_number(std::string_view token);
 
 /// Drops comments. Throws `error` unless `text` can only ever be one expression: it is not empty,
 /// its brackets pair up, and it has no statement or directive in it. Also throws past the limits
 /// of length and nesting in docs/expressions.md.
-tokens tokenize(std::string_view text);
+/// `starts` receives the place of each token in `text`.
+tokens tokenize(std::string_view text, std::vector<size_t>* starts = nullptr);
 /// Whether the expression has `name`, other than as a member. False if `tokenize` refuses it.
 bool names_variable(std::string_view text, std::string_view name);
 /// With a space after each.

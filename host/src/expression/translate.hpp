@@ -1,23 +1,14 @@
 // From the user's expression to the OpenCL C that means the same on every device.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "device/description.hpp"
+#include "expression/typing.hpp"
 #include "lanepack/expression.hpp"
 
 namespace lanepack::detail {
-
-/// A name that stands for an item.
-struct variable {
-  variable(const char* called) : name(called) {}
-  variable(const char* called, const type& own) : name(called), item(own) {}
-
-  std::string name;
-  std::optional<type> item;  // If it is not the expression's.
-};
 
 /// `item` is the type of `variables`, and so of literals beside them, and the value is
 /// stored as `result`. Returns one parenthesised expression on one line. Throws `error` where the
