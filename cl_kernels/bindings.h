@@ -6,6 +6,7 @@
 #pragma once
 
 #include "float_bits.h"
+#include "mixed_comparisons.h"
 
 #define LPK_VALUE_FIELD(role, type, name) type role##_##name;
 #define LPK_TABLE_FIELD(role, type, name) global const type* role##_##name;

@@ -2,32 +2,20 @@
 #include <cmath>
 #include <limits>
 
-#include "engine_state.hpp"
 #include "expression/translate.hpp"
-#include "support/trials.hpp"
+#include "host/verdicts.hpp"
 
 namespace lanepack::test {
 namespace {
 
-/// Each predicate becomes one bit of a transform, so that they all share a program.
 template <class T, class Value = T>
 void expect_verdicts(const engine& e, const std::vector<T>& items,
-                     const std::vector<std::pair<std::string, std::string>>& verdicts,
-                     Value bound = {}, const std::optional<span>& table = {}) {
-  std::string all = "0";
-  for (size_t k = 0; k < verdicts.size(); ++k)
-    all += " | (" + verdicts[k].first + " ? 1 : 0) << " + std::to_string(k);
-  expression transform(all);
-  if constexpr (std::is_arithmetic_v<Value>) transform = transform.with("t", bound);
-  if (table) transform = transform.with("w", *table);
-  const device_array<int> output(e, {}, items.size());
-  transform_if(e, device_array<T>(e, items), output, transform, "1").wait();
-  const auto bits = e.download<int>(output);
-  for (size_t k = 0; k < verdicts.size(); ++k) {
-    std::string actual;
-    for (const int word : bits) actual += (word >> k & 1) != 0 ? '1' : '0';
-    EXPECT_EQ(actual, verdicts[k].second) << verdicts[k].first;
-  }
+                     const std::vector<verdict>& verdicts, Value bound = {},
+                     const std::optional<span>& table = {}) {
+  expression names("");
+  if constexpr (std::is_arithmetic_v<Value>) names = names.with("t", bound);
+  if (table) names = names.with("w", *table);
+  test::expect_verdicts(e, device_array<T>(e, items), names, verdicts);
 }
 
 TEST(expressions, compare_unsigned_items_with_any_constant) {
@@ -90,12 +78,6 @@ TEST(expressions, compare_floats_alike_where_subnormals_are_flushed) {
   flushing.detail_state().programs.extra_options = " -cl-denorms-are-zero";
   expect_ieee_comparisons<float>(flushing);
   expect_verdicts<float>(flushing, {1, 3, 0x1p-140F}, {{"x * 2 > 4", "010"}, {"x > 0", "111"}});
-}
-
-engine without_fp64() {
-  engine lacking = engine_with();
-  lacking.detail_state().described.fp64 = false;
-  return lacking;
 }
 
 TEST(expressions, compare_doubles_alike_without_fp64) {

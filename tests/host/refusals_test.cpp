@@ -87,10 +87,10 @@ TEST_F(refusals, a_compile_error_is_in_the_users_terms) {
 }
 
 TEST_F(refusals, a_compile_error_has_none_of_our_names) {
-  EXPECT_REFUSED(copy_if(e, input, output, "x.id"), "base type 'int' is not a structure");
+  EXPECT_REFUSED(copy_if(e, input, output, "x.id"), "'x' is an int, a plain number");
   EXPECT_EQ(detail::reword("('const __private lpk_a' (aka 'const __private float') and 'lpk_b' "
                            "(aka 'int')), 'uint' (aka 'unsigned int'), '_cl_sqrt'",
-                           "x"),
+                           "x", type_of<int>(), {"x"}),
             "('float' and 'int'), 'uint' (aka 'unsigned int'), 'sqrt'");
 }
 

@@ -35,7 +35,7 @@ size_t folding::widest_item() const { return std::max(loaded_size(input), total_
 void folding::add_tables(footprint& touched) const {
   const operation_settings& settings = op.detail_settings();
   if (settings.combine) touched.add_tables(*settings.combine);
-  if (settings.transform) touched.add_tables(*settings.transform);
+  if (settings.transform) touched.add_tables(*settings.transform, input.size());
 }
 
 void folding::add_to(recipe& made, const footprint& touched,

@@ -36,7 +36,7 @@ judge judge::by_neighbours(const std::optional<expression>& equal, const span& i
 void judge::add_to(footprint& touched, const char* what, size_t pass) const {
   if (how == kind::bitmask) return touched.add_fixed(keys, "the bitmask");
   touched.add_input(keys, what, pass);
-  touched.add_tables(*test);
+  touched.add_tables(*test, how == kind::predicate ? size : 0);
 }
 
 void judge::add_to(recipe& made, const footprint& touched,

@@ -59,8 +59,8 @@ std::shared_ptr<const outcome> run_scan(const call& on, const scan_job& job) {
   scatters(job) ? touched.add_fixed(input, "the input") : touched.add_input(input, "the input");
   touched.add_output(job.output, "the output");
   job.items.add_tables(touched);
-  if (job.fed != nullptr) touched.add_tables(job.fed->result);
-  if (scatters(job)) touched.add_tables(*job.fed->position);
+  if (job.fed != nullptr) touched.add_tables(job.fed->result, scatters(job) ? 0 : input.size());
+  if (scatters(job)) touched.add_tables(*job.fed->position, input.size());
   touched.check();
   const ready_program built = settings.owner.detail_state().prepare(recipe_of(job, touched));
 

@@ -43,6 +43,7 @@ std::shared_ptr<const outcome> run_segments(const call& on, segmented_fold fold,
   const call_settings& settings = on.detail_settings();
   footprint touched(settings, fold.result_type());
   if (offsets != nullptr) touched.add_fixed(*offsets, "the offsets");
+  if (offsets != nullptr) touched.expect_gaps();
   fold.reduces() ? touched.add_fixed(input, "the input") : touched.add_input(input, "the input");
   touched.add_output(fold.output, "the output");
   fold.items.add_tables(touched);

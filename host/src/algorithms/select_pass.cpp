@@ -17,6 +17,7 @@ LP_DECLARE_ARGUMENTS(select);
 
 void add_pass(footprint& touched, const select_pass& pass, size_t number) {
   const char* what = pass.packed == packed_kind::value ? "the keys, flags or stencil" : "the input";
+  if (pass.within) touched.expect_gaps();
   if (!pass.own_bits || pass.bits) pass.marks.add_to(touched, what, number);
   if (pass.within) touched.add_fixed(*pass.within, "the offsets");
   if (pass.values) touched.add_input(*pass.values, "the input", number);

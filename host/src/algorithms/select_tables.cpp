@@ -96,7 +96,7 @@ selection copy_rows_if(const call& on, const span& input, const span& output, st
   detail::spare_copies spares(settings.owner, target);
   const span source = spares.out_of_the_way(input);
   detail::footprint touched(settings, &type_of<cl_ulong>());
-  touched.add_fixed(source, "the input");
+  touched.add_sampled(source, "the input");
   touched.add_output(target, "the output", 1);
   touched.check();
 

@@ -77,7 +77,7 @@ std::shared_ptr<const outcome> run_take(const call& on, const span& input, const
   const take_job job = checked(input, indices, output, options);
   const call_settings& settings = on.detail_settings();
   footprint touched(settings, nullptr);
-  touched.add_fixed(job.input, "the input");
+  touched.add_sampled(job.input, "the input");
   touched.add_fixed(job.indices, "the indices");
   touched.add_output(job.output, "the output");
   touched.check();

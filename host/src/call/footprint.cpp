@@ -3,13 +3,17 @@
 #include <algorithm>
 
 #include "computation.hpp"
+#include "expression/reach.hpp"
 #include "process.hpp"
 #include "type_facts.hpp"
 
 namespace lanepack::detail {
 
 footprint::footprint(const call_settings& settings, const type* result)
-    : context_(settings.owner.context()), result_(settings.result) {
+    : context_(settings.owner.context()),
+      first_index_(settings.first_index),
+      has_gaps_(settings.length.has_value()),
+      result_(settings.result) {
   refuse_fork();
   reads_.reserve(4);
   writes_.reserve(4);
@@ -28,7 +32,12 @@ footprint::footprint(const call_settings& settings, const type* result)
 }
 
 void footprint::add_input(const span& items, const char* what, size_t pass) {
-  if (const computation* made = items.detail_computation()) add_tables(made->make);
+  add_read(items, what, pass, items.size());
+}
+
+void footprint::add_read(const span& items, const char* what, size_t pass, std::uint64_t count) {
+  if (const computation* made = items.detail_computation())
+    add_tables(made->make, first_computed(items), count);
   const span stored = stored_part(items);
   reads_.push_back({stored, locate(stored, context_, access::read, what), what, pass});
 }
@@ -42,7 +51,16 @@ void footprint::add_fixed(const span& items, const char* what) {
   add_input(items, what, every_pass);
 }
 
-void footprint::add_tables(const expression& source) {
+void footprint::add_sampled(const span& items, const char* what) {
+  add_read(items, what, every_pass, 0);
+}
+
+void footprint::add_tables(const expression& source, std::uint64_t count) {
+  add_tables(source, first_index_, count);
+}
+
+void footprint::add_tables(const expression& source, std::uint64_t first, std::uint64_t count) {
+  const size_t others = reads_.size();
   for (const auto& named : source.bindings()) {
     const auto* table = std::get_if<span>(&named.bound);
     if (table == nullptr) continue;
@@ -52,6 +70,7 @@ void footprint::add_tables(const expression& source) {
       require_aligned(reads_.back().where, table->item_type().size(), "an expression's table");
     }
   }
+  if (reads_.size() != others && !has_gaps_) require_long_tables(source, first, count);
 }
 
 void footprint::check() const {

@@ -35,7 +35,12 @@ class footprint {
   }
   /// Read in any order.
   void add_fixed(const span& items, const char* what);
-  void add_tables(const expression& source);
+  /// The same, if only some of the items are read.
+  void add_sampled(const span& items, const char* what);
+  /// If `source` runs for each of the call's items, `count` is how many there are.
+  void add_tables(const expression& source, std::uint64_t count = 0);
+  /// Says that offsets on the device choose among the items added from now on.
+  void expect_gaps() { has_gaps_ = true; }
 
   /// Throws on any overlap other than an output that trails an input of its own pass.
   void check() const;
@@ -56,9 +61,13 @@ class footprint {
     size_t pass;
   };
 
+  void add_read(const span& items, const char* what, size_t pass, std::uint64_t count);
+  void add_tables(const expression& source, std::uint64_t first, std::uint64_t count);
   const entry* find(const span& items) const;
 
   cl_context context_ = nullptr;
+  std::uint64_t first_index_ = 0;
+  bool has_gaps_ = false;  // Whether only the device knows which items count.
   std::vector<entry> reads_;
   std::vector<entry> writes_;
   region length_;

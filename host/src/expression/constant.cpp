@@ -65,7 +65,7 @@ std::optional<constant> parse_constant(std::string_view token) {
 double round_to(number format, long double exact) {
   const auto wide = static_cast<double>(exact);
   if (format == number::float64 || !std::isfinite(wide) || wide == 0) return wide;
-  const int digits = format == number::half ? 11 : 24;
+  const int digits = format == number::half ? 11 : format == number::bfloat16 ? 8 : 24;
   const int max_exponent = format == number::half ? 15 : 127;
   const int last_place = std::max(std::ilogb(wide), 1 - max_exponent) - (digits - 1);
   const double rounded = std::ldexp(std::nearbyint(std::ldexp(wide, -last_place)), last_place);

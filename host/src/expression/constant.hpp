@@ -18,7 +18,7 @@ struct constant {
 /// Reads a literal, INFINITY or NAN.
 std::optional<constant> parse_constant(std::string_view token);
 
-/// `number` as a double and then, to nearest even, in `format`. bfloat16 counts as float.
+/// `number` as a double and then, to nearest even, in `format`.
 double round_to(number format, long double exact);
 
 /// OpenCL C for exactly this float's or double's bits, as an unsigned integer.

@@ -34,7 +34,8 @@ size_t token_length(std::string_view text) {
     if (end++ >= text.size()) throw error("a ' is not closed");
   } else if (!is_in(text[0], "()[]{}+-*/%<>=!~&|^?:,.")) {
     if (text[0] < ' ' || text[0] > '~') throw error("it has a character that is not plain ASCII");
-    throw error(std::string("'") + text[0] + "' cannot stand in an expression");
+    throw error(std::string("'") + text[0] + "' cannot stand in an expression" +
+                (text[0] == '"' ? "; there are no strings, and a member is written x.name" : ""));
   } else {
     for (const std::string_view op :
          {"<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "->",
@@ -45,7 +46,7 @@ size_t token_length(std::string_view text) {
   return end;
 }
 
-void check_brackets(const tokens& all) {
+void check_brackets(const tokens& all, bool has_comment) {
   std::string open;
   for (const std::string& token : all) {
     if (is_in(token[0], opening)) open += token[0];
@@ -56,7 +57,10 @@ void check_brackets(const tokens& all) {
     }
     open.pop_back();
   }
-  if (!open.empty()) throw error(std::string("a '") + open.back() + "' is not closed");
+  if (!open.empty()) {
+    throw error(std::string("a '") + open.back() + "' is not closed" +
+                (has_comment ? "; '//' starts a comment, and '/' divides" : ""));
+  }
 }
 
 /// Whether `all[at]` closes a cast. One to the user's type is known only by a bracket after it.
@@ -119,9 +123,11 @@ bool is_number(std::string_view token) {
 tokens tokenize(std::string_view text, std::vector<size_t>* starts) {
   const size_t size = text.size();
   tokens all;
+  bool has_comment = false;
   while (!text.empty()) {
     size_t length = 1;
     if (text.substr(0, 2) == "//") {
+      has_comment = true;
       length = std::min(text.find('\n'), text.size());
     } else if (text.substr(0, 2) == "/*") {
       if (text.find("*/", 2) == npos) throw error("a comment is not closed");
@@ -138,7 +144,7 @@ tokens tokenize(std::string_view text, std::vector<size_t>* starts) {
     text.remove_prefix(length);
   }
   if (all.empty()) throw error("it is empty");
-  check_brackets(all);
+  check_brackets(all, has_comment);
   check_nesting(all);
   return all;
 }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "expression/corrections.hpp"
 #include "expression/integers.hpp"
+#include "expression/tables.hpp"
 
 namespace lanepack::detail {
 namespace {
@@ -168,6 +170,24 @@ class translator {
   name_list double_tables_;
 };
 
+void refuse_tables_as_numbers(const typed_syntax& tree, const expression& source) {
+  for (const auto& [name, bound] : source.bindings()) {
+    if (!std::holds_alternative<span>(bound) || !uses_as_number(tree, name)) continue;
+    std::string message = "'" + name + "' is a table, and is used as a number; write ";
+    message.append(name).append("[i] for each item's own entry, or ");
+    throw error(message.append(name).append("[0] for the first"));
+  }
+}
+
+tokens corrected(const typed_syntax& tree, const type& result, bool fp64) {
+  rewriting text(tree);
+  for (const node& part : tree.nodes) {
+    correct_comparison(tree, part, fp64, text);
+    correct_literals(tree, part, result, fp64, text);
+  }
+  return text.of(tree.root());
+}
+
 }  // namespace
 
 std::string translate(const expression& source, const type& item,
@@ -179,7 +199,11 @@ std::string translate(const expression& source, const type& item,
       throw error("'" + bound.name + "' is an item, and cannot name a value too");
     }
   }
-  const tokens all = tokenize(source.text());
+  tokens all = tokenize(source.text());
+  if (const auto tree = analyse(source, item, variables)) {
+    refuse_tables_as_numbers(*tree, source);
+    if (!source.is_verbatim()) all = corrected(*tree, result, device.fp64);
+  }
   const translator in_c(source, item, variables, device);
   if (!source.is_verbatim())
     return "( " + (is_soft_double(result, device) ? in_c.widened(all) : in_c.run(all)) + ")";

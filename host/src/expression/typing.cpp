@@ -192,7 +192,8 @@ std::optional<typed_syntax> analyse(const expression& source, const type& item,
                                     const std::vector<variable>& variables) {
   auto parsed = syntax::parse(source.text());
   if (!parsed) return {};
-  const bool is_single = facts_of(seen_type(item)).component == number::float32;
+  const bool is_single =
+      !source.is_verbatim() && facts_of(seen_type(item)).component == number::float32;
   typed_syntax tree{std::move(*parsed),
                     declarations(users_code(source, item, variables)),
                     {},

@@ -290,7 +290,8 @@ std::string recipe::explain(const std::string& log) const {
     const auto is_in = [&](const std::string& file) { return line.rfind(file + ":", 0) == 0; };
 
     for (const auto& e : expressions_) {
-      if (is_in(e.role)) return e.quoted() + " does not compile: " + reword(why, e.source);
+      if (is_in(e.role))
+        return e.quoted() + " does not compile: " + reword(why, e.source, e.item, e.variables);
     }
     if (is_in("definitions"))
       return "the source given with a type or an expression does not compile: " + line;
