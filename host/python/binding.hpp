@@ -19,5 +19,8 @@ using without_gil = nb::call_guard<nb::gil_scoped_release>;
 inline address address_of(const void* object) { return reinterpret_cast<address>(object); }
 
 void bind_algorithms(nb::module_& m);
+void bind_arrow(nb::module_& m);
+void bind_bits(nb::module_& m);
+void bind_dlpack(nb::module_& m);
 
 }  // namespace lanepack::python

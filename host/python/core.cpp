@@ -119,7 +119,8 @@ auto lending(host_array (*lend)(const call&, Pointer, const type&, std::uint64_t
 void bind_data(nb::module_& m) {
   nb::class_<type>(m, "Type")
       .def(nb::init<const std::string&>())
-      .def(nb::init<std::string, size_t, std::string>());
+      .def(nb::init<std::string, size_t, std::string>())
+      .def("name", &type::name);
   nb::class_<value>(m, "Value")
       .def("__init__", [](value* made, const type& item,
                           const nb::bytes& bytes) { new (made) value(item, bytes.data()); })
@@ -133,6 +134,7 @@ void bind_data(nb::module_& m) {
       .def("transformed", &span::transformed)
       .def("first", &span::first)
       .def("size", &span::size)
+      .def("byte_offset", &span::byte_offset)
       .def("memory", [](const span& items) { return address_of(items.memory()); });
   nb::class_<column>(m, "Column").def(nb::init<span, span>());
 
@@ -164,7 +166,9 @@ void bind_expressions(nb::module_& m) {
            nb::overload_cast<const std::string&, const value&>(&expression::with, nb::const_))
       .def("bind",
            nb::overload_cast<const std::string&, const span&>(&expression::with, nb::const_))
-      .def("with_source", &expression::with_source);
+      .def("with_source", &expression::with_source)
+      .def("warnings", &expression::warnings, nb::arg(), nb::arg().none())
+      .def("uses_as_number", &expression::uses_as_number);
 
   nb::class_<filter>(m, "Filter")
       .def(nb::init<expression>())
@@ -183,6 +187,7 @@ void bind_expressions(nb::module_& m) {
       .def_static("bit_or", operation::bit_or)
       .def_static("bit_xor", operation::bit_xor)
       .def("commutative", &operation::commutative)
+      .def("monotonic", &operation::monotonic)
       .def("of", &operation::of);
 }
 
@@ -199,4 +204,7 @@ NB_MODULE(_core, m) {
   lanepack::python::bind_kernels(m);
   lanepack::python::bind_expressions(m);
   lanepack::python::bind_algorithms(m);
+  lanepack::python::bind_arrow(m);
+  lanepack::python::bind_bits(m);
+  lanepack::python::bind_dlpack(m);
 }

@@ -1,6 +1,6 @@
-"""Stream compaction, scans and sorts on any OpenCL device, for NumPy and PyOpenCL arrays.
+"""Stream compaction, scans and sorts on any OpenCL device, for arrays, tensors and tables.
 
-    >>> lanepack.copy_if(np.array([3, -1, 4]), "x > 0")
+    >>> lanepack.copy_if(np.array([3, -1, 4]), lambda x: x > 0)
     array([3, 4])
 
 An algorithm returns the kind of array that it is given, and also takes the keywords in `Options`.
@@ -12,9 +12,19 @@ from ._by_key import exclusive_scan_by_key, inclusive_scan_by_key, reduce_by_key
 from ._call import Options
 from ._core import version as __version__
 from ._engine import Engine, devices, release
-from ._errors import BuildError, Error, InvalidData, OpenCLError, OutputTooSmall
+from ._errors import (
+    BuildError,
+    Error,
+    ExpressionWarning,
+    InvalidData,
+    OpenCLError,
+    OutputTooSmall,
+    TraceError,
+)
+from ._extremes import argmax, argmin
+from ._filter import filter
 from ._filters import Bitmask, Stencil
-from ._fold import argmax, argmin, exclusive_scan, inclusive_scan, reduce, scan_into
+from ._fold import exclusive_scan, inclusive_scan, reduce, scan_into
 from ._kernels import SubgroupProgram, build_options, build_program, get_include
 from ._segments import (
     Heads,
@@ -44,6 +54,7 @@ __all__ = [
     "BuildError",
     "Engine",
     "Error",
+    "ExpressionWarning",
     "Generated",
     "Heads",
     "InvalidData",
@@ -52,6 +63,7 @@ __all__ = [
     "OutputTooSmall",
     "Stencil",
     "SubgroupProgram",
+    "TraceError",
     "__version__",
     "argmax",
     "argmin",
@@ -66,6 +78,7 @@ __all__ = [
     "devices",
     "exclusive_scan",
     "exclusive_scan_by_key",
+    "filter",
     "get_include",
     "histogram",
     "inclusive_scan",

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import operator
 import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from ._tables.columns import numpy_items
+from ._tensors import is_tensor, view_of
 from ._types import DType
 
 if TYPE_CHECKING:
     import pyopencl.array
 
 Shape: TypeAlias = tuple[int, ...]
+Formula: TypeAlias = "str | Callable[..., Any]"
+"""An expression in OpenCL C, or a function of NumPy arrays to be traced."""
 AnyArray: TypeAlias = "ArrayLike | pyopencl.array.Array | Generated"
 
 
@@ -24,7 +29,7 @@ class Generated:
     A call on one returns NumPy arrays.
     """
 
-    def __init__(self, expression: str, size: int, dtype: DTypeLike) -> None:
+    def __init__(self, expression: Formula, size: int, dtype: DTypeLike) -> None:
         self.expression = expression
         self.size = operator.index(size)
         self.dtype: DType = np.dtype(dtype)
@@ -45,16 +50,22 @@ def is_device_array(array: object) -> bool:
     return module is not None and isinstance(array, module.Array)
 
 
+def is_formula(given: object) -> bool:
+    return isinstance(given, str) or callable(given)
+
+
 def _is_array(array: object) -> bool:
     return isinstance(array, np.ndarray | Generated) or is_device_array(array)
 
 
 def as_array(array: Any) -> Any:
     """A PyOpenCL or generated array as it is, and anything else as a NumPy array."""
-    if isinstance(array, np.ma.MaskedArray):
+    if type(array) is np.ndarray or isinstance(array, Generated) or is_device_array(array):
+        converted = array
+    elif isinstance(array, np.ma.MaskedArray):
         raise TypeError("the mask of a masked array would be lost; pass its compressed() items")
-    as_it_is = isinstance(array, Generated) or is_device_array(array)
-    converted = array if as_it_is else np.asarray(array)
+    else:
+        converted = view_of(array) if is_tensor(array) else numpy_items(array)
     if converted.dtype.hasobject:
         raise TypeError(f"expected an array without Python objects, not {array!r:.60}")
     return converted

@@ -13,9 +13,10 @@ from . import _core
 from ._arrays import AnyArray, Generated, as_array, as_integers, is_device_array, require_shape
 from ._call import ArrayT, Call, Options
 from ._errors import InvalidData
-from ._moves import INDEX, formula
+from ._moves import formula
 from ._start import start
-from ._types import DType, is_real, native
+from ._tensors import taking_tensors
+from ._types import INDEX, DType, is_complex, is_real, native
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -31,12 +32,12 @@ def _checked_weights(call: Call[Any], weights: AnyArray | None, allow_complex: b
         return None
     array = as_array(weights)
     require_shape(array.shape, call.array.shape, "weights")
-    is_complex = array.dtype.name in ("complex64", "complex128")
-    if not (is_real(array.dtype) or (allow_complex and is_complex)):
+    if not (is_real(array.dtype) or (allow_complex and is_complex(array.dtype))):
         raise TypeError(f"weights cannot have dtype {array.dtype}")
     return array
 
 
+@taking_tensors
 def bincount(
     x: ArrayT | Generated,
     weights: AnyArray | None = None,
@@ -115,19 +116,20 @@ def _tally(
 
 def _weigh(call: Call[Any], edges: NDArray[Any], weights: Any) -> NDArray[Any]:
     """As NumPy does, adds in a wide type, and gives the sums in that of the weights."""
-    wide: DType = _DOUBLE if call.has_fp64 else np.dtype(np.float32)
+    wide: DType = _DOUBLE if call.types.has_fp64 else np.dtype(np.float32)
     if weights.dtype.kind in "biu":
         wide = np.dtype(np.uint64) if weights.dtype.kind == "u" else _COUNT
     if weights.dtype.kind != "c":
         return call.fetch(_tally(call, edges, wide, call.read(weights))).astype(weights.dtype)
     sums = np.zeros(max(edges.size - 1, 0), weights.dtype)
     for name, part in (("real", sums.real), ("imag", sums.imag)):
-        of_part = _core.Expression(f"x.{name}")
+        of_part = call.expression(operator.attrgetter(name), weights.dtype, part.dtype)
         parts = call.read(weights).transformed(call.types.of(part.dtype), of_part)
         part[:] = call.fetch(_tally(call, edges, wide, parts))
     return sums
 
 
+@taking_tensors
 def histogram(
     a: ArrayT | Generated,
     bins: int | str | AnyArray = 10,

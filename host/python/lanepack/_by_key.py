@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._arrays import AnyArray, Generated, as_array, require_shape
+from ._arrays import AnyArray, Formula, Generated, as_array, require_shape
 from ._call import ArrayT, Call, Options
 from ._operators import Fold, Operator
 from ._start import start
+from ._tensors import taking_tensors
 from ._unique import equality
 
 if TYPE_CHECKING:
@@ -27,14 +28,15 @@ def _beside_keys(call: Call[Any], values: AnyArray) -> Any:
     return beside
 
 
+@taking_tensors
 def reduce_by_key(
     keys: ArrayT | Generated,
     values: AnyArray,
     op: Operator = np.add,
     *,
-    equal: str | None = None,
+    equal: Formula | None = None,
     dtype: DTypeLike | None = None,
-    map_expr: str | None = None,
+    map_expr: Formula | None = None,
     **options: Unpack[Options],
 ) -> tuple[ArrayT, ArrayT]:
     """The first key of each run of equal keys, and the total of the values beside the run."""
@@ -52,15 +54,16 @@ def reduce_by_key(
         return firsts.take(count), totals.take(count)
 
 
+@taking_tensors
 def inclusive_scan_by_key(
     keys: ArrayT | Generated,
     values: AnyArray,
     op: Operator = np.add,
     *,
-    equal: str | None = None,
+    equal: Formula | None = None,
     dtype: DTypeLike | None = None,
     out: ArrayT | None = None,
-    map_expr: str | None = None,
+    map_expr: Formula | None = None,
     **options: Unpack[Options],
 ) -> ArrayT:
     """The total of each value's run, up to and including it."""
@@ -73,16 +76,17 @@ def inclusive_scan_by_key(
         return room.take(call.size)
 
 
+@taking_tensors
 def exclusive_scan_by_key(
     keys: ArrayT | Generated,
     values: AnyArray,
     op: Operator = np.add,
     *,
-    equal: str | None = None,
+    equal: Formula | None = None,
     initial: Any = None,
     dtype: DTypeLike | None = None,
     out: ArrayT | None = None,
-    map_expr: str | None = None,
+    map_expr: Formula | None = None,
     **options: Unpack[Options],
 ) -> ArrayT:
     """The total of `initial` and the values before each in its run."""

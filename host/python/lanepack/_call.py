@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-import dataclasses
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -13,10 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import Generated, Shape, as_array, is_device_array
+from ._arrays import Formula, Generated, Shape, as_array, is_device_array
 from ._engine import Engine, engine_for
 from ._errors import Error
-from ._types import DType, Types, native, scalar_beside
+from ._process import leave_driver
+from ._trace.source import Source, in_device_type
+from ._trace.tracing import Function
+from ._types import BOOL, INDEX, DType, Types, native, scalar_beside
+from ._warnings import check_expression
 
 if TYPE_CHECKING:
     import pyopencl as cl
@@ -41,12 +43,12 @@ class Options(TypedDict, total=False):
     engine: Engine | None
 
 
-@dataclasses.dataclass
 class Room(Generic[ArrayT]):
     """An output."""
 
-    span: _core.Span
-    _collect: Callable[[Shape], ArrayT]
+    def __init__(self, span: _core.Span, collect: Callable[[Shape], ArrayT]) -> None:
+        self.span = span
+        self._collect: Callable[[Shape], ArrayT] = collect
 
     def take(self, *shape: int) -> ArrayT:
         """After the call has run, its first items as an array of that shape."""
@@ -54,16 +56,17 @@ class Room(Generic[ArrayT]):
 
 
 class Call(ABC, Generic[ArrayT]):
-    def __init__(self, array: Any, options: Options, cleanup: contextlib.ExitStack) -> None:
+    """`start` makes one, for a `with` statement."""
+
+    def __init__(self, array: Any, options: Options) -> None:
         self.array = array
         self.size = math.prod(array.shape)
         self.dtype: DType = array.dtype
-        self.types = Types()
-        self.types.of(self.dtype)
-        self._options = options
-        self._cleanup = cleanup
+        self.options = options
         queue = options.get("queue")
         self._engine = engine_for(options.get("engine"), queue)
+        self.types = Types(self._engine._has_fp64)
+        self.types.of(self.dtype)
         core = self._engine._core
         self._on = _core.Call(core, queue.int_ptr if queue else core.queue())
         self._wait_for(options.get("wait_for") or ())
@@ -71,17 +74,31 @@ class Call(ABC, Generic[ArrayT]):
         self._started: _core.Pending | None = None
         self._result: _core.Span | None = None
         # By the id of an array, which is held so that no other gets that id.
-        self._spans: dict[int, tuple[Any, _core.Span]] = {}
+        self._spans: dict[tuple[int, bool], tuple[Any, _core.Span]] = {}
+        # Where traced functions report, and the error that each byte stands for.
+        self._faults: list[tuple[Room[ArrayT], list[Exception]]] = []
 
-    @property
-    def has_fp64(self) -> bool:
-        return self._engine._core.has_fp64()
+    def __enter__(self) -> Call[ArrayT]:
+        return self
 
-    def read(self, array: Any) -> _core.Span:
-        """The items in C order. However often it is read, an array goes to the device once."""
-        if id(array) not in self._spans:
-            self._spans[id(array)] = array, self._load(array)
-        return self._spans[id(array)][1]
+    def __exit__(self, failed: object, *_: object) -> None:
+        try:
+            for room, errors in () if failed else self._faults:
+                for k in np.flatnonzero(self.fetch(room.take(len(errors)))):
+                    raise errors[k]
+        finally:
+            self._close()
+            leave_driver()
+
+    def read(self, array: Any, as_flags: bool = False) -> _core.Span:
+        """The items in C order. However often it is read, an array goes to the device once.
+
+        NumPy takes any byte but 0 for True. Unless they are only flags, bools are made 0 or 1.
+        """
+        key = id(array), array.dtype == BOOL and not as_flags and not isinstance(array, Generated)
+        if key not in self._spans:
+            self._spans[key] = array, self._load_bools(array) if key[1] else self._load(array)
+        return self._spans[key][1]
 
     def fetch(self, array: Any) -> NDArray[Any]:
         """The items on the host."""
@@ -123,21 +140,71 @@ class Call(ABC, Generic[ArrayT]):
 
     def most_items(self, dtype: DType) -> int:
         """How many fit in one buffer."""
-        return self._engine._core.max_allocation() // native(dtype).itemsize
+        return self._engine._max_allocation // native(dtype).itemsize
 
-    def expression(self, text: str, item: DType, result: DType | None = None) -> _core.Expression:
-        """`item` is the type of its variables, and `result` that which it is stored as."""
-        if not isinstance(text, str):
-            raise TypeError(f"an expression is a string of OpenCL C, not {type(text).__name__}")
-        made = _core.Expression(f"({text}\n) != 0" if result == np.bool_ else text)
+    def traced(self, given: Formula | Function, /, **variables: DType) -> str | Function:
+        """Traces a function of these variables, in this order. Text stays as it is."""
+        if isinstance(given, str | Function):
+            return given
+        if not callable(given):
+            raise TypeError(
+                f"expected a function or a string of OpenCL C, not {type(given).__name__}"
+            )
+        return Function(given, variables, self.array.shape)
+
+    def expression(
+        self, given: Formula | Function, item: DType, result: DType | None = None
+    ) -> _core.Expression:
+        """`item` is the type of its variables, which are `x` and `i` unless it has been `traced`.
+
+        It is stored as `result`. Without one it is a predicate.
+        """
+        text = given if isinstance(given, str) else self.traced(given, x=item, i=INDEX)
+        if isinstance(text, Function):
+            stored = BOOL if result is None else native(result)
+            return self.bound(Source(self.types, text.stored_as(stored), stored))
+        made, named = self._with_extra_args(text, item)
+        check_expression(made, text, self.types, item, None if result == BOOL else result, named)
+        if result == BOOL:
+            made, _ = self._with_extra_args(f"({text}\n) != 0", item)
+        return made.with_source(self.options.get("preamble", ""))
+
+    def _with_extra_args(self, text: str, item: DType) -> tuple[_core.Expression, tuple[Any, ...]]:
+        """Also gives the names, with the dtype of each and whether it is a table."""
+        made, named = _core.Expression(text), []
         for name, given in self._extra_args.items():
             if isinstance(given, Generated):
                 raise TypeError(f"the table {name!r} must be in memory, and cannot be Generated")
-            if is_device_array(given) or np.ndim(given) > 0:
-                made = made.bind(name, self.read(as_array(given)))
+            held: Any = given if isinstance(given, (int, float, np.generic)) else as_array(given)
+            if is_device_array(held) and held.shape == () and made.uses_as_number(name):
+                held = self.fetch(held)
+            if is_table := is_device_array(held) or getattr(held, "ndim", 0) > 0:
+                made = made.bind(name, self._table(held))
             else:
-                made = made.bind(name, self.types.value(scalar_beside(given, native(item))))
-        return made.with_source(self._options.get("preamble", ""))
+                held = scalar_beside(held, native(item))
+                made = made.bind(name, self.types.value(held))
+            named.append((name, held.dtype, is_table))
+        return made, tuple(named)
+
+    def bound(self, source: Source, rows: range = range(0)) -> _core.Expression:
+        """A traced function. What it has in place of a value or a table is called with `rows`."""
+        made = _core.Expression(source.text)
+        for name, (given, dtype) in source.values.items():
+            value = in_device_type(given(rows) if callable(given) else given, dtype)
+            made = made.bind(name, self.types.value(value))
+        for name, (given, dtype) in source.tables.items():
+            held = self.read(given(rows) if callable(given) else given, as_flags=True)
+            viewed = _core.Span(
+                held.memory(), self.types.of(dtype), held.byte_offset(), held.size()
+            )
+            made = made.bind(name, viewed)
+        if source.errors:
+            room = self.room(len(source.errors), np.dtype(np.uint8), partial=True)
+            self._faults.append((room, source.errors))
+            made = made.bind("faults", room.span)
+        for text in source.sources:
+            made = made.with_source(text)
+        return made
 
     def leave_result_in(self, room: Room[ArrayT]) -> None:
         """Holds for the next `run`."""
@@ -174,11 +241,21 @@ class Call(ABC, Generic[ArrayT]):
 
     def _load(self, array: Any) -> _core.Span:
         if isinstance(array, Generated):
-            item_at = self.expression(array.expression, array.dtype, array.dtype)
+            given = array.expression
+            traced = Function(given, {"i": INDEX}, array.shape) if callable(given) else given
+            item_at = self.expression(traced, array.dtype, array.dtype)
             return _core.Span.generated(self.types.of(array.dtype), array.size, item_at)
         if is_device_array(array):
             raise TypeError("a PyOpenCL array cannot serve a call on a NumPy array; get() it first")
         return self._lend(np.ascontiguousarray(array, native(array.dtype)))
+
+    def _load_bools(self, array: Any) -> _core.Span:
+        if isinstance(array, np.ndarray) and array.size > 0 and array.view(np.uint8).max() > 1:
+            return self._load(array.view(np.uint8) != 0)
+        return self.read(array, as_flags=True)
+
+    def _table(self, array: Any) -> _core.Span:
+        return self.read(array)
 
     def _require_fit(self, size: int, dtype: DType) -> None:
         if size > self.most_items(dtype):
@@ -186,6 +263,9 @@ class Call(ABC, Generic[ArrayT]):
                 f"the result needs {size} items of {dtype}, "
                 f"and the device takes {self.most_items(dtype)} in one buffer"
             )
+
+    @abstractmethod
+    def _close(self) -> None: ...
 
     @abstractmethod
     def _wait_for(self, events: Iterable[cl.Event]) -> None: ...

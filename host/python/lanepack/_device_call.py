@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import weakref
 from collections.abc import Iterable
 from typing import Any
@@ -17,21 +16,22 @@ from ._arrays import Shape, is_device_array
 from ._call import Call, Options, Room
 from ._engine import Engine, handle_of
 from ._gather import gather
-from ._types import DType, native
+from ._moves import copy
+from ._types import BOOL, DType, native
 
 _gather_programs: weakref.WeakKeyDictionary[Engine, dict[int, cl.Program]]
 _gather_programs = weakref.WeakKeyDictionary()
 
 
 class DeviceCall(Call[Array]):
-    def __init__(self, array: Array, options: Options, cleanup: contextlib.ExitStack) -> None:
+    def __init__(self, array: Array, options: Options) -> None:
         queue = options.get("queue") or array.queue
         if queue is None:
             raise ValueError("the array has no queue; pass one as queue=")
         self._queue = queue
         self._events: list[cl.Event] = []
         self._temporaries: list[object] = []
-        super().__init__(array, {**options, "queue": queue}, cleanup)
+        super().__init__(array, {**options, "queue": queue})
 
     def fetch(self, array: Any) -> NDArray[Any]:
         if not is_device_array(array):
@@ -60,6 +60,20 @@ class DeviceCall(Call[Array]):
             return super()._load(array)
         memory, offset = self._contiguous(array)
         return self._span(memory, array.dtype, offset, int(array.size))
+
+    def _load_bools(self, array: Any) -> _core.Span:
+        if not is_device_array(array):
+            return super()._load_bools(array)
+        flags = self.read(array, as_flags=True)
+        return flags.transformed(self.types.of(BOOL), _core.Expression("x != 0"))
+
+    def _table(self, array: Any) -> _core.Span:
+        if array.dtype != BOOL or not is_device_array(array):
+            return self.read(array)
+        return copy(self, self.read(array), self.scratch(int(array.size), BOOL))
+
+    def _close(self) -> None:
+        """The driver keeps the buffers until it has done with them."""
 
     def _contiguous(self, array: Array) -> tuple[Any, int]:
         """The buffer and the offset of the items in C order."""

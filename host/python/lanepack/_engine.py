@@ -44,6 +44,7 @@ class Engine:
             self._core = _core.Engine.on_device("" if device is None else str(device), *forced)
         else:
             self._core = _core.Engine.on_queue(handle_of(device, "CommandQueue"), *forced)
+        self._has_fp64, self._max_allocation = self._core.has_fp64(), self._core.max_allocation()
 
     @property
     def device_name(self) -> str:

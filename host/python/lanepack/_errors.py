@@ -29,6 +29,14 @@ class InvalidData(Error, ValueError, IndexError):
     """Offsets, indices or counts were out of range. An `out` then holds no result."""
 
 
+class TraceError(Error, TypeError):
+    """A function does something that cannot be traced. The message says what to write."""
+
+
+class ExpressionWarning(UserWarning):
+    """An expression is legal OpenCL C, but almost surely means something else than was meant."""
+
+
 class OpenCLError(Error):
     """An OpenCL call failed with `status`."""
 

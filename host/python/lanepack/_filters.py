@@ -8,8 +8,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from . import _core
-from ._arrays import AnyArray, Shape, as_array, require_shape
-from ._call import Call
+from ._arrays import AnyArray, Formula, Shape, as_array, is_formula, require_shape
+from ._call import Call, Options
+from ._tables import predicate
+from ._tables.bits import Bits, Stretch
+from ._tables.columns import with_nulls
+from ._tables.kinds import Table, alone, table_of
 from ._types import is_real
 
 
@@ -18,7 +22,7 @@ class Stencil:
     """Keeps an item where `predicate` holds for `x`, the item at the same place in `array`."""
 
     array: AnyArray
-    predicate: str
+    predicate: Formula
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -29,33 +33,71 @@ class Bitmask:
     first_bit: int = 0
 
 
-Filter: TypeAlias = "str | Stencil | Bitmask | AnyArray"
+Filter: TypeAlias = "Formula | Stencil | Bitmask | AnyArray"
 
 
-def filter_of(call: Call[Any], keep: Filter, row: Shape = ()) -> _core.Filter:
-    """A mask judges rows of the shape `row`."""
+def kept_rows(table: Table, keep: Any, options: Options, invert: bool = False) -> Bits:
+    """With `invert`, those for which the filter is false. A null is neither."""
+    if callable(keep):
+        return predicate.by_function(table, keep, options, invert)
     if isinstance(keep, str):
+        if table.names is not None:
+            raise TypeError(
+                "say which column is judged: lambda r: r['name'] > 0, or Stencil(column, 'x > 0')"
+            )
+        return predicate.by_expression(table.column(0), keep, options, invert)
+    if isinstance(keep, Bitmask):
+        source = np.ascontiguousarray(_checked_bytes(keep, table.size)).reshape(-1)
+        bits = Bits.joined([Stretch(source, keep.first_bit, table.size)])
+        return ~bits if invert else bits
+    judged = table_of(keep.array if isinstance(keep, Stencil) else keep)
+    if judged.size != table.size:
+        raise ValueError(f"the filter has {judged.size} rows, and the table {table.size}")
+    if isinstance(keep, Stencil):
+        return kept_rows(judged, keep.predicate, options, invert)
+    if judged.names is not None:
+        raise TypeError("a mask is one column, not a table")
+    return predicate.by_mask(judged.column(0), invert)
+
+
+def past_nulls(array: Any, keep: Any, options: Options, invert: bool = False) -> tuple[Any, bool]:
+    """A filter for `array` in which no null can be judged, and whether to invert it."""
+    judged = array if is_formula(keep) else keep.array if isinstance(keep, Stencil) else keep
+    if type(judged) is np.ndarray or (column := with_nulls(judged)) is None:
+        return keep, invert
+    return kept_rows(alone(column), keep, options, invert).flags, False
+
+
+def _checked_bytes(keep: Bitmask, size: int) -> Any:
+    bits = as_array(keep.bits)
+    if bits.dtype != np.uint8:
+        raise TypeError(f"a bitmask has dtype uint8, not {bits.dtype}")
+    if keep.first_bit < 0 or keep.first_bit + size > 8 * bits.size:
+        raise ValueError(f"{8 * bits.size} bits lack {size} from bit {keep.first_bit}")
+    return bits
+
+
+def filter_of(call: Call[Any], keep: Any, row: Shape = ()) -> _core.Filter:
+    """A mask judges rows of the shape `row`."""
+    if is_formula(keep):
         return _core.Filter(call.expression(keep, call.dtype))
     if isinstance(keep, Bitmask):
-        bits = as_array(keep.bits)
-        if bits.dtype != np.uint8:
-            raise TypeError(f"a bitmask has dtype uint8, not {bits.dtype}")
-        if keep.first_bit < 0 or keep.first_bit + call.size > 8 * bits.size:
-            raise ValueError(f"{8 * bits.size} bits lack {call.size} from bit {keep.first_bit}")
-        return _core.Filter.bitmask(call.read(bits), call.size, keep.first_bit)
+        bits = call.read(_checked_bytes(keep, call.size))
+        return _core.Filter.bitmask(bits, call.size, keep.first_bit)
+    keep, _ = past_nulls(call.array, keep, call.options)
     judged = as_array(keep.array if isinstance(keep, Stencil) else keep)
     if not isinstance(keep, Stencil) and not is_real(judged.dtype):
         raise TypeError(f"a mask holds bools or real numbers, not {judged.dtype}")
     require_shape(judged.shape + row, call.array.shape, "the filter")
-    span = call.read(judged)
     if isinstance(keep, Stencil):
-        return _core.Filter.stencil(span, call.expression(keep.predicate, judged.dtype))
-    return _core.Filter.flags(span)
+        test = call.expression(keep.predicate, judged.dtype)
+        return _core.Filter.stencil(call.read(judged), test)
+    return _core.Filter.flags(call.read(judged, as_flags=True))
 
 
 def row_of(call: Call[Any], keep: Filter) -> Shape:
     """As in NumPy, a mask over the leading axes judges what lies along the others."""
-    if isinstance(keep, str | Stencil | Bitmask):
+    if is_formula(keep) or isinstance(keep, (Stencil, Bitmask)):
         return ()
     leading, shape = as_array(keep).shape, call.array.shape
     return tuple(shape[len(leading) :]) if shape[: len(leading)] == leading else ()

@@ -9,14 +9,17 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._arrays import AnyArray, Generated, as_array, scalar_if_host
+from ._arrays import AnyArray, Formula, Generated, as_array, scalar_if_host
 from ._axes import Lines
 from ._call import ArrayT, Call, Options, Room
 from ._moves import LinedResult, indices, lined_up, reorders, transpose
 from ._operators import Fold, Operator, identity_of
 from ._segments import reduce_segments, scan_segments
 from ._start import start
-from ._types import result_type
+from ._tables.columns import with_nulls
+from ._tables.selection import Selection
+from ._tensors import taking_tensors
+from ._types import INDEX, result_type
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -38,6 +41,7 @@ def _scan_along(call: Call[Any], fold: Fold, axis: int, out: Any, exclusive: boo
     return result.take()
 
 
+@taking_tensors
 def inclusive_scan(
     array: ArrayT | Generated,
     op: Operator = np.add,
@@ -45,7 +49,7 @@ def inclusive_scan(
     axis: int | None = None,
     dtype: DTypeLike | None = None,
     out: ArrayT | None = None,
-    map_expr: str | None = None,
+    map_expr: Formula | None = None,
     **options: Unpack[Options],
 ) -> ArrayT:
     """The total up to and including each item, as `np.cumsum`. See `reduce` for the arguments."""
@@ -58,6 +62,7 @@ def inclusive_scan(
         return room.take(call.size)
 
 
+@taking_tensors
 def exclusive_scan(
     array: ArrayT | Generated,
     op: Operator = np.add,
@@ -66,7 +71,7 @@ def exclusive_scan(
     initial: Any = None,
     dtype: DTypeLike | None = None,
     out: ArrayT | None = None,
-    map_expr: str | None = None,
+    map_expr: Formula | None = None,
     **options: Unpack[Options],
 ) -> ArrayT:
     """The total of `initial` and the items before each. A ufunc needs no `initial`."""
@@ -82,36 +87,42 @@ def exclusive_scan(
         return room.take(call.size)
 
 
+@taking_tensors
 def scan_into(
     array: ArrayT | Generated,
-    result: str,
+    result: Formula,
     op: Operator = np.add,
     *,
-    position: str | None = None,
+    position: Formula | None = None,
     initial: Any = None,
     dtype: DTypeLike | None = None,
     result_dtype: DTypeLike | None = None,
     out: ArrayT | None = None,
-    map_expr: str | None = None,
+    map_expr: Formula | None = None,
     **options: Unpack[Options],
 ) -> ArrayT:
     """Scans the items, and writes `result` for each, at `position` or else at its own index.
 
-    Both are expressions in the item `x`, its index `i`, the `total` up to and including it, and the
-    total `before` it. A position outside the output, such as -1, writes nothing, and no two items
-    may name the same. `dtype` is the totals' type, and the output's unless `result_dtype` or `out`
-    says otherwise. What is not written is zero in a new output, and stays as it is in `out`.
+    Both use the item `x`, its index `i`, the `total` up to and including it, and the total `before`
+    it; a function names those that it wants. A position outside the output, such as -1, writes
+    nothing, and no two items may name the same. `dtype` is the totals' type, and the output's
+    unless `result_dtype`, `out` or a function says otherwise. What is not written is zero in a new
+    output, and stays as it is in `out`.
     """
     with start(array, options) as call:
         fold = Fold(call, call.dtype, op, dtype, None, map_expr, initial)
         seed = fold.initial or identity_of(call, op, fold.dtype)
-        written = result_type(result_dtype, out, fold.dtype)
+        variables = {"x": call.dtype, "i": INDEX, "total": fold.dtype, "before": fold.dtype}
+        traced = call.traced(result, **variables)
+        written = result_type(result_dtype, out, getattr(traced, "dtype", fold.dtype))
         if out is None:
             room = call.exact_room((call.size,), written, partial=position is not None)
         else:
             room = call.room(call.size, written, out, partial=position is not None)
-        made = call.expression(result, call.dtype, written)
-        place = None if position is None else call.expression(position, call.dtype)
+        made = call.expression(traced, call.dtype, written)
+        place = None
+        if position is not None:
+            place = call.expression(call.traced(position, **variables), call.dtype, INDEX)
         output = _core.ScanOutput(room.span, made, place)
         call.run(_core.scan_into, call.read(call.array), output, seed, fold.operation)
         return room.take(call.size) if out is None or position is None else room.take(*out.shape)
@@ -126,15 +137,16 @@ def _reduce_all(call: Call[Any], fold: Fold, room: Room[Any]) -> None:
         call.run(_core.reduce_from, items, fold.initial, fold.operation)
 
 
-def _reduce_lines(call: Call[Any], fold: Fold, lines: Lines, room: Room[Any]) -> None:
+def reduce_lines(call: Call[Any], fold: Fold, lines: Lines, totals: _core.Span) -> None:
     if lines.length > 0:
         parts = _core.Segments.of_length(lines.length)
     else:
         parts = _core.Segments.by_offsets(indices(call, math.prod(lines.across) + 1, "0"))
     items = _lined_up(call, fold, lines)
-    reduce_segments(call, fold, items, parts, room.span)
+    reduce_segments(call, fold, items, parts, totals)
 
 
+@taking_tensors
 def reduce(
     array: AnyArray,
     op: Operator = np.add,
@@ -142,18 +154,25 @@ def reduce(
     axis: int | tuple[int, ...] | None = None,
     initial: Any = None,
     dtype: DTypeLike | None = None,
-    map_expr: str | None = None,
+    map_expr: Formula | None = None,
     commutative: bool = False,
     **options: Unpack[Options],
 ) -> Any:
     """The total of `initial` and the items, along `axis` or else along all axes.
 
     A result without axes is a NumPy scalar, or a PyOpenCL array of shape ().
-    `op` is a ufunc such as `np.add` or `np.maximum`, or an associative expression in `a`, the
-    earlier, and `b`; `commutative=True` promises that they may be swapped, which is faster.
-    `map_expr`, in `x` and its index `i` in C order, makes each item's share. As in NumPy, sums and
-    products of integers have 64 bits unless `dtype` says otherwise.
+    `op` is a ufunc such as `np.add` or `np.maximum`, or an associative function or expression of
+    `a`, the earlier, and `b`; `commutative=True` promises that they may be swapped, which is
+    faster. `map_expr`, of `x` and its index `i` in C order, makes each item's share. As in NumPy,
+    sums and products of integers have 64 bits unless `dtype` says otherwise. Nulls are skipped.
     """
+    if (
+        map_expr is None
+        and (column := with_nulls(array))
+        and column.dtype is not None
+        and column.valid
+    ):
+        array = Selection(column.valid, options).move(column.items())
     with start(as_array(array), options) as call:
         fold = Fold(call, call.dtype, op, dtype, None, map_expr, initial, commutative)
         lines = Lines.along_all(call.array.shape, axis)
@@ -164,22 +183,5 @@ def reduce(
         if math.prod(lines.across) == 1:
             _reduce_all(call, fold, room)
         else:
-            _reduce_lines(call, fold, lines, room)
+            reduce_lines(call, fold, lines, room.span)
         return scalar_if_host(room.take(*lines.across))
-
-
-def _find(algorithm: Any, array: AnyArray, options: Options) -> int:
-    with start(as_array(array), options) as call:
-        if call.size == 0:
-            raise ValueError("an empty array has no smallest or largest item")
-        return int(call.run(algorithm, call.read(call.array)).index())
-
-
-def argmin(array: AnyArray, **options: Unpack[Options]) -> int:
-    """The index in C order of the first smallest item, or of the first NaN, as `np.argmin`."""
-    return _find(_core.arg_min, array, options)
-
-
-def argmax(array: AnyArray, **options: Unpack[Options]) -> int:
-    """The index in C order of the first largest item, or of the first NaN, as `np.argmax`."""
-    return _find(_core.arg_max, array, options)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arrays import Shape
-from ._call import Call, Room
+from ._call import Call, Options, Room
 from ._engine import handle_of
 from ._types import DType, native
 
@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 
 
 class HostCall(Call[NDArray[Any]]):
+    def __init__(self, array: Any, options: Options) -> None:
+        # Each with its memory, which must live until the device has done with it.
+        self._loans: list[tuple[_core.HostArray, NDArray[Any]]] = []
+        super().__init__(array, options)
+
     def deliver(self, array: NDArray[Any]) -> NDArray[Any]:
         return array
 
@@ -32,7 +37,7 @@ class HostCall(Call[NDArray[Any]]):
     def _lend(self, flat: NDArray[Any]) -> _core.Span:
         item = self.types.of(flat.dtype)
         lent = _core.HostArray.input(self._on, flat.ctypes.data, item, flat.size)
-        self._close_later(lent, flat)
+        self._loans.append((lent, flat))
         return lent.items()
 
     def _new_scratch(self, size: int, dtype: DType) -> _core.Span:
@@ -45,7 +50,7 @@ class HostCall(Call[NDArray[Any]]):
         first = -block.ctypes.data % _core.HostArray.alignment
         lend = _core.HostArray.in_place if partial else _core.HostArray.output
         lent = lend(self._on, block.ctypes.data + first, _core.Type("uchar"), padded)
-        self._close_later(lent, block)
+        self._loans.append((lent, block))
 
         def collect(shape: Shape) -> NDArray[Any]:
             used = math.prod(shape) * dtype.itemsize
@@ -63,7 +68,7 @@ class HostCall(Call[NDArray[Any]]):
             raise ValueError("out is read-only")
         lend = _core.HostArray.in_place if partial else _core.HostArray.output
         lent = lend(self._on, out.ctypes.data, self.types.of(out.dtype), out.size)
-        self._close_later(lent, out)
+        self._loans.append((lent, out))
 
         def collect(shape: Shape) -> NDArray[Any]:
             count = math.prod(shape)
@@ -77,6 +82,6 @@ class HostCall(Call[NDArray[Any]]):
         if self._started is not None:
             self._started.wait()
 
-    def _close_later(self, lent: _core.HostArray, memory: NDArray[Any]) -> None:
-        # The argument keeps the memory alive until the device has done with it.
-        self._cleanup.callback(lambda _: lent.close(), memory)
+    def _close(self) -> None:
+        for lent, _ in self._loans:
+            lent.close()

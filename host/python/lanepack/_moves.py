@@ -11,9 +11,8 @@ from . import _core
 from ._arrays import Shape
 from ._axes import Lines
 from ._call import Call
-from ._types import DType
+from ._types import INDEX, DType
 
-INDEX = np.dtype(np.int64)
 _TRUSTED = _core.TakeOptions(_core.IndexMode.CLIP, 1, 1)
 
 

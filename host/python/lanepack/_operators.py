@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
+from ._arrays import Formula
 from ._call import Call
-from ._types import DType, result_type
+from ._types import INDEX, DType, is_complex, result_type
 
-Operator: TypeAlias = "np.ufunc | str"
+Operator: TypeAlias = "np.ufunc | Formula"
 
 # What each ufunc is for numbers, and for bools.
 _BUILT_IN: dict[Any, tuple[Any, Any]] = {
@@ -35,28 +36,40 @@ class Fold:
         op: Operator,
         dtype: DTypeLike | None,
         out: Any,
-        map_expr: str | None,
+        map_expr: Formula | None,
         initial: Any = None,
         commutative: bool = False,
     ) -> None:
-        if not isinstance(op, str) and op not in _BUILT_IN:
+        if isinstance(op, np.ufunc) and op not in _BUILT_IN:
             names = ", ".join(f"np.{known.__name__}" for known in _BUILT_IN)
-            raise TypeError(f"op is an expression in a and b, or one of {names}; not {op!r}")
-        default = item
+            raise TypeError(
+                f"op is a function or an expression of a and b, or one of {names}; not {op!r}"
+            )
+        share = None if map_expr is None else call.traced(map_expr, x=item, i=INDEX)
+        default = getattr(share, "dtype", item)
         if op in (np.add, np.multiply) and default.kind in "biu":
             default = np.dtype(np.uint64 if default.kind == "u" else np.int64)
         self.dtype: DType = result_type(dtype, out, default)
         of_bools = self.dtype.kind == "b"
+        # The device sees these as structs, which the library has no operators for.
+        of_structs = is_complex(self.dtype) or self.dtype.kind in "mM"
 
-        if isinstance(op, str):
-            self.combine = _core.Operation(call.expression(op, self.dtype, self.dtype))
+        if isinstance(op, np.ufunc) and not of_structs:
+            self.combine: _core.Operation = _BUILT_IN[op][of_bools]()
         else:
-            self.combine = _BUILT_IN[op][of_bools]()
-        if commutative:
+            traced = call.traced(op, a=self.dtype, b=self.dtype)
+            self.combine = _core.Operation(call.expression(traced, self.dtype, self.dtype))
+        if op is np.add:
+            self.combine = self.combine.monotonic()
+        if commutative or isinstance(op, np.ufunc):
             self.combine = self.combine.commutative()
         self.share: _core.Expression | None = None
-        if map_expr is not None or of_bools:
-            self.share = call.expression("x" if map_expr is None else map_expr, item, self.dtype)
+        if share is None and item != self.dtype and (of_structs or is_complex(item)):
+            share = call.traced(lambda x: x, x=item)
+        if share is not None or of_bools:
+            self.share = call.expression("x" if share is None else share, item, self.dtype)
+        if initial is None and of_structs:
+            initial = getattr(op, "identity", None)
         # The library's own identity has all eight bits set.
         if initial is None and of_bools and op in (np.multiply, np.minimum, np.bitwise_and):
             initial = True
@@ -77,8 +90,8 @@ class Fold:
 
 def identity_of(call: Call[Any], op: Operator, dtype: DType) -> _core.Value:
     """The total of no items, for an algorithm that must be given one."""
-    if isinstance(op, str):
-        raise ValueError("an operator that is an expression has no identity; pass initial=")
+    if not isinstance(op, np.ufunc) or dtype.kind in "mM":
+        raise ValueError("the operator has no identity; pass initial=")
     identity, component = op.identity, dtype[0] if dtype.names else dtype
     if identity is None and component.kind == "b":
         identity = op is np.minimum

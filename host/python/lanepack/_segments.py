@@ -13,11 +13,12 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._arrays import AnyArray, Generated, as_integers
+from ._arrays import AnyArray, Formula, Generated, as_integers
 from ._call import ArrayT, Call, Options
 from ._filters import Filter, filter_of
 from ._operators import Fold, Operator
 from ._start import start
+from ._tensors import taking_tensors
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -64,6 +65,7 @@ def scan_segments(
     )
 
 
+@taking_tensors
 def segmented_reduce(
     array: ArrayT | Generated,
     offsets: AnyArray | Heads,
@@ -72,7 +74,7 @@ def segmented_reduce(
     initial: Any = None,
     dtype: DTypeLike | None = None,
     out: ArrayT | None = None,
-    map_expr: str | None = None,
+    map_expr: Formula | None = None,
     **options: Unpack[Options],
 ) -> ArrayT:
     """The total of `initial` and each segment's items. See `reduce` for the arguments.
@@ -107,6 +109,7 @@ def _scan(call: Call[Any], fold: Fold, offsets: AnyArray | Heads, out: Any, excl
     return room.take(call.size)
 
 
+@taking_tensors
 def segmented_inclusive_scan(
     array: ArrayT | Generated,
     offsets: AnyArray | Heads,
@@ -114,7 +117,7 @@ def segmented_inclusive_scan(
     *,
     dtype: DTypeLike | None = None,
     out: ArrayT | None = None,
-    map_expr: str | None = None,
+    map_expr: Formula | None = None,
     **options: Unpack[Options],
 ) -> ArrayT:
     """The total of each item's segment, up to and including it.
@@ -126,6 +129,7 @@ def segmented_inclusive_scan(
         return cast(ArrayT, _scan(call, fold, offsets, out, exclusive=False))
 
 
+@taking_tensors
 def segmented_exclusive_scan(
     array: ArrayT | Generated,
     offsets: AnyArray | Heads,
@@ -134,7 +138,7 @@ def segmented_exclusive_scan(
     initial: Any = None,
     dtype: DTypeLike | None = None,
     out: ArrayT | None = None,
-    map_expr: str | None = None,
+    map_expr: Formula | None = None,
     **options: Unpack[Options],
 ) -> ArrayT:
     """The total of `initial` and the items before each in its segment.
@@ -146,6 +150,7 @@ def segmented_exclusive_scan(
         return cast(ArrayT, _scan(call, fold, offsets, out, exclusive=True))
 
 
+@taking_tensors
 def segmented_copy_if(
     array: ArrayT | Generated,
     offsets: AnyArray,

@@ -4,25 +4,53 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._arrays import AnyArray, Generated, Shape, as_array, may_overlap, require_shape
+from ._arrays import (
+    AnyArray,
+    Formula,
+    Generated,
+    Shape,
+    as_array,
+    is_formula,
+    may_overlap,
+    require_shape,
+)
 from ._call import ArrayT, Call, Options
 from ._errors import OutputTooSmall
-from ._filters import Filter, filter_of, row_of
-from ._moves import INDEX, copy, formula
+from ._filters import Filter, filter_of, kept_rows, past_nulls, row_of
+from ._moves import copy, formula
 from ._start import start
-from ._types import is_real, result_type
+from ._tables.columns import needs_own_kind, with_nulls
+from ._tables.kinds import table_of
+from ._tables.selection import Selection
+from ._tensors import is_tensor, like, taking_tensors
+from ._types import INDEX, is_complex, is_real, result_type
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+_Judged = TypeVar("_Judged")
+
+
+def _only_judged(
+    array: _Judged, keep: Filter, options: Options
+) -> tuple[_Judged | Generated, Filter]:
+    """For an algorithm that does not write the items, so that they may have nulls."""
+    if (column := with_nulls(array)) is None:
+        return array, keep
+    return Generated("0", column.size, np.uint8), past_nulls(array, keep, options)[0]
+
 
 def _copy(array: Any, keep: Filter, out: Any, options: Options, invert: bool, ordered: bool) -> Any:
+    if out is None and needs_own_kind(array):
+        table = table_of(array)
+        return table.selected(Selection(kept_rows(table, keep, options, invert), options))
+    keep, invert = past_nulls(array, keep, options, invert)
     with start(array, options) as call:
         if row := row_of(call, keep):
             return _copy_rows(call, as_array(keep), row, out, invert)
@@ -37,7 +65,7 @@ def _copy_rows(call: Call[Any], mask: Any, row: Shape, out: Any, invert: bool) -
     room, length = call.room(call.size, call.dtype, out), math.prod(row)
     if may_overlap(mask, out):
         chosen = _core.Filter.flags(
-            copy(call, call.read(mask), call.scratch(mask.size, mask.dtype))
+            copy(call, call.read(mask, as_flags=True), call.scratch(mask.size, mask.dtype))
         )
     if invert:
         chosen = ~chosen
@@ -53,6 +81,7 @@ def _copy_rows(call: Call[Any], mask: Any, row: Shape, out: Any, invert: bool) -
     return room.take(rows, *row)
 
 
+@taking_tensors
 def copy_if(
     array: ArrayT | Generated,
     keep: Filter,
@@ -63,12 +92,13 @@ def copy_if(
 ) -> ArrayT:
     """The kept items, as NumPy's `array[mask]` gives them.
 
-    `keep` is an expression in the item `x` and its index `i`, a mask, a `Stencil` or a `Bitmask`.
-    With `ordered=False` they come in any order, which is a little faster on a GPU.
+    `keep` is a function or an expression of the item `x` and its index `i`, a mask, a `Stencil` or
+    a `Bitmask`. With `ordered=False` they come in any order, which is a little faster on a GPU.
     """
     return cast(ArrayT, _copy(array, keep, out, options, invert=False, ordered=ordered))
 
 
+@taking_tensors
 def remove_if(
     array: ArrayT | Generated,
     drop: Filter,
@@ -84,7 +114,7 @@ def copy_columns_if(
     columns: Sequence[ArrayT], keep: Filter, **options: Unpack[Options]
 ) -> list[ArrayT]:
     """The kept items of arrays of one shape and any dtypes, by a mask, `Stencil` or `Bitmask`."""
-    if isinstance(keep, str):
+    if is_formula(keep):
         raise TypeError("say which column the predicate judges: Stencil(column, predicate)")
     if len(columns) == 0:
         return []
@@ -95,27 +125,34 @@ def copy_columns_if(
             rooms.append(call.room(call.size, column.dtype))
             pairs.append(_core.Column(call.read(column), rooms[-1].span))
         count = call.run(_core.copy_columns_if, pairs, filter_of(call, keep)).count()
-        return [room.take(count) for room in rooms]
+        taken = zip(columns, (room.take(count) for room in rooms), strict=True)
+        return [like(given, made) if is_tensor(given) else made for given, made in taken]
 
 
+@taking_tensors
 def transform_if(
     array: ArrayT | Generated,
-    transform: str,
+    transform: Formula,
     keep: Filter,
     *,
     dtype: DTypeLike | None = None,
     out: ArrayT | None = None,
     **options: Unpack[Options],
 ) -> ArrayT:
-    """`transform` of each kept item `x` and its index `i`, as `dtype`: by default the items'."""
+    """`transform` of each kept item `x` and its index `i`.
+
+    By default `dtype` is that of a function's result, and for a string the items'.
+    """
     with start(array, options) as call:
-        result = result_type(dtype, out, call.dtype)
+        traced = call.traced(transform, x=call.dtype, i=INDEX)
+        result = result_type(dtype, out, getattr(traced, "dtype", call.dtype))
         room = call.room(call.size, result, out)
-        made = call.expression(transform, call.dtype, result)
+        made = call.expression(traced, call.dtype, result)
         items, chosen = call.read(call.array), filter_of(call, keep)
         return room.take(call.run(_core.transform_if, items, room.span, made, chosen).count())
 
 
+@taking_tensors
 def indices_if(
     array: ArrayT | Generated,
     keep: Filter = "x != 0",
@@ -125,26 +162,30 @@ def indices_if(
     **options: Unpack[Options],
 ) -> ArrayT:
     """The kept items' indices in C order, as `np.flatnonzero`. `dtype` has 32 or 64 bits."""
+    array, keep = _only_judged(array, keep, options)
     with start(array, options) as call:
         room = call.room(call.size, result_type(dtype, out, np.dtype(np.int64)), out)
         chosen = filter_of(call, keep)
-        if isinstance(keep, str):
+        if is_formula(keep):
             started = call.run(_core.indices_if, call.read(call.array), room.span, chosen)
         else:
             started = call.run(_core.indices_of_filter, room.span, chosen)
         return room.take(started.count())
 
 
+@taking_tensors
 def nonzero(a: ArrayT | Generated, **options: Unpack[Options]) -> tuple[ArrayT, ...]:
     """For each axis, the indices of the items that are not zero, as `np.nonzero`."""
+    if with_nulls(a):
+        return (indices_if(a, **options),)
     with start(a, options) as call:
         shape = call.array.shape
         if not shape:
             raise ValueError("nonzero needs an array with at least one axis")
         if is_real(call.dtype):
-            chosen = _core.Filter.flags(call.read(call.array))
-        elif call.dtype.name in ("complex64", "complex128"):
-            either = _core.Expression("x.real != 0 || x.imag != 0")
+            chosen = _core.Filter.flags(call.read(call.array, as_flags=True))
+        elif is_complex(call.dtype):
+            either = call.expression(lambda x: x, call.dtype)
             chosen = _core.Filter.stencil(call.read(call.array), either)
         else:
             raise TypeError(f"nonzero takes bools and numbers, not {call.dtype}")
@@ -164,17 +205,20 @@ def nonzero(a: ArrayT | Generated, **options: Unpack[Options]) -> tuple[ArrayT, 
 
 def count_if(array: AnyArray, keep: Filter = "x != 0", **options: Unpack[Options]) -> int:
     """How many items are kept, as `np.count_nonzero`."""
+    array, keep = _only_judged(array, keep, options)
     with start(as_array(array), options) as call:
         chosen = filter_of(call, keep)
-        if isinstance(keep, str):
+        if is_formula(keep):
             return call.run(_core.count_if, call.read(call.array), chosen).count()
         return call.run(_core.count_of_filter, chosen).count()
 
 
+@taking_tensors
 def bitmask_if(
     array: ArrayT | Generated, keep: Filter = "x != 0", **options: Unpack[Options]
 ) -> ArrayT:
     """A bit an item, as `np.packbits(mask, bitorder="little")` and Apache Arrow have them."""
+    array, keep = _only_judged(array, keep, options)
     with start(array, options) as call:
         size = (call.size + 7) // 8
         room = call.room(size, np.dtype(np.uint8))
@@ -182,6 +226,7 @@ def bitmask_if(
         return room.take(size)
 
 
+@taking_tensors
 def partition_copy(
     array: ArrayT | Generated, keep: Filter, **options: Unpack[Options]
 ) -> tuple[ArrayT, ArrayT]:
@@ -193,6 +238,7 @@ def partition_copy(
         return kept.take(count), dropped.take(call.size - count)
 
 
+@taking_tensors
 def stable_partition(
     array: ArrayT | Generated,
     keep: Filter,

@@ -1,7 +1,8 @@
 """Stable sorts, and the items at the front of one.
 
 The order is NumPy's: -0 equals +0, and NaNs are last. They are last when descending too. `key` is
-an expression in the item `x` to order by in its place, as `key_dtype` or else as the items' dtype.
+a function or an expression of the item `x` to order by in its place. Its type is `key_dtype`, or
+else the function's own, or the items'.
 `bits=(first, last)` orders by that range of bits alone, as an unsigned number.
 """
 
@@ -15,13 +16,14 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._arrays import AnyArray, Generated, as_array, require_shape, scalar_if_host
+from ._arrays import AnyArray, Formula, Generated, as_array, require_shape, scalar_if_host
 from ._axes import Lines
 from ._call import ArrayT, Call, Options
-from ._moves import INDEX, LinedResult, indices, lined_up
+from ._moves import LinedResult, indices, lined_up
 from ._segments import checked_offsets
 from ._start import start
-from ._types import is_real
+from ._tensors import taking_tensors
+from ._types import INDEX, is_real
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -32,20 +34,21 @@ Bits = tuple[int, int] | None
 def _ordering(
     call: Call[Any],
     descending: bool,
-    key: str | None = None,
+    key: Formula | None = None,
     key_dtype: DTypeLike | None = None,
     bits: Bits = None,
 ) -> _core.Ordering:
     order = _core.Ordering.descending() if descending else _core.Ordering.ascending()
     if key is None and key_dtype is not None:
         raise TypeError("key_dtype is the type of key, which is not given")
-    measure = call.dtype if key_dtype is None else np.dtype(key_dtype)
+    traced = None if key is None else call.traced(key, x=call.dtype)
+    measure = getattr(traced, "dtype", call.dtype) if key_dtype is None else np.dtype(key_dtype)
     if not is_real(measure):
         raise TypeError(
             f"only real numbers have an order, not {measure}; give a key and a key_dtype"
         )
-    if key is not None:
-        order = order.by(call.types.of(measure), call.expression(key, call.dtype, measure))
+    if traced is not None:
+        order = order.by(call.types.of(measure), call.expression(traced, call.dtype, measure))
     if bits is not None:
         first, last = map(operator.index, bits)
         if not 0 <= first <= last <= 8 * measure.itemsize:
@@ -64,12 +67,13 @@ def _each(lines: Lines) -> _core.Segments:
     return _core.Segments.of_length(max(lines.length, 1))
 
 
+@taking_tensors
 def sort(
     array: ArrayT | Generated,
     axis: int | None = -1,
     *,
     descending: bool = False,
-    key: str | None = None,
+    key: Formula | None = None,
     key_dtype: DTypeLike | None = None,
     bits: Bits = None,
     out: ArrayT | None = None,
@@ -83,12 +87,13 @@ def sort(
         return cast(ArrayT, result.take())
 
 
+@taking_tensors
 def argsort(
     array: ArrayT | Generated,
     axis: int | None = -1,
     *,
     descending: bool = False,
-    key: str | None = None,
+    key: Formula | None = None,
     key_dtype: DTypeLike | None = None,
     bits: Bits = None,
     **options: Unpack[Options],
@@ -107,12 +112,13 @@ def argsort(
         return cast(ArrayT, result.take())
 
 
+@taking_tensors
 def sort_by_key(
     keys: ArrayT | Generated,
     values: AnyArray,
     *,
     descending: bool = False,
-    key: str | None = None,
+    key: Formula | None = None,
     key_dtype: DTypeLike | None = None,
     bits: Bits = None,
     **options: Unpack[Options],
@@ -131,12 +137,13 @@ def sort_by_key(
         return ordered.take(call.size), moved.take(call.size)
 
 
+@taking_tensors
 def segmented_sort(
     array: ArrayT | Generated,
     offsets: AnyArray,
     *,
     descending: bool = False,
-    key: str | None = None,
+    key: Formula | None = None,
     key_dtype: DTypeLike | None = None,
     bits: Bits = None,
     out: ArrayT | None = None,
@@ -151,6 +158,7 @@ def segmented_sort(
         return room.take(call.size)
 
 
+@taking_tensors
 def sorted_unique(array: ArrayT | Generated, **options: Unpack[Options]) -> tuple[ArrayT, ArrayT]:
     """As `np.unique(array, return_counts=True)`."""
     with start(array, options) as call:
@@ -163,6 +171,7 @@ def sorted_unique(array: ArrayT | Generated, **options: Unpack[Options]) -> tupl
         return items.take(count), counts.take(count)
 
 
+@taking_tensors
 def top_k(
     array: ArrayT | Generated,
     k: int,
@@ -170,7 +179,7 @@ def top_k(
     *,
     largest: bool = True,
     sorted: bool = True,
-    key: str | None = None,
+    key: Formula | None = None,
     key_dtype: DTypeLike | None = None,
     **options: Unpack[Options],
 ) -> tuple[ArrayT, ArrayT]:
@@ -188,13 +197,14 @@ def top_k(
         return items.take(), places.take()
 
 
+@taking_tensors
 def kth_item(
     array: AnyArray,
     k: int,
     axis: int | None = -1,
     *,
     descending: bool = False,
-    key: str | None = None,
+    key: Formula | None = None,
     key_dtype: DTypeLike | None = None,
     **options: Unpack[Options],
 ) -> tuple[Any, Any]:

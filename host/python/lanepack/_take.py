@@ -13,6 +13,8 @@ from ._axes import split_at
 from ._call import ArrayT, Call, Options
 from ._errors import InvalidData
 from ._start import start
+from ._tensors import taking_tensors
+from ._types import INDEX
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 _MODES = {mode.name.lower(): mode for mode in _core.IndexMode}
 
 
+@taking_tensors
 def take(
     a: AnyArray,
     indices: AnyArray,
@@ -95,12 +98,13 @@ def _repeat(call: Call[Any], counts: Any, axis: int | None) -> Any:
     elif extent == call.size:
         call.run(_core.repeat, items, call.read(counts), room.span)
     else:
-        sources = call.scratch(total, _moves.INDEX)
+        sources = call.scratch(total, INDEX)
         call.run(_core.repeat, _moves.indices(call, extent), call.read(counts), sources)
         call.run(_core.take, items, sources, room.span, rows)
     return room.take(*shape)
 
 
+@taking_tensors
 def repeat(
     a: ArrayT | Generated, repeats: AnyArray, axis: int | None = None, **options: Unpack[Options]
 ) -> ArrayT:

@@ -1,7 +1,7 @@
 """Runs of equal neighbours.
 
-`equal` is an expression in an item `b` and the one before it, `a`. Without it, items are compared
-with ==, so every NaN is a run of its own.
+`equal` is a function or an expression of an item `b` and the one before it, `a`. Without it, items
+are compared with ==, so every NaN is a run of its own.
 """
 
 from __future__ import annotations
@@ -12,21 +12,28 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
-from ._arrays import as_array, require_shape
+from ._arrays import Formula, as_array, require_shape
 from ._call import ArrayT, Call, Options
 from ._start import start
+from ._tensors import taking_tensors
+from ._types import is_complex
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-def equality(call: Call[Any], equal: str | None) -> _core.Expression | None:
-    return None if equal is None else call.expression(equal, call.dtype)
+def equality(call: Call[Any], equal: Formula | None) -> _core.Expression | None:
+    if equal is None:
+        if not is_complex(call.dtype) and call.dtype.kind not in "mM":
+            return None
+        equal = np.equal
+    return call.expression(call.traced(equal, a=call.dtype, b=call.dtype), call.dtype)
 
 
+@taking_tensors
 def unique(
     array: ArrayT,
-    equal: str | None = None,
+    equal: Formula | None = None,
     *,
     out: ArrayT | None = None,
     **options: Unpack[Options],
@@ -38,8 +45,9 @@ def unique(
         return room.take(started.count())
 
 
+@taking_tensors
 def unique_by_key(
-    keys: ArrayT, values: ArrayT, equal: str | None = None, **options: Unpack[Options]
+    keys: ArrayT, values: ArrayT, equal: Formula | None = None, **options: Unpack[Options]
 ) -> tuple[ArrayT, ArrayT]:
     """The first key of each run of equal keys, and the value beside it."""
     with start(keys, options) as call:
@@ -55,9 +63,10 @@ def unique_by_key(
         return firsts.take(count), others.take(count)
 
 
+@taking_tensors
 def run_length_encode(
     array: ArrayT,
-    equal: str | None = None,
+    equal: Formula | None = None,
     *,
     dtype: DTypeLike = np.int64,
     **options: Unpack[Options],

@@ -1,0 +1,82 @@
+"""A bit for each row, least significant first, as in Arrow."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+
+
+class Stretch(NamedTuple):
+    """Bits in somebody's bytes. Without bytes, all are set."""
+
+    bytes: NDArray[np.uint8] | None
+    first: int
+    size: int
+
+
+class Bits:
+    """Those past `size` are 0."""
+
+    def __init__(self, size: int, words: NDArray[np.uint64] | None = None) -> None:
+        self.size = size
+        self.words = np.zeros(size // 64 + 2, np.uint64) if words is None else words
+
+    @staticmethod
+    def joined(stretches: Sequence[Stretch]) -> Bits:
+        made, at = Bits(sum(each.size for each in stretches)), 0
+        for source, first, size in stretches:
+            source = np.full(size // 8 + 1, 255, np.uint8) if source is None else source
+            _core.copy_bits(source, first, size, made.words, at)
+            at += size
+        return made
+
+    @staticmethod
+    def where(flags: NDArray[Any]) -> Bits:
+        return Bits.joined([Stretch(np.packbits(flags, bitorder="little"), 0, flags.size)])
+
+    @property
+    def bytes(self) -> NDArray[np.uint8]:
+        return self.words.view(np.uint8)
+
+    @functools.cached_property
+    def count(self) -> int:
+        return _core.count_bits(self.words)
+
+    @functools.cached_property
+    def flags(self) -> NDArray[np.bool_]:
+        return np.unpackbits(self.bytes, count=self.size, bitorder="little").view(np.bool_)
+
+    def stretch(self) -> Stretch:
+        return Stretch(self.bytes, 0, self.size)
+
+    def part(self, first: int, size: int) -> Bits:
+        return self if size == self.size else Bits.joined([Stretch(self.bytes, first, size)])
+
+    def packed_by(self, mask: Bits) -> Bits:
+        made = Bits(mask.count)
+        _core.pack_bits(self.words, mask.words, made.words)
+        return made
+
+    def __and__(self, other: Bits) -> Bits:
+        return Bits(self.size, self.words & other.words)
+
+    def __or__(self, other: Bits) -> Bits:
+        return Bits(self.size, self.words | other.words)
+
+    def __invert__(self) -> Bits:
+        words = ~self.words
+        words[self.size // 64] &= np.uint64((1 << self.size % 64) - 1)
+        words[-1] = 0
+        return Bits(self.size, words)
+
+
+def all_of(masks: Iterable[Bits | None]) -> Bits | None:
+    """None stands for all rows."""
+    given = [mask for mask in masks if mask is not None]
+    return functools.reduce(Bits.__and__, given) if given else None

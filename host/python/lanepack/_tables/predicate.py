@@ -1,0 +1,117 @@
+"""Finding the rows of a table that a filter keeps. A row for which it is null is never kept."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from .. import _core
+from .._arrays import Generated, as_array
+from .._call import Call, Options
+from .._errors import TraceError
+from .._start import start
+from .._trace.nodes import BOOL, Node, in_order
+from .._trace.source import Source
+from .._types import is_real
+from .bits import Bits, Stretch
+from .column import Column
+from .kinds import Table
+from .rows import Chunked, RowTracing
+
+_BYTE = np.dtype(np.uint8)
+_JOINS = {"bitwise_and": operator.and_, "bitwise_or": operator.or_}
+
+
+def _judged(call: Call[Any], predicate: _core.Expression) -> Stretch:
+    size = (call.size + 7) // 8
+    room = call.room(size, _BYTE)
+    call.run(_core.bitmask_if, call.read(call.array), room.span, _core.Filter(predicate))
+    return Stretch(room.take(size), 0, call.size)
+
+
+def _terms(node: Node, op: str) -> Iterator[Node]:
+    left = [node]
+    while left:
+        if (term := left.pop()).op == op:
+            left += term.operands
+        else:
+            yield term
+
+
+class _Evaluation:
+    """The host joins bitmaps a word at a time, and the device works out the rest."""
+
+    def __init__(self, scope: RowTracing, options: Options) -> None:
+        self._scope, self._options = scope, options
+        self._found = dict(scope.bits)
+
+    def bits(self, node: Node) -> Bits:
+        if node not in self._found:
+            self._found[node] = self._evaluate(node)
+        return self._found[node]
+
+    def _reads_bits(self, node: Node) -> bool:
+        return any(step in self._scope.bits for step in in_order([node]))
+
+    def _evaluate(self, node: Node) -> Bits:
+        if node.op == "invert":
+            return ~self.bits(node.operands[0])
+        if node.op not in _JOINS or not self._reads_bits(node):
+            return self._on_device(node)
+        join, terms = _JOINS[node.op], list(_terms(node, node.op))
+        parts = [term for term in terms if self._reads_bits(term)]
+        if others := [term for term in terms if term not in parts]:
+            parts.append(functools.reduce(join, others))
+        return functools.reduce(join, map(self.bits, parts))
+
+    def _on_device(self, node: Node) -> Bits:
+        tables = (step.detail for step in in_order([node]) if isinstance(step.detail, Chunked))
+        edges = sorted({0, *self._scope.shape}.union(*(table.edges for table in tables)))
+        stretches = []
+        for rows in itertools.starmap(range, itertools.pairwise(edges)):
+            with start(Generated("0", len(rows), _BYTE), self._options) as call:
+                source = Source(call.types, [("", node)], BOOL)
+                stretches.append(_judged(call, call.bound(source, rows)))
+        return Bits.joined(stretches)
+
+
+def by_function(
+    table: Table, function: Callable[..., Any], options: Options, invert: bool = False
+) -> Bits:
+    scope = RowTracing(function, table.size)
+    made = scope.call({"x": lambda: scope.table(table), "i": scope.row_number})
+    if isinstance(made, tuple):
+        raise TraceError("the function returns a tuple; join its conditions with & or |")
+    return _Evaluation(scope, options).bits(scope.array(made).truth[invert])
+
+
+def _unless_null(column: Column, holds: Bits, invert: bool) -> Bits:
+    holds = ~holds if invert else holds
+    return holds & column.valid if column.valid else holds
+
+
+def by_expression(column: Column, text: str, options: Options, invert: bool = False) -> Bits:
+    if column.dtype is None:
+        raise TypeError(f"an expression cannot read {column.type_name}; pass a function or a mask")
+    items = column.items()
+    if column.valid is not None:
+        # What is under a null could be a wild index.
+        items = (
+            np.where(column.valid.flags, items, items[column.valid.flags.argmax()])
+            if column.size
+            else items
+        )
+    with start(as_array(items), options) as call:
+        holds = Bits.joined([_judged(call, call.expression(text, call.dtype))])
+    return _unless_null(column, holds, invert)
+
+
+def by_mask(mask: Column, invert: bool = False) -> Bits:
+    if mask.dtype is None or not is_real(mask.dtype):
+        raise TypeError(f"a mask holds bools or real numbers, not {mask.type_name}")
+    return _unless_null(mask, mask.bits(), invert)

@@ -1,0 +1,22 @@
+"""What stand-ins need of the trace that they are part of."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import Any, Protocol
+
+from .._types import DType
+
+
+class Scope(Protocol):
+    literals: Container[Any]
+    """The numbers that are written in the function."""
+
+    def operand(self, given: Any, beside: DType | None = None) -> Any:
+        """A stand-in for anything that the function uses. A Python number stays as it is."""
+
+    def array(self, given: Any) -> Any:
+        """The same, with a Python number as NumPy makes an array of it."""
+
+    def look_up(self, table: Any, indices: tuple[Any, ...]) -> Any:
+        """A stand-in for `table[indices]`."""

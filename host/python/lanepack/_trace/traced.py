@@ -1,0 +1,215 @@
+"""What a traced function is given in place of an array of numbers."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from collections.abc import Callable, Iterable
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+from numpy.typing import DTypeLike
+
+from .._errors import TraceError
+from .._types import DType, is_narrow_float, is_number, native
+from . import ufuncs
+from .casts import cast
+from .nodes import BOOL, Node, literal
+from .scope import Scope
+
+FUNCTIONS: dict[Any, Callable[..., Any]] = {}
+"""The rules for NumPy's functions that are not ufuncs, which `functions` fills in."""
+
+_THREE_VALUED: dict[Any, Any] = {
+    **dict.fromkeys((np.logical_and, np.bitwise_and), lambda a, b: (a[0] & b[0], a[1] | b[1])),
+    **dict.fromkeys((np.logical_or, np.bitwise_or), lambda a, b: (a[0] | b[0], a[1] & b[1])),
+    **dict.fromkeys((np.logical_not, np.invert), lambda a: a[::-1]),
+}
+_WHOLE_ARRAY = (
+    "{} cannot be traced, since the function sees one item at a time; "
+    "compute it from the array first, and use that result in the function"
+)
+
+
+def all_valid(operands: Iterable[Any]) -> Node | None:
+    valid = [each.valid for each in operands if isinstance(each, Traced) and each.valid]
+    return functools.reduce(operator.and_, valid) if valid else None
+
+
+class StandIn:
+    """Refuses what needs the items themselves, and hands NumPy's functions to their rules."""
+
+    scope: Scope
+
+    def __array_function__(self, function: Any, _: Any, arguments: Any, keywords: Any) -> Any:
+        if function not in FUNCTIONS:
+            known = ", ".join(sorted(f"np.{each.__name__}" for each in FUNCTIONS))
+            advice = _WHOLE_ARRAY.format(f"np.{function.__name__}")
+            raise TraceError(f"{advice}. It may use ufuncs, {known}")
+        return FUNCTIONS[function](self.scope, *arguments, **keywords)
+
+    def __bool__(self) -> NoReturn:
+        raise TraceError(
+            "if, and, or, not, in, min, max and a < x < b need one truth value for all items. "
+            "Write np.where(c, a, b), (p) & (q), (p) | (q), ~(p), np.isin(x, values), "
+            "np.minimum, np.maximum and (a < x) & (x < b)"
+        )
+
+    def __float__(self) -> NoReturn:
+        raise TraceError(
+            "float(x), int(x) and the math module need one number, and a list cannot be indexed by "
+            "many. Write x.astype(dtype), np.sqrt(x) and the like, and np.array(table)[x]"
+        )
+
+    __int__ = __index__ = __complex__ = __float__
+
+    def __array__(self, *_: Any, **__: Any) -> NoReturn:
+        raise TraceError(
+            "the items cannot become an array while the function is traced. To convert them, write "
+            "x.astype(dtype). To look them up, give the table a name outside the function, and "
+            "write table[x]"
+        )
+
+    def __iter__(self) -> NoReturn:
+        raise TraceError(_WHOLE_ARRAY.format("len(x), or a loop over x,"))
+
+    __len__ = __iter__
+
+
+class Traced(StandIn, NDArrayOperatorsMixin):
+    """An item is null where `valid` is false. `truth` says where it is true, and where false."""
+
+    def __init__(
+        self,
+        scope: Scope,
+        node: Node,
+        valid: Node | None = None,
+        truth: tuple[Node, Node] | None = None,
+    ) -> None:
+        self.scope, self.node, self.valid, self._truth = scope, node, valid, truth
+
+    @property
+    def dtype(self) -> DType:
+        return self.node.dtype
+
+    @property
+    def truth(self) -> tuple[Node, Node]:
+        if self._truth is not None:
+            return self._truth
+        holds = cast(self.node, BOOL)
+        return (holds & self.valid, ~holds & self.valid) if self.valid else (holds, ~holds)
+
+    def beside(self, node: Node) -> Traced:
+        """Null where this is."""
+        return Traced(self.scope, node, self.valid)
+
+    def unless(self, bad: Node, failure: Exception) -> Traced:
+        """The call raises `failure` if `bad` holds for any item that is not null."""
+        bad = bad & self.valid if self.valid else bad
+        return self.beside(Node("checked", self.dtype, self.node, bad, detail=failure))
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
+        if method != "__call__":
+            raise TraceError(_WHOLE_ARRAY.format(f"np.{ufunc.__name__}.{method}"))
+        out = keywords.pop("out", None)
+        if keywords or (out and (len(out) > 1 or not isinstance(out[0], Traced))):
+            raise TraceError(
+                f"{next(iter(keywords), 'out')}= of np.{ufunc.__name__} cannot be traced; "
+                "write x.astype(dtype) or np.where(c, a, b)"
+            )
+        made = self._apply(ufunc, inputs)
+        return made if out is None else out[0]._become(made)
+
+    def _apply(self, ufunc: np.ufunc, inputs: tuple[Any, ...]) -> Any:
+        if ufunc is np.divmod:
+            return self._apply(np.floor_divide, inputs), self._apply(np.remainder, inputs)
+        operands = [self.scope.operand(each, self.dtype) for each in inputs]
+        valid = all_valid(operands)
+        nodes = [each.node if isinstance(each, Traced) else each for each in operands]
+        node = ufuncs.apply(ufunc, nodes, self.scope.literals)
+        if valid and ufunc in _THREE_VALUED and node.dtype == BOOL:
+            # As in Arrow and SQL, false & null is false, and true | null is true.
+            true, false = _THREE_VALUED[ufunc](*(self.scope.array(e).truth for e in operands))
+            return Traced(self.scope, true, true | false, (true, false))
+        made = Traced(self.scope, node, valid)
+        if ufunc is np.power and node.dtype.kind == "i":
+            failure = ValueError("integers to negative integer powers are not allowed")
+            exponent = ufuncs.typed(nodes[1], node.dtype)
+            if exponent.op != "value":
+                return made.unless(exponent < 0, failure)
+            if exponent.detail < 0:
+                raise failure
+        return made
+
+    def _become(self, made: Traced) -> Traced:
+        """For `y += 1`, which every name of `y` sees."""
+        if not np.can_cast(made.dtype, self.dtype, "same_kind"):
+            raise TraceError(f"{made.dtype} cannot be stored in {self.dtype}; write y = y + ...")
+        self.node, self.valid, self._truth = cast(made.node, self.dtype), made.valid, made._truth
+        return self
+
+    def __pow__(self, exponent: Any) -> Any:
+        # NumPy's operator takes this path too, which gives bools another dtype.
+        is_square = type(exponent) is int and exponent == 2 and self.dtype == BOOL
+        return np.square(self) if is_square else np.power(self, exponent)
+
+    def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Traced:
+        return self.beside(cast(self.node, native(np.dtype(dtype))))
+
+    def view(self, dtype: DTypeLike) -> Traced:
+        target = np.dtype(dtype)
+        for each in (self.dtype, target):
+            if not is_number(each) or is_narrow_float(each) or each.kind in "bc":
+                raise TraceError(f"view of {each} cannot be traced; view the array before the call")
+        if target.itemsize != self.dtype.itemsize or not target.isnative:
+            raise TraceError(f"a view of {self.dtype} as {target} would rearrange the items")
+        return self.beside(self.node.viewed(target))
+
+    def copy(self) -> Traced:
+        return Traced(self.scope, self.node, self.valid, self._truth)
+
+    def clip(self, min: Any = None, max: Any = None) -> Any:
+        return FUNCTIONS[np.clip](self.scope, self, min, max)
+
+    def round(self, decimals: int = 0) -> Any:
+        return FUNCTIONS[np.round](self.scope, self, decimals)
+
+    def conj(self) -> Any:
+        return np.conjugate(self)
+
+    @property
+    def real(self) -> Traced:
+        return self.beside(self.node.operands[0]) if self.dtype.kind == "c" else self
+
+    @property
+    def imag(self) -> Traced:
+        is_complex = self.dtype.kind == "c"
+        return self.beside(self.node.operands[1] if is_complex else literal(0, self.dtype))
+
+    def is_null(self) -> Traced:
+        return Traced(self.scope, ~self.valid if self.valid else literal(False, BOOL))
+
+    def __getitem__(self, key: Any) -> NoReturn:
+        if isinstance(key, str):
+            raise TraceError(
+                f"items of {self.dtype} have no field {key!r}; for a table, call lanepack.filter"
+            )
+        raise TraceError(_WHOLE_ARRAY.format("x[...]"))
+
+    def __setitem__(self, key: Any, value: Any) -> NoReturn:
+        raise TraceError("x[c] = v cannot be traced; write np.where(c, v, x)")
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if isinstance(getattr(np, name, None), np.ufunc) or name == "isin":
+            raise TraceError(f"the items are a NumPy array; write np.{name}(x)")
+        if name in ("isna", "isnull", "notna", "notnull", "is_not_null", "is_nan"):
+            raise TraceError("the items are a NumPy array; write x.is_null() or np.isnan(x)")
+        if hasattr(np.ndarray, name):
+            raise TraceError(_WHOLE_ARRAY.format(f"x.{name}"))
+        raise TraceError(f"a NumPy array of {self.dtype} has no attribute {name!r}")
+
+    def __repr__(self) -> str:
+        return f"<traced array of {self.dtype}>"

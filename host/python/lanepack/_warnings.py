@@ -1,0 +1,48 @@
+"""Telling the user of an expression that is legal OpenCL C, and not what they meant."""
+
+from __future__ import annotations
+
+import inspect
+import re
+import warnings
+from typing import Any
+
+from . import _core
+from ._errors import BuildError, ExpressionWarning
+from ._types import DType, Types, double_members
+
+_MOST_REMEMBERED = 1024
+_found: dict[Any, list[str]] = {}
+
+
+def _levels_to_the_user() -> int:
+    frame, levels = inspect.currentframe(), 0
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == __package__:
+        frame, levels = frame.f_back, levels + 1
+    return levels
+
+
+def check_expression(
+    made: _core.Expression,
+    text: str,
+    types: Types,
+    item: DType,
+    result: DType | None,
+    bound: tuple[Any, ...],
+) -> None:
+    """`bound` describes the names that `made` has been given."""
+    key = text, item, result, bound, types.has_fp64
+    if (found := _found.get(key)) is None:
+        for name in () if types.has_fp64 else double_members(item):
+            if re.search(rf"\.\s*{re.escape(name)}\b", text):
+                raise BuildError(
+                    f"the device has no fp64, which the member {name!r} needs in an expression; "
+                    "a Python function can use it",
+                    "",
+                )
+        if len(_found) >= _MOST_REMEMBERED:
+            _found.clear()
+        stored = None if result is None else types.of(result)
+        found = _found[key] = made.warnings(types.of(item), stored)
+    for message in found:
+        warnings.warn(message, ExpressionWarning, stacklevel=_levels_to_the_user())
