@@ -9,6 +9,13 @@ lanepack_embed(lanepack_cli command_sources ${CMAKE_CURRENT_SOURCE_DIR} *.cl)
 target_compile_definitions(lanepack_cli PRIVATE LANEPACK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lanepack_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+# Without zlib, the command refuses the compressed members of a .npz archive.
+find_package(ZLIB)
+if(ZLIB_FOUND)
+  target_link_libraries(lanepack_cli PRIVATE ZLIB::ZLIB)
+  set_property(SOURCE files/inflate.cpp PROPERTY COMPILE_DEFINITIONS LANEPACK_ZLIB)
+endif()
+
 # The commands that report on the shim see its insides, and know where its headers are.
 target_link_libraries(lanepack_cli PRIVATE lanepack_check lanepack_internal)
 file(RELATIVE_PATH bin_to_include ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <cstring>
-#include <filesystem>
 #include <iostream>
 
+#include "files/array_writer.hpp"
 #include "files/c_order.hpp"
-#include "files/npy.hpp"
-#include "files/output_file.hpp"
+#include "files/safetensors.hpp"
+#include "files/streams.hpp"
 #include "lanepack/select.hpp"
+#include "operands.hpp"
 #include "progress.hpp"
 #include "rounding.hpp"
 #include "top.hpp"
@@ -17,44 +18,6 @@ namespace lanepack::cli {
 namespace {
 
 constexpr std::uint64_t chunk_items = 1 << 20;
-
-array_file open_input(const compact_options& options) {
-  const auto declared = dtype::find(options.dtype);
-  if (!options.dtype.empty() && !declared) {
-    throw error("unknown --dtype '" + options.dtype + "'; there are " + dtype::list());
-  }
-  array_file input = array_file::open(options.input, declared, options.tensor);
-  if (!options.tensor.empty() && options.tensor != input.layout.tensor) {
-    input.source.fail(input.format == array_format::safetensors
-                          ? "its only tensor is '" + input.layout.tensor + "', not '" +
-                                options.tensor + "'"
-                          : "is not a .safetensors file, so --tensor does not apply");
-  }
-  return input;
-}
-
-/// As in NumPy, a mask has the input's shape, or that of its leading axes.
-array_file open_mask(const compact_options& options, const extents& input_shape) {
-  array_file mask = array_file::open(options.mask, std::nullopt, options.tensor);
-  const extents& shape = mask.layout.shape;
-  if (shape.size() > input_shape.size() ||
-      !std::equal(shape.begin(), shape.end(), input_shape.begin())) {
-    mask.source.fail("the mask's shape " + shape_text(shape) + " does not match the input's " +
-                     shape_text(input_shape));
-  }
-  return mask;
-}
-
-/// Whether `output` is the file of `array`. Throws if replacing it would lose more than the array.
-bool is_replaced(const array_file& array, const std::string& output) {
-  std::error_code absent;
-  if (!std::filesystem::equivalent(array.source.name(), output, absent)) return false;
-  if (array.format != array_format::npy)
-    array.source.fail("would be replaced by a file of another format; choose another output");
-  if (array.spare_bytes() != 0)
-    array.source.fail("would lose what follows its first array; choose another output");
-  return true;
-}
 
 /// A chunk of items, on the host and on the device.
 class staging {
@@ -111,7 +74,7 @@ bool copies(const compact_options& options, const extents& row) {
 std::pair<std::uint64_t, variant> write_filtered(const engine& device, const array_file& input,
                                                  const std::optional<array_file>& mask,
                                                  const compact_options& options, const extents& row,
-                                                 npy_writer& writer) {
+                                                 array_writer& writer) {
   const array_layout& judged = mask ? mask->layout : input.layout;
   const bool copies_items = copies(options, row);
   const std::uint64_t row_items = copies_items ? product(row) : 1;
@@ -146,21 +109,25 @@ std::pair<std::uint64_t, variant> write_filtered(const engine& device, const arr
   return {kept_items / row_items, ran};
 }
 
+std::string result_name(const array_layout& input, bool indices) {
+  if (!input.tensor.empty() && input.tensor != safetensors_metadata) return input.tensor;
+  return indices ? "indices" : "kept";
+}
+
 }  // namespace
 
 void compact(const target_options& target, const compact_options& options) {
-  if (options.where.empty() && options.mask.empty() && options.top.empty()) {
+  if (options.where.empty() && options.mask.empty() && options.mask_tensor.empty() &&
+      options.top.empty()) {
     throw error("say what to keep: --where EXPR, --mask FILE or --top K");
   }
-  array_file input = open_input(options);
+  reserve_standard_descriptors();
+  output_file output(options.output);
+  const output_format format = choose_output_format(options.output, options.format);
+  auto [input, mask, replaces_an_input] = open_operands(options, output, format);
   const extents& shape = input.layout.shape;
   std::optional<std::uint64_t> top;
   if (!options.top.empty()) top = top_count(options.top, input.layout.size());
-  std::optional<array_file> mask;
-  if (!options.mask.empty()) mask = open_mask(options, shape);
-  const bool replaces_an_input =
-      is_replaced(input, options.output) || (mask && is_replaced(*mask, options.output));
-  output_file output(options.output);
   const engine device = target.make_engine();
 
   // A mask over the leading axes judges whole rows; anything else judges rows of one item.
@@ -175,7 +142,8 @@ void compact(const target_options& target, const compact_options& options) {
   if (copies(options, row) || !mask) put_in_c_order(input);
 
   const dtype index = *dtype::find("int64");
-  npy_writer writer(output.contents(), options.indices ? index : input.layout.item, row);
+  array_writer writer(output.contents(), format, options.indices ? index : input.layout.item, row,
+                      result_name(input.layout, options.indices));
   const auto [kept, ran] =
       top ? std::pair(*top,
                       write_top(device, input, *top, options.by, options.indices, writer).variant())
@@ -184,8 +152,9 @@ void compact(const target_options& target, const compact_options& options) {
   if (replaces_an_input) output.contents().sync();
   output.commit();
 
-  std::cout << "kept " << kept << " of " << judged.size() << (row.empty() ? " items" : " rows")
-            << " on " << device_name(device.device()) << " with " << to_string(ran) << '\n';
+  std::ostream& summary = output.is_stream() ? std::cerr : std::cout;
+  summary << "kept " << kept << " of " << judged.size() << (row.empty() ? " items" : " rows")
+          << " on " << device_name(device.device()) << " with " << to_string(ran) << '\n';
 }
 
 }  // namespace lanepack::cli

@@ -1,4 +1,4 @@
-// lanepack compact: the kept items of an array in a file, as a .npy file.
+// lanepack compact: the kept items of an array in a file, as a .npy or .safetensors file.
 #pragma once
 
 #include <string>
@@ -15,9 +15,12 @@ struct compact_options {
   std::string top;
   std::string by;
   std::string output;
+  std::string format;
   bool indices = false;
   std::string dtype;
+  bool raw = false;
   std::string tensor;
+  std::string mask_tensor;
 };
 
 void compact(const target_options& target, const compact_options& options);

@@ -33,8 +33,12 @@ int run(int argc, char** argv) {
   };
 
   compact_options files;
-  CLI::App* compacting = add_command("compact", "Write the kept items of an array as a .npy file");
-  compacting->add_option("IN", files.input, "A .npy, .safetensors or raw binary file")->required();
+  CLI::App* compacting =
+      add_command("compact", "Write the kept items of an array as .npy or .safetensors");
+  compacting
+      ->add_option("IN", files.input,
+                   "A .npy, .npz, .safetensors, shard index or raw binary file; - is stdin")
+      ->required();
   compacting->add_option("--where", files.where, "Keep where this expression in x and i holds")
       ->type_name("EXPR")
       ->excludes(compacting->add_option("--mask", files.mask, "Keep where this array is not zero")
@@ -49,10 +53,24 @@ int run(int argc, char** argv) {
       ->add_option("--by", files.by, "What --top goes by: an expression in x, by default fabs(x)")
       ->type_name("EXPR")
       ->needs(topmost);
-  compacting->add_option("-o,--output", files.output, "The .npy file to write")->required();
+  compacting
+      ->add_option("-o,--output", files.output,
+                   "The .npy or .safetensors file to write; - is stdout")
+      ->required();
+  compacting->add_option("--format", files.format, "What to write, whatever the output's name")
+      ->check(CLI::IsMember({"npy", "safetensors"}));
   compacting->add_flag("--indices", files.indices, "Write the kept items' indices instead");
-  compacting->add_option("--dtype", files.dtype, "The type of a raw input, such as float32");
-  compacting->add_option("--tensor", files.tensor, "Which tensor of a .safetensors file");
+  CLI::Option* typed =
+      compacting->add_option("--dtype", files.dtype, "The type of a raw input, such as float32");
+  compacting->add_flag("--raw", files.raw, "Read the input as raw items, whatever it looks like")
+      ->needs(typed);
+  compacting->add_option("--tensor", files.tensor, "Which array of a .npz, .safetensors or index")
+      ->type_name("NAME");
+  compacting
+      ->add_option("--mask-tensor", files.mask_tensor,
+                   "Which array is the mask: of --mask's file, or else of IN")
+      ->type_name("NAME")
+      ->excludes("--where", "--top");
   compacting->callback([&] { compact(target, files); });
 
   std::int64_t items = 0;

@@ -44,7 +44,7 @@ std::uint64_t top_count(const std::string& text, std::uint64_t size) {
 }
 
 selection write_top(const engine& device, const array_file& input, std::uint64_t count,
-                    const std::string& by, bool indices, npy_writer& writer) {
+                    const std::string& by, bool indices, array_writer& writer) {
   const type item = input.layout.item.item_type();
   const buffer memory = device.allocate(input.layout.bytes());
   const span all(memory, item);

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "files/array_file.hpp"
-#include "files/npy.hpp"
+#include "files/array_writer.hpp"
 #include "lanepack/engine.hpp"
 #include "lanepack/result.hpp"
 
@@ -18,6 +18,6 @@ std::uint64_t top_count(const std::string& text, std::uint64_t size);
 /// Appends the `count` items, or their indices, in the order that they have in `input`. An empty
 /// `by` stands for the magnitude.
 selection write_top(const engine& device, const array_file& input, std::uint64_t count,
-                    const std::string& by, bool indices, npy_writer& writer);
+                    const std::string& by, bool indices, array_writer& writer);
 
 }  // namespace lanepack::cli

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <nlohmann/json_fwd.hpp>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,24 +25,16 @@ struct array_layout {
   extents shape;
   std::uint64_t offset = 0;
   bool fortran_order = false;
-  std::string tensor = {};  // Its name, in a .safetensors file.
+  std::string tensor = {};  // Its name, in a format that has names.
 
   std::uint64_t size() const { return product(shape); }
   std::uint64_t bytes() const { return size() * item.size; }
 };
 
-enum class array_format { npy, safetensors, raw };
-
 /// The file is known to hold all that the layout describes.
 struct array_file {
   file source;
-  array_format format;
   array_layout layout;
-
-  /// `declared` is the type of a raw file; a header must agree with it. `tensor` picks from a
-  /// .safetensors file that holds several.
-  static array_file open(const std::string& path, const std::optional<dtype>& declared,
-                         const std::string& tensor);
 
   /// Those that follow the array.
   std::uint64_t spare_bytes() const { return source.size() - layout.offset - layout.bytes(); }

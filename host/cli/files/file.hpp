@@ -2,11 +2,22 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 
 namespace lanepack::cli {
 
-/// Owns the descriptor of a regular file.
+/// The device and the inode, which tell a file under any of its names.
+using file_id = std::pair<std::uint64_t, std::uint64_t>;
+std::optional<file_id> id_of(const std::string& path);
+
+/// A little-endian unsigned integer of up to 8 bytes. Those past the end of `data` count as zero.
+std::uint64_t integer_at(std::string_view data, std::uint64_t offset, size_t bytes);
+
+/// Owns a descriptor. Sizes and offsets need it to be a regular file's.
 class file {
  public:
   static file open_to_read(const std::string& path);
@@ -18,7 +29,14 @@ class file {
 
   /// What messages call this file.
   const std::string& name() const noexcept { return name_; }
+  int descriptor() const noexcept { return descriptor_; }
+  file_id id() const;
   std::uint64_t size() const;
+
+  /// These bytes as a file of their own, to read from.
+  file part(std::uint64_t offset, std::uint64_t bytes, std::string name) const;
+  /// Whether this is a part that leaves out the start.
+  bool is_partial() const noexcept { return start_ != 0; }
 
   /// Throws unless the file holds `bytes` bytes from `offset` on.
   void require(std::uint64_t offset, std::uint64_t bytes) const;
@@ -37,6 +55,11 @@ class file {
  private:
   int descriptor_;
   std::string name_;
+  std::uint64_t start_ = 0;
+  std::optional<std::uint64_t> part_size_;
 };
+
+/// Makes an empty file that is gone once it is closed.
+using scratch_maker = std::function<file()>;
 
 }  // namespace lanepack::cli

@@ -1,7 +1,6 @@
 #include "files/npy.hpp"
 
 #include <cctype>
-#include <cstring>
 #include <nlohmann/json.hpp>
 
 namespace lanepack::cli {
@@ -90,37 +89,13 @@ array_layout read_npy_header(const file& source, const std::optional<dtype>& dec
           header["fortran_order"].get<bool>()};
 }
 
-npy_writer::npy_writer(const file& target, const dtype& item, extents row)
-    : target_(target),
-      widen_(item.name == "bfloat16"),
-      stored_(widen_ ? *dtype::find("float32") : item),
-      row_(std::move(row)),
-      end_(header(0).size()) {}
-
-void npy_writer::append(char* items, size_t count) {
-  if (widen_) {
-    widened_.resize(4 * count);  // A bfloat16 is the upper half of a float32; the lower stays 0.
-    for (size_t i = 0; i < count; ++i) std::memcpy(&widened_[4 * i + 2], items + 2 * i, 2);
-    items = widened_.data();
-  }
-  stored_.swap_bytes(items, count);
-  target_.write(end_, items, count * stored_.size);
-  end_ += count * stored_.size;
-}
-
-void npy_writer::finish(std::uint64_t rows) const {
-  const std::string text = header(rows);
-  target_.write(0, text.data(), text.size());
-}
-
-std::string npy_writer::header(std::uint64_t rows) const {
-  extents shape = row_;
-  shape.insert(shape.begin(), rows);
-  const char* order = stored_.size == 1 ? "|" : stored_.big_endian ? ">" : "<";
-  std::string text = "{'descr': '" + (order + std::string(stored_.code)) +
-                     "', 'fortran_order': False, 'shape': " + shape_text(shape) + ", }";
-  // NumPy leaves room for 21 digits on the first axis, so the length does not depend on `rows`.
-  text.append(21 - std::to_string(rows).size(), ' ');
+std::string npy_header(const array_layout& layout) {
+  const dtype& item = layout.item;
+  const char* order = item.size == 1 ? "|" : item.big_endian ? ">" : "<";
+  std::string text = "{'descr': '" + (order + std::string(item.code)) +
+                     "', 'fortran_order': False, 'shape': " + shape_text(layout.shape) + ", }";
+  // NumPy leaves room for 21 digits on the first axis.
+  text.append(21 - std::to_string(layout.shape[0]).size(), ' ');
   text.append(64 - (10 + text.size() + 1) % 64, ' ') += '\n';
   const char version_and_length[] = {1, 0, static_cast<char>(text.size() % 256),
                                      static_cast<char>(text.size() / 256)};

@@ -1,7 +1,8 @@
-// A file that appears whole or not at all.
+// An output that appears whole or not at all.
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "files/file.hpp"
@@ -10,7 +11,7 @@
 namespace lanepack::cli {
 
 /// Collects the contents in a draft, of which an exception or a signal leaves nothing. Only
-/// `commit` touches `path`. A process has one of these at a time.
+/// `commit` touches `path`, which may be "-" for stdout. A process has one of these at a time.
 class output_file {
  public:
   explicit output_file(const std::string& path);
@@ -18,15 +19,19 @@ class output_file {
   output_file& operator=(const output_file&) = delete;
   ~output_file();
 
-  const file& contents() const noexcept { return contents_; }
+  const file& contents() const noexcept { return *contents_; }
+  bool is_stream() const noexcept { return stream_.has_value(); }
+  /// The file that `commit` would replace or write to, if there is one.
+  std::optional<file_id> existing() const;
   /// A nameless file on the same disk, since the system's temporary folder may live in memory.
   file make_scratch() const;
   void commit();
 
  private:
-  std::filesystem::path target_;
-  detail::draft draft_;
-  file contents_;
+  std::optional<file> stream_;
+  std::filesystem::path target_;  // For a stream, only the folder matters.
+  std::optional<detail::draft> draft_;
+  std::optional<file> contents_;
 };
 
 }  // namespace lanepack::cli

@@ -5,6 +5,7 @@ import json
 import os
 import struct
 import subprocess
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,8 @@ SCOPE = os.environ.get("LANEPACK_TEST_SCOPE", "sample")
 CHUNK = 1 << 20
 
 large = pytest.mark.skipif(SCOPE == "tiny", reason="too much work for LANEPACK_TEST_SCOPE=tiny")
+HAS_ZLIB = b"built without zlib" not in Path(COMMAND).read_bytes()
+needs_zlib = pytest.mark.skipif(not HAS_ZLIB, reason="the command was built without zlib")
 
 
 def cases(sampled, others):
@@ -58,6 +61,34 @@ def safetensors_bytes(tensors):
     return safetensors_with_header(header, data)
 
 
+def read_safetensors(contents):
+    """The name, dtype, shape and bytes of the one tensor, by the format's strictest reading."""
+    (length,) = struct.unpack_from("<Q", contents)
+    assert (length % 8, contents[8:9]) == (0, b"{")
+    ((name, entry),) = json.loads(contents[8 : 8 + length].decode()).items()
+    data = contents[8 + length :]
+    assert entry["data_offsets"] == [0, len(data)]
+    return name, entry["dtype"], tuple(entry["shape"]), data
+
+
+def npz_bytes(save=np.savez, /, **arrays):
+    stream = io.BytesIO()
+    save(stream, **arrays)
+    return stream.getvalue()
+
+
+def zip_bytes(members, method=zipfile.ZIP_STORED):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, contents in members.items():
+            archive.writestr(zipfile.ZipInfo(name), contents, method)
+    return stream.getvalue()
+
+
+def index_bytes(weight_map):
+    return json.dumps({"metadata": {"total_size": 0}, "weight_map": weight_map}, indent=2).encode()
+
+
 def sample(shape, dtype="float32"):
     """Random bits, so that floats include NaN with all manner of payloads."""
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
@@ -68,9 +99,9 @@ def random_mask(shape):
     return np.asarray(np.random.default_rng(2).random(shape) < 0.5)
 
 
-def assert_writes(expected, *arguments, output="out.npy"):
+def assert_writes(expected, *arguments, output="out.npy", **options):
     """The output has the very bytes that NumPy would save for `expected`."""
-    done = run("compact", "-o", output, *arguments)
+    done = run("compact", "-o", output, *arguments, **options)
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith(f"kept {len(expected)} of ")
     np.testing.assert_array_equal(np.load(f"./{output}"), expected, strict=True)
@@ -91,3 +122,10 @@ def assert_refuses(cause, *arguments, output="out.npy", **options):
     assert done.stdout == ""
     unchanged = folder_contents() == before
     assert unchanged
+    return done
+
+
+def assert_reaches_the_device(*arguments, output="out.npy"):
+    """For a test without devices: the files were accepted. Returns what was said before."""
+    done = assert_refuses("no OpenCL device", *arguments, output=output)
+    return "".join(done.stderr.splitlines(keepends=True)[:-1])

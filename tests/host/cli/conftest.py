@@ -13,3 +13,9 @@ def pytest_configure(config):
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def without_devices(monkeypatch):
+    monkeypatch.setenv("LANEPACK_DEVICE", "a device that is not there")
+    monkeypatch.setenv("OCL_ICD_VENDORS", "/nonexistent")

@@ -131,6 +131,18 @@ def test_raw_binary(dtype):
     assert_writes(a[a > 0], "in.bin", "--dtype", dtype, *POSITIVE)
 
 
+def test_raw_takes_the_bytes_of_any_file():
+    Path("in.npy").write_bytes(npy_bytes(sample(3)))
+    a = np.fromfile("in.npy", "f4")
+    assert_writes(a[a > 0], "in.npy", "--raw", "--dtype", "float32", *POSITIVE)
+
+
+def test_bytes_of_a_table_are_read_with_a_warning():
+    Path("in.csv").write_text("a,b\n1,2\n3,4\n")
+    done = assert_writes(np.fromfile("in.csv", "i1"), "in.csv", "--dtype", "int8", *POSITIVE)
+    assert "warning: in.csv: this is text" in done.stderr
+
+
 def test_empty_raw_binary():
     Path("in.bin").touch()
     assert_writes(sample(0), "in.bin", "--dtype", "float32", *POSITIVE)
@@ -140,6 +152,7 @@ def test_only_tensor_needs_no_name_nor_its_file_an_extension():
     a = sample((5, 6))
     Path("blob").write_bytes(safetensors_bytes({"w": ("F32", a)}))
     assert_writes(a[a > 0], "blob", *POSITIVE)
+    assert_writes(a[a > 0], "blob", "--dtype", "float32", *POSITIVE)
 
 
 def test_tensor_and_its_mask_by_name():

@@ -1,7 +1,6 @@
 """Bad files and arguments are refused by name, before any device is needed."""
 
 import gzip
-import io
 import os
 import pickle
 import random
@@ -13,31 +12,22 @@ import pytest
 from cli_support import (
     SCOPE,
     assert_refuses,
+    index_bytes,
+    needs_zlib,
     npy_bytes,
     npy_with_header,
+    npz_bytes,
     run,
     safetensors_bytes,
     safetensors_with_header,
     sample,
 )
 
-pytestmark = pytest.mark.offline
+pytestmark = [pytest.mark.offline, pytest.mark.usefixtures("without_devices")]
 
 WHERE = ("--where", "x > 0")
 NPY = npy_bytes(sample((3, 4)))
 TENSORS = safetensors_bytes({"w": ("F32", sample((3, 4)))})
-
-
-@pytest.fixture(autouse=True)
-def without_devices(monkeypatch):
-    monkeypatch.setenv("LANEPACK_DEVICE", "a device that is not there")
-    monkeypatch.setenv("OCL_ICD_VENDORS", "/nonexistent")
-
-
-def npz_bytes():
-    stream = io.BytesIO()
-    np.savez(stream, a=sample(3))
-    return stream.getvalue()
 
 
 def npy_of_shape(shape):
@@ -54,7 +44,6 @@ def tensor_with(**fields):
     [
         ("is empty", b""),
         ("--dtype", bytes(range(64))),
-        (".npz", npz_bytes()),
         ("pickle", pickle.dumps(sample(3))),
         ("gzip", gzip.compress(NPY)),
         ("Git LFS", b"version https://git-lfs.github.com/spec/v1\n"),
@@ -104,11 +93,18 @@ def test_file_cut_anywhere(name, contents):
         ("excludes", ["in.npy", *WHERE, "--mask", "in.npy"]),
         ("absent.npy: No such file", ["absent.npy", *WHERE]),
         ("is a directory", [".", *WHERE]),
-        ("not a regular file", ["pipe", *WHERE]),
+        ("not a regular file", ["/dev/zero", *WHERE]),
         ("unknown --dtype 'float'", ["in.bin", *WHERE, "--dtype", "float"]),
         ("whole number of float32", ["in.bin", *WHERE, "--dtype", "float32"]),
         ("holds float32, but --dtype says int8", ["in.npy", *WHERE, "--dtype", "int8"]),
-        ("zip archive", ["in.npz", *WHERE, "--dtype", "int8"]),
+        ("holds float32, but --dtype says int8", ["in.npz", *WHERE, "--dtype", "int8"]),
+        ("--raw requires --dtype", ["in.bin", *WHERE, "--raw"]),
+        ("unknown --dtype ''", ["in.bin", *WHERE, "--raw", "--dtype", ""]),
+        ("csv not in {npy,safetensors}", ["in.npy", *WHERE, "--format", "csv"]),
+        ("excludes", ["in.npz", *WHERE, "--mask-tensor", "a"]),
+        ("--mask-tensor does not apply", ["in.npy", "--mask-tensor", "a"]),
+        ("choose one with --mask-tensor", ["in.npy", "--mask", "many.safetensors"]),
+        ("only tensor is 'a', not 'b'", ["in.npy", "--mask", "in.npz", "--mask-tensor", "b"]),
         ("--tensor does not apply", ["in.npy", *WHERE, "--tensor", "w"]),
         ("only tensor is 'w', not 'v'", ["one.safetensors", *WHERE, "--tensor", "v"]),
         ("holds 30 tensors", ["many.safetensors", *WHERE]),
@@ -117,12 +113,11 @@ def test_file_cut_anywhere(name, contents):
 )
 def test_bad_arguments(cause, arguments):
     Path("in.npy").write_bytes(NPY)
-    Path("in.npz").write_bytes(npz_bytes())
+    Path("in.npz").write_bytes(npz_bytes(a=sample(3)))
     Path("in.bin").write_bytes(bytes(7))
     Path("one.safetensors").write_bytes(TENSORS)
     tensors = {f"h.{n}.w": ("F32", sample(1)) for n in range(30)}
     Path("many.safetensors").write_bytes(safetensors_bytes(tensors))
-    os.mkfifo("pipe")
     assert_refuses(cause, *arguments)
 
 
@@ -141,7 +136,7 @@ def test_mask_of_another_shape(shape):
         ("must be a regular file", "pipe"),
         ("no file name", ""),
         ("symbolic links", "loop"),
-        ("another format", "./in.safetensors"),
+        ("replaced by the kept items", "./in.safetensors"),
     ],
 )
 def test_bad_output(cause, output):
@@ -156,7 +151,10 @@ def test_replacing_an_input_loses_nothing_else():
     Path("mask.safetensors").write_bytes(TENSORS)
     assert_refuses("would lose what follows", "twice.npy", *WHERE, output="twice.npy")
     masked = ("twice.npy", "--mask", "mask.safetensors")
-    assert_refuses("another format", *masked, output="mask.safetensors")
+    assert_refuses("would be replaced", *masked, output="mask.safetensors")
+    Path("once.npy").write_bytes(NPY)
+    reformatted = ("once.npy", *WHERE, "--format", "safetensors")
+    assert_refuses("another format", *reformatted, output="once.npy")
 
 
 def test_no_platform():
@@ -164,22 +162,36 @@ def test_no_platform():
     assert_refuses("no OpenCL device found; install your GPU's driver", "in.npy", *WHERE)
 
 
-@pytest.mark.parametrize("original", [NPY, TENSORS], ids=["npy", "safetensors"])
+@pytest.mark.parametrize(
+    "original",
+    [
+        NPY,
+        TENSORS,
+        npz_bytes(w=sample(2)),
+        pytest.param(npz_bytes(np.savez_compressed, w=sample(2)), marks=needs_zlib),
+        index_bytes({"w": "input.shard"}),
+    ],
+    ids=["npy", "safetensors", "npz", "compressed npz", "index"],
+)
 def test_mutated_headers_end_in_a_message(original):
     rng = random.Random(3)
     pieces = [*(bytes([c]) for c in b"\0\xff\\'\"()[]{},:-.L09e"), b"", b"9" * 25, b"null"]
+    is_zip = original.startswith(b"PK")  # Which has headers at both ends.
+    if is_zip:
+        pieces += [b"\xff" * 4, b"\xff" * 8, bytes(4), b"\x01", b"\x08"]
+    Path("input.shard").write_bytes(TENSORS)
     outcomes = set()
     for _ in range(20_000 if SCOPE == "full" else 200):
         mutant = bytearray(original)
         for _ in range(rng.randint(1, 3)):
-            at = rng.randrange(len(original.rpartition(b"}")[0]))
+            at = rng.randrange(len(original if is_zip else original.rpartition(b"}")[0]))
             piece = rng.choice(pieces)
             mutant[at : at + rng.choice([len(piece), len(piece), 0, 3])] = piece
         Path("input").write_bytes(mutant)
         done = run("compact", "input", *WHERE, "-o", "out.npy")
         accepted = " device " in done.stderr
         assert done.returncode == 1, mutant
-        assert accepted or done.stderr.startswith("lanepack: input: "), (mutant, done.stderr)
-        assert os.listdir() == ["input"]
+        assert accepted or done.stderr.startswith("lanepack: input"), (mutant, done.stderr)
+        assert sorted(os.listdir()) == ["input", "input.shard"]
         outcomes.add(accepted)
     assert outcomes == {False, True}
