@@ -13,6 +13,7 @@
 #include "progress.hpp"
 #include "rounding.hpp"
 #include "top.hpp"
+#include "warning.hpp"
 
 namespace lanepack::cli {
 namespace {
@@ -109,6 +110,13 @@ std::pair<std::uint64_t, variant> write_filtered(const engine& device, const arr
   return {kept_items / row_items, ran};
 }
 
+void warn_of_expressions(const compact_options& options, const type& item) {
+  std::vector<std::string> warnings;
+  if (!options.where.empty()) warnings = expression(options.where).warnings(item);
+  if (!options.by.empty()) warnings = top_warnings(options.by, item);
+  for (const std::string& each : warnings) warn(each);
+}
+
 std::string result_name(const array_layout& input, bool indices) {
   if (!input.tensor.empty() && input.tensor != safetensors_metadata) return input.tensor;
   return indices ? "indices" : "kept";
@@ -128,6 +136,7 @@ void compact(const target_options& target, const compact_options& options) {
   const extents& shape = input.layout.shape;
   std::optional<std::uint64_t> top;
   if (!options.top.empty()) top = top_count(options.top, input.layout.size());
+  warn_of_expressions(options, input.layout.item.item_type());
   const engine device = target.make_engine();
 
   // A mask over the leading axes judges whole rows; anything else judges rows of one item.

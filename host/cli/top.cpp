@@ -43,6 +43,12 @@ std::uint64_t top_count(const std::string& text, std::uint64_t size) {
   return static_cast<std::uint64_t>(std::floor(exact * (1 + 0x1p-62L)));
 }
 
+std::vector<std::string> top_warnings(const std::string& by, const type& item) {
+  // A key of integer items keeps its own type, so nothing of it is cut off.
+  const bool any_type = detail::facts_of(item).is_integer();
+  return expression(by).warnings(item, any_type ? type_of<cl_double>() : detail::seen_type(item));
+}
+
 selection write_top(const engine& device, const array_file& input, std::uint64_t count,
                     const std::string& by, bool indices, array_writer& writer) {
   const type item = input.layout.item.item_type();
