@@ -70,12 +70,12 @@ bool is_bzip2(const file&, std::string_view start) {
   return start.size() >= 10 && start.substr(4, 6) == "1AY&SY";
 }
 
-constexpr const char* unpack = "unpack it first, or through a pipe into -";
+constexpr const char* unpack = "unpack it first, or pipe it unpacked to 'lanepack compact -'";
 constexpr const char* save_column = "save one column of it as .npy";
 constexpr const char* save_array = "save one array of it as .npy";
 constexpr const char* save_pickled = "save the array with numpy.save";
 
-constexpr foreign_format known[] = {
+constexpr foreign_format foreign_formats[] = {
     {"\x1f\x8b\x08", "a gzip file", unpack, is_gzip},
     {"\x28\xb5\x2f\xfd", "a Zstandard file", unpack, is_zstd},
     {"\xfd\x37zXZ\0"sv, "an xz file", unpack, is_xz},
@@ -101,7 +101,7 @@ constexpr foreign_format known[] = {
 }  // namespace
 
 const foreign_format* find_foreign(std::string_view start) {
-  for (const foreign_format& format : known) {
+  for (const foreign_format& format : foreign_formats) {
     if (starts_with(start, format.magic)) return &format;
   }
   return nullptr;

@@ -48,7 +48,7 @@ fs::path writable_target(const std::string& path) {
 }
 
 /// /var/tmp is on a disk even where /tmp lives in memory.
-fs::path temporary_folder() {
+fs::path scratch_folder() {
   if (const std::string set = detail::environment("TMPDIR"); !set.empty()) return set;
   return ::access("/var/tmp", W_OK | X_OK) == 0 ? "/var/tmp" : "/tmp";
 }
@@ -59,7 +59,7 @@ output_file::output_file(const std::string& path) try {
   std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails the write, like a full disk.
   if (path == standard_stream) {
     stream_ = take_standard_output();
-    target_ = temporary_folder() / "lanepack-scratch";
+    target_ = scratch_folder() / "lanepack-scratch";
     contents_ = make_scratch();
     return;
   }

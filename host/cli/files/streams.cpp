@@ -14,7 +14,7 @@
 namespace lanepack::cli {
 namespace {
 
-constexpr size_t piece_bytes = 1 << 20;
+constexpr size_t transfer_bytes = 1 << 20;
 
 /// Repeats a read or a write that a signal, or a stream left non-blocking, has put off.
 template <class Transfer>
@@ -42,12 +42,12 @@ std::optional<file_id> pipe_at(const std::string& path) {
 
 file spool(const file& pipe, const file& copy,
            const std::function<void(const file&)>& check_start) {
-  std::vector<char> piece(piece_bytes);
+  std::vector<char> piece(transfer_bytes);
   std::uint64_t size = 0;
   while (const size_t step = patiently(
              pipe, POLLIN, [&] { return ::read(pipe.descriptor(), piece.data(), piece.size()); })) {
     copy.write(size, piece.data(), step);
-    if (size < piece_bytes && size + step >= piece_bytes)
+    if (size < transfer_bytes && size + step >= transfer_bytes)
       check_start(copy.part(0, size + step, pipe.name()));
     size += step;
   }
@@ -95,7 +95,7 @@ file take_standard_output() {
 
 void send(const file& contents, const file& stream) {
   std::signal(SIGPIPE, SIG_IGN);  // A closed pipe then fails the write.
-  std::vector<char> piece(piece_bytes);
+  std::vector<char> piece(transfer_bytes);
   const std::uint64_t size = contents.size();
   for (std::uint64_t first = 0; first < size; first += piece.size()) {
     const size_t count = std::min<std::uint64_t>(piece.size(), size - first);

@@ -89,10 +89,12 @@ bool varies_like_text(std::string_view text, size_t item_bytes) {
 
 text_likeness judge_readable(std::string_view text, size_t item_bytes) {
   if (is_table(text)) return text_likeness::table;
-  const bool has_words = text.find_first_of(" \r\n\t,;") != npos;
-  return text.size() >= min_prose && has_words && varies_like_text(text, item_bytes)
-             ? text_likeness::prose
-             : text_likeness::possible;
+  const auto breaks = std::count_if(
+      text.begin(), text.end(), [](unsigned char c) { return std::isspace(c) != 0 || c == ','; });
+  // A code page allows any byte above ASCII, so chance goes further there.
+  const bool long_enough = text.size() >= (is_utf8(text) ? min_prose : 4 * min_prose);
+  return long_enough && breaks >= 3 && varies_like_text(text, item_bytes) ? text_likeness::prose
+                                                                          : text_likeness::possible;
 }
 
 }  // namespace

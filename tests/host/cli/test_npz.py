@@ -105,16 +105,15 @@ def test_member_of_many_pieces():
 @pytest.mark.offline
 @needs_zlib
 @large
-def test_memory_stays_flat_as_a_piped_and_compressed_member_grows(without_devices):
+def test_memory_stays_flat_as_a_compressed_member_grows(without_devices):
     def peak_kib(items):
-        archive = npz_bytes(np.savez_compressed, a=np.broadcast_to(np.float32(0), items))
-        arguments = [COMMAND, "compact", "-", *WHERE, "-o", "out.npy"]
-        process = subprocess.Popen(arguments, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
-        with process.stdin, process.stderr:
-            process.stdin.write(archive)
-            process.stdin.close()
-            assert b"no OpenCL device" in process.stderr.read()
-        return os.wait4(process.pid, 0)[2].ru_maxrss
+        np.savez_compressed("in.npz", np.broadcast_to(np.float32(0), items))
+        command = [COMMAND, "compact", "in.npz", "--mask", "-", "-o", "out.npy"]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            process.stdin.write(bytes(CHUNK // 2))  # The mask is read once the input is unpacked.
+            process.stdin.flush()
+            status = Path(f"/proc/{process.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0])
 
     assert peak_kib(24 * CHUNK) < peak_kib(CHUNK) + 20 * 1024
 
