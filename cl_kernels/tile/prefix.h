@@ -37,6 +37,11 @@ LPK_INLINE void lpk_extend(const lpk_launch* launch, lpk_prefix* prefix, lpk_tot
   prefix->present = true;
 }
 
+LPK_INLINE lpk_total lpk_after(const lpk_launch* launch, const lpk_prefix* prefix,
+                               lpk_total later) {
+  return prefix->present ? lpk_combine(launch, prefix->total, later) : later;
+}
+
 LPK_INLINE void lpk_join(const lpk_launch* launch, lpk_prefix* prefix, const lpk_prefix* later) {
   if (later->present) lpk_extend(launch, prefix, later->total);
 }
