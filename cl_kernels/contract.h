@@ -66,6 +66,9 @@
 #ifndef LPK_PLAIN_SUM
 #define LPK_PLAIN_SUM 0  // Scalars are added just as they are stored.
 #endif
+#ifndef LPK_MONOTONIC
+#define LPK_MONOTONIC 0  // A scan is nested, so that rounding never makes a sum fall.
+#endif
 
 // What select packs for a kept item. With none, it only counts.
 #ifndef LPK_PACKS_KEY

@@ -7,12 +7,6 @@
 #include "fold/segmented.h"
 #include "tile/one_by_one.h"
 
-// What a tile tells its successors, if its last head is at `from`, or it starts there and has none.
-LPK_INLINE lpk_total lpk_total_from(const lpk_chain* job, uint tile, uint from, uint heads) {
-  const uint end = tile * LPK_TILE + lpk_items_at(&job->launch, tile * LPK_TILE, LPK_TILE);
-  return lpk_total_of(lpk_fold_range(&job->launch, &job->input, from, end - from), heads);
-}
-
 // Scans `count` items onto `running`. Sets `totals` to the total through each or, if `exclusive`,
 // through the one before each.
 LPK_INLINE void lpk_walk_run(const lpk_chain* job, size_t position, uint count, uint heads,
@@ -39,16 +33,16 @@ LPK_INLINE lpk_sums lpk_add_unless(uint cut, uint first, lpk_sums earlier, lpk_s
 LPK_INLINE void lpk_walk_whole_run(const lpk_chain* job, size_t position, uint heads,
                                    bool exclusive, lpk_accumulator* running,
                                    lpk_accumulator* totals) {
-  // A lane is cut off from the one 2, 4 or 8 before it by a head among that many, up to its own.
-  const uint within2 = heads | (heads << 1 & 0xfefefefe);
-  const uint within4 = within2 | (within2 << 2 & 0xfcfcfcfc);
-  const uint within8 = within4 | (within4 << 4 & 0xf0f0f0f0);
+  // A lane is cut off from what comes before its group of 2, 4 or 8 by a head there, up to its own.
+  const uint within2 = heads | (heads & 0x55555555) << 1;
+  const uint within4 = within2 | (within2 & 0x22222222) * 0x6;
+  const uint within8 = within4 | (within4 & 0x08080808) * 0x1e;
   lpk_sums before = *running;
   LPK_UNROLL for (uint k = 0; k < LPK_RUN; k += 8) {
     lpk_sums sums = *(global const lpk_sums*)(job->input.items + position + k);
-    sums = lpk_add_unless(heads | 0x01010101, k, sums.s00123456, sums);
-    sums = lpk_add_unless(within2 | 0x03030303, k, sums.s00012345, sums);
-    sums = lpk_add_unless(within4 | 0x0f0f0f0f, k, sums.s00000123, sums);
+    sums = lpk_add_unless(heads | 0x55555555, k, sums.s00224466, sums);
+    sums = lpk_add_unless(within2 | 0x33333333, k, sums.s11115555, sums);
+    sums = lpk_add_unless(within4 | 0x0f0f0f0f, k, sums.s33333333, sums);
     sums = lpk_add_unless(within8, k, before, sums);
     *(lpk_sums*)(totals + k) =
         exclusive ? __builtin_shufflevector(before, sums, 0, 8, 9, 10, 11, 12, 13, 14) : sums;
@@ -78,30 +72,66 @@ LPK_INLINE void lpk_scan_run(const lpk_chain* job, size_t position, uint count, 
   }
 }
 
+// What a tile tells its successors, if its last head is at `from`, or it starts there and has none.
+LPK_INLINE lpk_total lpk_total_from(const lpk_chain* job, uint tile, uint from, uint heads) {
+  const uint end = tile * LPK_TILE + lpk_items_at(&job->launch, tile * LPK_TILE, LPK_TILE);
+#if LPK_MONOTONIC
+  // It must round as the scan will. As heads, the run's items before `from` reach no operator.
+  lpk_accumulator running = lpk_last_of(lpk_nothing().total);
+  lpk_accumulator unused[LPK_RUN];
+  size_t at = from - from % LPK_RUN;
+  lpk_scan_run(job, at, min(end - (uint)at, (uint)LPK_RUN), lpk_first_bits(from % LPK_RUN + 1),
+               false, &running, unused);
+  while ((at += LPK_RUN) + LPK_RUN <= end)
+    lpk_scan_run(job, at, LPK_RUN, 0, false, &running, unused);
+  if (at < end) lpk_scan_run(job, at, end % LPK_RUN, 0, false, &running, unused);
+  return lpk_total_of(running, heads);
+#else
+  return lpk_total_of(lpk_fold_range(&job->launch, &job->input, from, end - from), heads);
+#endif
+}
+
+// How far the scan of a tile has got. A monotonic one starts again with the tile, and each item up
+// to the first head then takes the total of the earlier tiles.
+typedef struct {
+  lpk_accumulator running;
+  lpk_accumulator tiles;
+  uint headed;
+} lpk_walk;
+
 LPK_INLINE void lpk_finish_run(const lpk_chain* job, size_t position, uint count, uint heads,
-                               bool exclusive, lpk_accumulator* running,
-                               local lpk_output* scanned) {
+                               bool exclusive, lpk_walk* walk, local lpk_output* scanned) {
+  const uint starts = LPK_MONOTONIC && position % LPK_TILE == 0;
   lpk_accumulator totals[LPK_RUN];
-  lpk_scan_run(job, position, count, heads, exclusive, running, totals);
+  lpk_scan_run(job, position, count, heads | starts, exclusive, &walk->running, totals);
+  if (LPK_MONOTONIC && !walk->headed) {
+    // The total before the tile's first item is that of the earlier tiles already.
+    const uint open = lpk_before_heads(heads) & ~(exclusive & starts);
+    for (uint k = 0; k < count; ++k) {
+      if (open >> k & 1) totals[k] = lpk_accumulate(&job->launch, walk->tiles, totals[k]);
+    }
+    walk->headed = heads != 0;
+  }
   for (uint k = 0; k < count; ++k) {
     scanned[k] =
         exclusive ? lpk_finish_exclusive(job, heads >> k & 1, totals[k]) : lpk_output_of(totals[k]);
   }
 }
 
-// Scans the tile at `first` onto `running`, in `scanned`, and writes its items in [begin, end).
+// Scans the tile at `first` onto `before`, in `scanned`, and writes its items in [begin, end).
 LPK_INLINE void lpk_write_scan(const lpk_chain* job, local const uint* heads,
                                local lpk_output* scanned, uint first, uint begin, uint end,
-                               lpk_accumulator running) {
+                               lpk_accumulator before) {
+  lpk_walk walk = {before, before, false};
   size_t at = 0;
   for (; job->exclusive && at + LPK_RUN <= end; at += LPK_RUN) {
-    lpk_finish_run(job, first + at, LPK_RUN, heads[at / LPK_RUN], true, &running, scanned + at);
+    lpk_finish_run(job, first + at, LPK_RUN, heads[at / LPK_RUN], true, &walk, scanned + at);
   }
   for (; at + LPK_RUN <= end; at += LPK_RUN) {
-    lpk_finish_run(job, first + at, LPK_RUN, heads[at / LPK_RUN], false, &running, scanned + at);
+    lpk_finish_run(job, first + at, LPK_RUN, heads[at / LPK_RUN], false, &walk, scanned + at);
   }
   if (at < end) {
-    lpk_finish_run(job, first + at, end % LPK_RUN, heads[at / LPK_RUN], job->exclusive, &running,
+    lpk_finish_run(job, first + at, end % LPK_RUN, heads[at / LPK_RUN], job->exclusive, &walk,
                    scanned + at);
   }
   lpk_stream(job->output + first + begin, scanned + begin, (end - begin) * sizeof(lpk_output));

@@ -19,6 +19,9 @@ LPK_INLINE uint lpk_first_head(const lpk_launch* launch, size_t position) {
   return position == 0 && launch->start == 0;
 }
 
+// A bit for each item before the first of `heads`.
+LPK_INLINE uint lpk_before_heads(uint heads) { return (heads - 1) & ~heads; }
+
 LPK_INLINE lpk_prefix lpk_seed(const lpk_chain* job) {
   lpk_total seed = lpk_nothing().total;
   if (job->launch.start != 0)

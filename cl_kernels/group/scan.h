@@ -21,12 +21,61 @@ LPK_INLINE lpk_total lpk_scan_board(lp_subgroup sg, const lpk_launch* launch,
   return all;
 }
 
+#if LPK_MONOTONIC
+
+// What a tile has before a lane. Its parts stay apart, since each item must take them one by one.
+typedef struct {
+  lpk_prefix subgroups;
+  lpk_prefix lanes;  // Of the lane's own subgroup.
+} lpk_in_tile;
+
+// As below, but from left to right: a tree would round each lane's total another way.
+LPK_INLINE lpk_total lpk_scan_lanes(lp_subgroup sg, const lpk_launch* launch,
+                                    LPK_SHARED lpk_total* board, lpk_total total, uint lanes,
+                                    lpk_in_tile* before) {
+  const uint lane = lp_local_id(sg);
+  const uint place = lp_linear_id(sg);
+  before->lanes.total = lpk_fetch_total(sg, total, 0);
+  before->lanes.present = lane != 0;
+  for (uint from = 1; from + 1 < LPK_LANES; ++from) {
+    const lpk_total next = lpk_fetch_total(sg, total, from);
+    if (from < lane && place < lanes)
+      before->lanes.total = lpk_combine(launch, before->lanes.total, next);
+  }
+  if (place < lanes && (lane == LPK_LANES - 1 || place == lanes - 1))
+    board[lp_id(sg)] = lpk_after(launch, &before->lanes, total);
+  return lpk_scan_board(sg, launch, board, lpk_divide_up(lanes, LPK_LANES), &before->subgroups);
+}
+
+// The total through an item, from the `own` total of the lane's items through it.
+LPK_INLINE lpk_total lpk_nest(const lpk_launch* launch, const lpk_prefix* tiles,
+                              const lpk_in_tile* in_tile, lpk_total own) {
+  const lpk_total in_subgroup = lpk_after(launch, &in_tile->lanes, own);
+  return lpk_after(launch, tiles, lpk_after(launch, &in_tile->subgroups, in_subgroup));
+}
+
+// What lpk_nest gives for the last item before the lane's, or anything if there is none.
+LPK_INLINE lpk_total lpk_nest_none(const lpk_launch* launch, const lpk_prefix* tiles,
+                                   const lpk_in_tile* in_tile) {
+  lpk_total total = in_tile->subgroups.total;
+  if (in_tile->lanes.present) {
+    total = lpk_after(launch, &in_tile->subgroups, in_tile->lanes.total);
+  } else if (!in_tile->subgroups.present) {
+    return tiles->total;
+  }
+  return lpk_after(launch, tiles, total);
+}
+
+#else
+
+typedef lpk_prefix lpk_in_tile;
+
 // Only the first `lanes` lanes of the work-group have a `total`. Returns, if there are any,
 // the total of them all, and sets `before` in those lanes. `board` holds one total a subgroup, and
 // may be used again after the next barrier.
 LPK_INLINE lpk_total lpk_scan_lanes(lp_subgroup sg, const lpk_launch* launch,
                                     LPK_SHARED lpk_total* board, lpk_total total, uint lanes,
-                                    lpk_prefix* before) {
+                                    lpk_in_tile* before) {
   const uint lane = lp_local_id(sg);
   const uint place = lp_linear_id(sg);
   for (uint delta = 1; delta < LPK_LANES; delta *= 2) {
@@ -42,3 +91,5 @@ LPK_INLINE lpk_total lpk_scan_lanes(lp_subgroup sg, const lpk_launch* launch,
   *before = earlier;
   return all;
 }
+
+#endif

@@ -81,7 +81,7 @@ LPK_INLINE lpk_accumulator lpk_fold_share(const lpk_launch* launch, local lpk_se
 // the total through it of its own share's items.
 LPK_INLINE lpk_total lpk_fold_shares(lp_subgroup sg, const lpk_launch* launch,
                                      local lpk_segmented_tile* stage, LPK_SHARED lpk_total* board,
-                                     uint count, uint heads, bool stores, lpk_prefix* before) {
+                                     uint count, uint heads, bool stores, lpk_in_tile* before) {
   const lpk_accumulator none = lpk_last_of(lpk_nothing().total);
   const lpk_accumulator last =
       lpk_fold_share(launch, stage, lp_linear_id(sg), count, heads | 1, none, stores);

@@ -10,7 +10,7 @@
 LPK_INLINE lpk_total lpk_recount(const lpk_scan_job* job, const lpk_team* team, uint tile) {
   const uint first = tile * LPK_TILE + lp_linear_id(team->sg) * LPK_SHARE;
   const lpk_total own = lpk_fold_serially(&job->launch, &job->input, first, LPK_SHARE);
-  lpk_prefix before;
+  lpk_in_tile before;
   return lpk_scan_lanes(team->sg, &job->launch, team->board, own, LPK_WORK_GROUP, &before);
 }
 
@@ -39,14 +39,26 @@ LPK_INLINE lpk_total lpk_fold_share(const lpk_scan_job* job, local const lpk_tot
   return total;
 }
 
-// An exclusive scan is seeded, so `running` is present for it.
+// An exclusive scan is seeded, so `running` is present for it. Unless the scan is monotonic, that
+// has taken in `in_tile`.
 LPK_INLINE void lpk_scan_share(const lpk_scan_job* job, local lpk_total* share, uint count,
-                               lpk_prefix* running) {
+                               lpk_prefix* running, const lpk_in_tile* in_tile) {
+#if LPK_MONOTONIC
+  lpk_total before = lpk_nest_none(&job->launch, running, in_tile);
+  lpk_prefix own = lpk_nothing();
+  for (uint k = 0; k < count; ++k) {
+    lpk_extend(&job->launch, &own, share[k]);
+    const lpk_total through = lpk_nest(&job->launch, running, in_tile, own.total);
+    share[k] = job->exclusive ? before : through;
+    before = through;
+  }
+#else
   for (uint k = 0; k < count; ++k) {
     const lpk_total before = running->total;
     lpk_extend(&job->launch, running, share[k]);
     share[k] = job->exclusive ? before : running->total;
   }
+#endif
 }
 
 LPK_KERNEL void lpk_scan(LPK_PARAMETERS(scan)) {
@@ -80,7 +92,7 @@ LPK_KERNEL void lpk_scan(LPK_PARAMETERS(scan)) {
   } else if (in_share != 0) {
     own = lpk_fold_share(&job, share, in_share);
   }
-  lpk_prefix in_tile;
+  lpk_in_tile in_tile;
   const lpk_total total =
       lpk_scan_lanes(sg, &job.launch, board, own, lpk_divide_up(count, LPK_SHARE), &in_tile);
 
@@ -92,11 +104,13 @@ LPK_KERNEL void lpk_scan(LPK_PARAMETERS(scan)) {
     if (LPK_FEEDS_EXPRESSION) slots[0] = before.total;
   }
 
+#if !LPK_MONOTONIC
   if (in_share != 0) lpk_join(&job.launch, &before, &in_tile);
+#endif
   if (in_share == LPK_SHARE) {
-    lpk_scan_share(&job, share, LPK_SHARE, &before);
+    lpk_scan_share(&job, share, LPK_SHARE, &before, &in_tile);
   } else if (in_share != 0) {
-    lpk_scan_share(&job, share, in_share, &before);
+    lpk_scan_share(&job, share, in_share, &before, &in_tile);
   }
   barrier(CLK_LOCAL_MEM_FENCE);  // Every share is scanned before the tile is written out.
 

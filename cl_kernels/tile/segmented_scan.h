@@ -19,7 +19,7 @@ LPK_INLINE lpk_total lpk_recount(const lpk_chain* job, const lpk_team* team, uin
   const lpk_total own =
       lpk_total_of(lpk_fold_serially(&job->launch, &job->input, first + from, LPK_SHARE - from),
                    head < LPK_SHARE | lpk_first_head(&job->launch, first));
-  lpk_prefix before;
+  lpk_in_tile before;
   return lpk_scan_lanes(team->sg, &job->launch, team->board, own, LPK_WORK_GROUP, &before);
 }
 
@@ -41,16 +41,27 @@ LPK_INLINE void lpk_scan_segments(const lpk_chain* job, const lpk_team* team,
   barrier(CLK_LOCAL_MEM_FENCE);  // The tile is whole before lanes read their shares.
 
   const uint heads = stage->heads[lane];
-  lpk_prefix in_tile;
+  lpk_in_tile in_tile;
   const lpk_total own =
-      lpk_fold_shares(team->sg, launch, stage, team->board, count, heads, false, &in_tile);
+      lpk_fold_shares(team->sg, launch, stage, team->board, count, heads, LPK_MONOTONIC, &in_tile);
   lpk_prefix through;
   lpk_prefix before = lpk_link_tile(job, team, tile, own, own.heads != 0, &through);
   if (get_local_id(0) == 0) lpk_hand_on(launch, tile, through.total);
 
+#if LPK_MONOTONIC
+  // The share has been scanned on its own, which is all that its items need from its first head on.
+  local lpk_accumulator* share = stage->slots + lpk_slot_of(lane * LPK_SHARE);
+  const uint in_share = lpk_items_at(launch, tile * LPK_TILE + lane * LPK_SHARE, LPK_SHARE);
+  const uint open = min(in_share, popcount(lpk_before_heads(heads)));
+  if (in_share != 0) share[-1] = lpk_last_of(lpk_nest_none(launch, &before, &in_tile));
+  LPK_STRIDED for (uint k = 0; k < open; ++k) {
+    share[k] = lpk_last_of(lpk_nest(launch, &before, &in_tile, lpk_total_of(share[k], 0)));
+  }
+#else
   if (lane * LPK_SHARE < count) lpk_join(launch, &before, &in_tile);
   stage->slots[lpk_slot_of(lane * LPK_SHARE) - 1] = lpk_last_of(before.total);
   lpk_fold_share(launch, stage, lane, count, heads, lpk_last_of(before.total), true);
+#endif
   barrier(CLK_LOCAL_MEM_FENCE);  // Every share is scanned before the tile is written out.
 
   global lpk_output* output = job->output + tile * LPK_TILE;

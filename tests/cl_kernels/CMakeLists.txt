@@ -1,4 +1,4 @@
-foreach(name copy_if select fold segmented gather histogram computed sort top_k cases huge)
+foreach(name copy_if select fold segmented monotonic gather histogram computed sort top_k cases huge)
   lanepack_add_gtest(${name}_test ${name}_test.cpp)
   target_link_libraries(${name}_test PRIVATE test_support)
 endforeach()

@@ -25,6 +25,7 @@ recipe by_key_recipe(const by_key_job& job, const footprint& touched) {
   }
   recipe made(reduces ? "by_key/reduce.cl" : "by_key/scan.cl", "by_key/cpu.cl", work);
   made.set("REDUCES", reduces);
+  made.set("MONOTONIC", !reduces && job.fold.items.needs_nesting());
   job.heads.add_to(made, touched, job.first_keys);
   job.fold.items.add_to(made, touched, job.fold.output);
   return made;

@@ -32,6 +32,12 @@ size_t folding::total_bytes() const { return seen_type(initial.item_type()).size
 
 size_t folding::widest_item() const { return std::max(loaded_size(input), total_bytes()); }
 
+bool folding::needs_nesting() const {
+  const operation_settings& settings = op.detail_settings();
+  return settings.monotonic && !facts_of(initial.item_type()).is_integer() &&
+         settings.kind != built_in::minimum && settings.kind != built_in::maximum;
+}
+
 void folding::add_tables(footprint& touched) const {
   const operation_settings& settings = op.detail_settings();
   if (settings.combine) touched.add_tables(*settings.combine);

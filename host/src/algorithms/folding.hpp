@@ -27,6 +27,8 @@ struct folding {
   size_t total_bytes() const;
   /// The widest that a lane loads or stages.
   size_t widest_item() const;
+  /// Whether a scan was asked to be monotonic, and might not be by itself.
+  bool needs_nesting() const;
   /// Adds the operator's tables, and not the input.
   void add_tables(footprint& touched) const;
   /// Declares the roles "input" and "output". Accumulators are written to `totals`, if anywhere.

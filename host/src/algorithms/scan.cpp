@@ -32,6 +32,7 @@ recipe recipe_of(const scan_job& job, const footprint& touched) {
   work.widest_item = work.loaded_bytes = job.items.widest_item();
   work.odd_rows = true;
   recipe made("scan/scan.cl", "scan/cpu.cl", work);
+  made.set("MONOTONIC", job.items.needs_nesting());
   made.set("FEEDS_EXPRESSION", job.fed != nullptr);
   made.set("SCATTERS", scatters(job));
   if (job.fed == nullptr) {

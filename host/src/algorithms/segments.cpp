@@ -18,6 +18,7 @@ recipe segments_recipe(const segmented_fold& fold, const span* offsets, const fo
   workload work = fold.work(fold.reduces() ? "segmented_reduce" : "segmented_scan");
   recipe made(fold.reduces() ? "segments/reduce.cl" : "segments/scan.cl", "segments/cpu.cl", work);
   made.set("REDUCES", fold.reduces());
+  made.set("MONOTONIC", !fold.reduces() && fold.items.needs_nesting());
   made.set("HAS_OFFSETS", offsets != nullptr);
   if (offsets != nullptr) made.add_source("offset", *offsets, touched.alignment(*offsets), true);
   fold.items.add_to(made, touched, fold.output);

@@ -59,7 +59,7 @@ def test_the_contract_lists_every_macro_that_the_host_defines():
 def test_every_algorithm_assembles_for_nvidia(tmp_path):
     output_of(WRITE_PROGRAMS, "nvidia", tmp_path)
     sources = sorted(tmp_path.glob("*.cl"))
-    assert len(sources) == 56
+    assert len(sources) == 62
     for turn, source in enumerate(sources):
         if not FULL and not source.stem.endswith("_uint") and turn % 4 != 0:
             continue

@@ -50,6 +50,11 @@ void each_job(const type& item, Visit visit) {
 
   visit("ordered_reduce", recipe_of(reduce_job{folding::unseeded(items, "b", item)}));
   visit("arg_min", recipe_of(reduce_job{{items, operation::plus(), cl_ulong2{}, false}, "a < b"}));
+  for (const std::string name : {"scan", "segmented_scan"}) {
+    recipe nested = find_algorithm(name).sample_recipe({items, items, items, items});
+    nested.set("MONOTONIC", true);
+    visit(name + "_monotonic", nested);
+  }
   if (item == type_of<double>()) return;  // Samples are of integers.
   for (const algorithm* each : algorithms())
     visit(each->name, each->sample_recipe({items, items, items, items}));

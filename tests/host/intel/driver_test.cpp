@@ -87,6 +87,18 @@ TEST(intel_gpu, every_algorithm_builds_in_registers_and_enqueues_on_host_arrays)
   }
 }
 
+TEST(intel_gpu, monotonic_scans_build_in_registers) {
+  const engine on = trusting_engine();
+  const buffer memory = on.allocate(4096);
+  const span floats(memory, type_of<float>(), 0, 100);
+  const span others(memory, device().fp64 ? type_of<double>() : type_of<half>(), 1024, 100);
+  const operation sum = operation::plus().monotonic();
+  inclusive_scan(on, others, others, sum).wait();
+  segmented_inclusive_scan(on, floats, segments::of_length(5), floats, sum).wait();
+  inclusive_scan_by_key(on, floats, {others, others}, sum).wait();
+  EXPECT_EQ(on.detail_state().programs.spill_bytes(), 0);
+}
+
 TEST(intel_gpu, host_arrays_may_share_a_page_or_overlap) {
   const pages memory(4);
   const type& item = type_of<cl_uint>();
