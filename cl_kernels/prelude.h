@@ -37,6 +37,14 @@
 #define LPK_STRIDED
 #endif
 
+// Before a fold that must round as a scan does. Intel's CPU runtime 2026.22 would vectorise it, and
+// so add its floats in another order.
+#if LPK_MONOTONIC
+#define LPK_IN_ORDER _Pragma("clang loop vectorize(disable) interleave(disable)")
+#else
+#define LPK_IN_ORDER
+#endif
+
 // Local memory that is read after one barrier and written again after the next. PoCL 7.1 would
 // repeat the read later. Elsewhere `volatile` would keep each struct that is copied there out of
 // registers.

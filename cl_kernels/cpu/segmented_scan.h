@@ -11,7 +11,7 @@
 // through the one before each.
 LPK_INLINE void lpk_walk_run(const lpk_chain* job, size_t position, uint count, uint heads,
                              bool exclusive, lpk_accumulator* running, lpk_accumulator* totals) {
-  for (size_t k = 0; k < count; ++k) {
+  LPK_IN_ORDER for (size_t k = 0; k < count; ++k) {
     const lpk_accumulator item = lpk_lift_at(&job->launch, &job->input, position + k);
     const lpk_accumulator before = *running;
     *running = heads >> k & 1 ? item : lpk_accumulate(&job->launch, before, item);
@@ -82,8 +82,8 @@ LPK_INLINE lpk_total lpk_total_from(const lpk_chain* job, uint tile, uint from, 
   size_t at = from - from % LPK_RUN;
   lpk_scan_run(job, at, min(end - (uint)at, (uint)LPK_RUN), lpk_first_bits(from % LPK_RUN + 1),
                false, &running, unused);
-  while ((at += LPK_RUN) + LPK_RUN <= end)
-    lpk_scan_run(job, at, LPK_RUN, 0, false, &running, unused);
+  LPK_IN_ORDER while ((at += LPK_RUN) + LPK_RUN <= end)
+      lpk_scan_run(job, at, LPK_RUN, 0, false, &running, unused);
   if (at < end) lpk_scan_run(job, at, end % LPK_RUN, 0, false, &running, unused);
   return lpk_total_of(running, heads);
 #else

@@ -19,7 +19,7 @@ LPK_INLINE lpk_accumulator lpk_fold_serially(const lpk_launch* launch,
                                              const lpk_input_source* input, size_t first,
                                              uint count) {
   lpk_accumulator total = lpk_lift_at(launch, input, first);
-  for (size_t k = 1; k < count; ++k) {
+  LPK_IN_ORDER for (size_t k = 1; k < count; ++k) {
     total = lpk_accumulate(launch, total, lpk_lift_at(launch, input, first + k));
   }
   return total;

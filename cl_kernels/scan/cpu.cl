@@ -44,15 +44,16 @@ LPK_INLINE void lpk_scan_group(const lpk_scan_job* job, size_t first, lpk_total*
 #endif
 
 // Returns the total of `size` items, at least one. With `stores`, `totals` gets their scan.
+// Vectorised, the loops would round another way without it; see LPK_IN_ORDER.
 LPK_INLINE lpk_total lpk_scan_tile(const lpk_scan_job* job, size_t first, uint size, bool stores,
                                    local lpk_total* totals) {
   lpk_prefix running = lpk_nothing();
   size_t k = 0;
-  for (; k <= (size - 1) % (2 * LPK_GROUP); ++k) {
+  LPK_SCALAR for (; k <= (size - 1) % (2 * LPK_GROUP); ++k) {
     lpk_extend(&job->launch, &running, lpk_lift_at(&job->launch, &job->input, first + k));
     if (stores) totals[k] = running.total;
   }
-  for (; k < size; k += 2 * LPK_GROUP) {
+  LPK_SCALAR for (; k < size; k += 2 * LPK_GROUP) {
     // The tile this worker will probably take next.
     LPK_PREFETCH(&job->input, first + k + get_num_groups(0) * LPK_TILE, 2 * LPK_GROUP, 0);
     lpk_scan_group(job, first + k, &running.total, stores, totals + k);

@@ -35,7 +35,7 @@ LPK_INLINE void lpk_stage_tile(const lpk_scan_job* job, local lpk_total* stage, 
 LPK_INLINE lpk_total lpk_fold_share(const lpk_scan_job* job, local const lpk_total* share,
                                     uint count) {
   lpk_total total = share[0];
-  for (uint k = 1; k < count; ++k) total = lpk_combine(&job->launch, total, share[k]);
+  LPK_IN_ORDER for (uint k = 1; k < count; ++k) total = lpk_combine(&job->launch, total, share[k]);
   return total;
 }
 

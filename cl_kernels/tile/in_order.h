@@ -113,7 +113,7 @@ LPK_INLINE int lpk_fold_window(const lpk_chain* job, const lpk_team* team, lpk_s
     }
 #endif
     if (begin < stop) lpk_extend(&job->launch, &search->prefix, window->totals[begin++]);
-    for (; begin < stop; ++begin) {
+    LPK_IN_ORDER for (; begin < stop; ++begin) {
       search->prefix.total = lpk_combine(&job->launch, search->prefix.total, window->totals[begin]);
     }
     stalled = stop < end;

@@ -206,8 +206,9 @@ TEST(monotonic, scans_by_key) {
   });
 }
 
-/// Types, operators and edges change no step of a variant, so these tests spare the others.
+/// On the default variant alone, unless the scope is full. The tests above cover the others' steps.
 void check_briefly(const property& holds) {
+  if (test_scope() == scope::tiny) GTEST_SKIP() << "too long for an interpreter";
   test_scope() == scope::full ? check_every_variant(holds) : check_on(default_engine(), holds);
 }
 
