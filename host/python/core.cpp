@@ -70,6 +70,7 @@ void bind_engine(nb::module_& m) {
           },
           without_gil())
       .def("queue", [](const engine& e) { return address_of(e.queue()); })
+      .def("programs_built", [](const engine& e) { return e.statistics().programs_built; })
       .def("device_name", [](const engine& e) { return device_name(e.device()); })
       .def("max_allocation",
            [](const engine& e) { return device_info<cl_ulong>(e, CL_DEVICE_MAX_MEM_ALLOC_SIZE); })

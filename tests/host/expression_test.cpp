@@ -100,6 +100,16 @@ TEST(expressions, compare_anything_with_a_double_without_fp64) {
                        4.5, weights.items());
 }
 
+TEST(expressions, reach_the_bits_of_a_double_with_or_without_fp64) {
+  for (const engine& e : {default_engine(), without_fp64()}) {
+    expect_verdicts<double>(e, {-0.0, 0, 1.5, -2},
+                            {{"as_ulong(x) >> 63", "1001"},
+                             {"as_ulong(x) == as_ulong(t)", "0010"},
+                             {"as_double(as_ulong(x) ^ 1UL << 63) > t", "0001"}},
+                            1.5);
+  }
+}
+
 /// Edge values and random ones must become the bits that the host makes of them.
 template <class T>
 void expect_widened(std::vector<T> items) {

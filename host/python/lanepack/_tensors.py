@@ -52,7 +52,7 @@ def view_of(tensor: Any) -> NDArray[Any]:
     if hasattr(tensor, "resolve_neg"):
         tensor = tensor.resolve_conj().resolve_neg()
     source = _Relabelled(tensor, _BFLOAT, _UNSIGNED)
-    array = np.from_dlpack(source)
+    array: NDArray[Any] = np.from_dlpack(source)
     if not source.changed:
         return array
     import ml_dtypes

@@ -47,6 +47,12 @@ class translator {
   std::string run(const tokens& all) const {
     std::string out;
     for (size_t at = 0; at < all.size();) {
+      if (at + 3 < all.size() && all[at] == "as_ulong" && has(doubles_, all[at + 2]) &&
+          all[at + 3] == ")") {
+        out += all[at + 2] + " ";
+        at += 4;
+        continue;
+      }
       const auto found = comparison_at(all, at);
       const std::string rewritten = found ? compare(*found) : "";
       out += (!rewritten.empty()   ? "(" + rewritten + ")"
@@ -98,6 +104,8 @@ class translator {
     if (const auto inner = enclosed(side, 0, "(")) return apply("", *inner);
     if (const auto inner = enclosed(side, 1, "("); inner && first == "fabs")
       return apply("lpk_magnitude_ulong", *inner);
+    if (const auto inner = enclosed(side, 1, "("); inner && first == "as_double" && !device_.fp64)
+      return "as_ulong(" + run(*inner) + ")";
     if (const auto index = enclosed(side, 1, "["); index && has(double_tables_, first))
       return first + "[" + run(*index) + "]";
     return {};

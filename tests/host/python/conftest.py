@@ -20,6 +20,10 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("filterwarnings", "error::lanepack.ExpressionWarning")
+
+
 @pytest.fixture(scope="session")
 def queue():
     name = lanepack.Engine().device_name

@@ -94,7 +94,7 @@ def test_a_predicate_that_does_not_compile():
     ("attempt", "kind", "words"),
     [
         (lambda: lp.copy_if(ITEMS, ODD[1:]), ValueError, r"shape \(9,\)"),
-        (lambda: lp.copy_if(ITEMS, lambda x: x > 0), TypeError, "lambda"),
+        (lambda: lp.transform_if(ITEMS, 2, ODD), TypeError, "a function or a string"),
         (lambda: lp.copy_if(ITEMS.astype(object), ODD), TypeError, "Python objects"),
         (lambda: lp.copy_if(np.ma.array(ITEMS), ODD), TypeError, "masked"),
         (lambda: lp.copy_if(ITEMS, "x > t", t=1), TypeError, "extra_args"),
@@ -112,7 +112,7 @@ def test_a_predicate_that_does_not_compile():
         (lambda: lp.indices_if(ITEMS, dtype="i2"), lp.Error, "not short"),
         (lambda: lp.reduce(ITEMS, np.subtract), TypeError, "np.add"),
         (lambda: lp.reduce(ITEMS[:0], np.minimum), ValueError, "initial"),
-        (lambda: lp.reduce(ITEMS.astype("c8"), np.multiply), lp.Error, "give an expression"),
+        (lambda: lp.reduce(ITEMS.astype("c8"), np.minimum), TypeError, "np.minimum of complex64"),
         (lambda: lp.argmin(ITEMS[:0]), ValueError, "empty"),
         (lambda: lp.Engine("no such device"), lp.Error, "no device matches"),
         (lambda: lp.Engine(width=-8), ValueError, "positive"),

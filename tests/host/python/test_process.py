@@ -81,3 +81,27 @@ def test_python_floats_where_fp64_is_lacking_and_subnormals_are_flushed():
     """
     lines = lines_of(script, OPENCL_LAYERS=os.environ["LANEPACK_LACKING_LAYER"])
     assert lines == [*["5"] * 7, "[7 8 9]", "[8. 9.]", "[3.]", "True"]
+
+
+def test_traced_doubles_where_fp64_is_lacking():
+    if "LANEPACK_LACKING_LAYER" not in os.environ:
+        pytest.skip("LANEPACK_LACKING_LAYER is not set; CTest sets it")
+    script = """
+        a = np.random.default_rng(1).integers(0, 2**64, 5000, np.uint64).view(np.float64)
+        a[:2000] = np.random.default_rng(2).normal(0, 100, 2000)
+        a[:7] = [0, -0.0, np.inf, -np.inf, np.nan, 5e-324, 1.7e308]
+        b = a[::-1].copy()
+        def made(x):
+            return x + b, x * b, x / b, x // 0.3, np.sqrt(x), np.rint(x), x.astype("f4") > 1, x < b
+        found = lp.transform_if(a, made, "1")
+        with np.errstate(all="ignore"):
+            pairs = zip(found.dtype.names, made(a))
+            print(*(np.array_equal(found[name], right, equal_nan=True) for name, right in pairs))
+        print(lp.transform_if(np.arange(3), lambda x: x / 4, lambda x: x * 0.1 > 0.05))
+        try:
+            lp.count_if(a, lambda x: np.exp(x) > 2)
+        except lp.TraceError as refusal:
+            print("astype(np.float32)" in str(refusal))
+    """
+    lines = lines_of(script, OPENCL_LAYERS=os.environ["LANEPACK_LACKING_LAYER"])
+    assert lines == [" ".join(["True"] * 8), "[0.25 0.5 ]", "True"]

@@ -1,0 +1,87 @@
+"""Tensors in and out, with a library that has nothing but DLPack."""
+
+import ctypes
+import sys
+import types
+
+import lanepack as lp
+import ml_dtypes
+import numpy as np
+import pytest
+from python_support import assert_same
+
+ITEMS = np.arange(10, dtype="i4")
+
+
+class Description(ctypes.Structure):
+    _fields_ = (
+        ("data", ctypes.c_uint64),
+        ("device", ctypes.c_int64),
+        ("rank", ctypes.c_int32),
+        ("code", ctypes.c_uint8),
+        ("shape", ctypes.c_void_p),
+        ("strides", ctypes.c_void_p),
+        ("byte_offset", ctypes.c_uint64),
+    )
+
+
+def described(capsule):
+    opening = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+    return Description.from_address(
+        opening(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor")
+    )
+
+
+class Tensor:
+    __module__ = "tensor_library"
+
+    def __init__(self, array, **changes):
+        self.array, self.changes = array, changes
+
+    def __dlpack__(self, stream=None):
+        capsule = self.array.__dlpack__()
+        for name, value in self.changes.items():
+            setattr(described(capsule), name, value)
+        return capsule
+
+    def __dlpack_device__(self):
+        return 1, 0
+
+
+@pytest.fixture(autouse=True)
+def library(monkeypatch):
+    def from_dlpack(source):
+        capsule = source.__dlpack__()
+        code = described(capsule).code
+        described(capsule).code = 1 if code == 4 else code
+        return Tensor(
+            np.from_dlpack(types.SimpleNamespace(__dlpack__=lambda **_: capsule)), code=code
+        )
+
+    monkeypatch.setitem(
+        sys.modules, "tensor_library", types.SimpleNamespace(from_dlpack=from_dlpack)
+    )
+
+
+def test_offsets_and_strides():
+    offset = Tensor(ITEMS[:4], byte_offset=12, strides=None)
+    assert_same(lp.copy_if(offset, "1").array, ITEMS[3:7])
+    assert_same(
+        lp.copy_if(Tensor(ITEMS[5::-2]), Tensor(np.ones(3, "?"))).array, ITEMS[5::-2].copy()
+    )
+
+
+def test_bfloat16_stays_bfloat16():
+    items = np.array([0.1, -2, 3], ml_dtypes.bfloat16)
+    kept = lp.copy_if(Tensor(items.view("u2"), code=4), lambda x: x > 0)
+    assert kept.changes == {"code": 4}
+    assert_same(kept.array, items[::2].view("u2").copy())
+
+
+def test_every_array_of_a_result_is_a_tensor():
+    both, count = lp.stable_partition(array=Tensor(ITEMS), keep="x > 7")
+    assert (both.array.tolist()[:3], count) == ([8, 9, 0], 2)
+    assert_same(lp.reduce(Tensor(ITEMS)).array, np.array(45))
+    columns = lp.copy_columns_if([ITEMS, Tensor(ITEMS)], ITEMS > 7)
+    assert [type(each) for each in columns] == [np.ndarray, Tensor]
+    assert lp.filter({"n": Tensor(ITEMS)}, lambda r: r.n > 8)["n"].array.tolist() == [9]
