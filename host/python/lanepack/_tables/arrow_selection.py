@@ -14,7 +14,8 @@ from .bits import Bits
 if TYPE_CHECKING:
     from .selection import Selection
 
-_INTERVAL_BYTES = {"tiM": 4, "tiD": 8, "tin": 16}
+# Intervals, and Polars' own formats for 128-bit integers.
+_OTHER_WIDTHS = {"tiM": 4, "tiD": 8, "tin": 16, "_pli128": 16, "_plu128": 16}
 _LIST_VIEWS = {"+vl": "i4", "+vL": "i8"}
 
 # New memory, or the address of the chunk's own.
@@ -30,8 +31,8 @@ def _width(chunk: Chunk) -> int:
         return int(numbers[0])
     if chunk.code in NUMBERS:
         return np.dtype(NUMBERS[chunk.code][0]).itemsize
-    if chunk.code in _INTERVAL_BYTES:
-        return _INTERVAL_BYTES[chunk.code]
+    if chunk.code in _OTHER_WIDTHS:
+        return _OTHER_WIDTHS[chunk.code]
     raise TypeError(
         f"the column {chunk.field.name!r} has the unknown format {chunk.field.format!r}"
     )

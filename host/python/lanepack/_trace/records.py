@@ -35,11 +35,10 @@ class Record(StandIn):
             return self._entry(key)
         fields: Any = self.dtype.fields
         names = self.dtype.names or ()
-        if not isinstance(key, str) or key not in fields:
-            raise TraceError(f"the records have no field {key!r}; they have {', '.join(names)}")
-        return self.part(
-            key if key in names else next(n for n in names if fields[n] == fields[key])
-        )
+        for name in names if isinstance(key, str) else ():
+            if key in (name, *fields[name][2:]):  # Or its title.
+                return self.part(name)
+        raise TraceError(f"the records have no field {key!r}; they have {', '.join(names)}")
 
     def _entry(self, key: Any) -> Any:
         first, *rest = key if isinstance(key, tuple) else (key,)
