@@ -20,7 +20,9 @@ snapshot
 export CMAKE_ARGS=${unity[*]} SKBUILD_CMAKE_BUILD_TYPE=Plain
 "${pip[@]}" wheel --no-deps "git+file://$work/repository"
 wheel=$(echo lanepack-*.whl)
-"${pip[@]}" install --no-compile "${wheel}[test]"
+extra="test"
+[[ ${LANEPACK_TEST_SCOPE-} != full ]] || extra=test-large
+"${pip[@]}" install --no-compile "${wheel}[$extra]"
 "${pytest[@]}" "$tests"
 
 [[ ${LANEPACK_TEST_SCOPE-} == full ]] || exit 0
