@@ -14,7 +14,6 @@ import time
 import lanepack
 import numpy as np
 
-ROUNDS = 7
 THRESHOLD = np.float32(0.5)
 NUMPY = f"NumPy {np.__version__}"
 
@@ -27,17 +26,17 @@ def close_sums(ours, theirs):
     return math.isclose(ours, theirs, rel_tol=1e-4)
 
 
-def compare(task, name, ours, theirs, agree=same_items):
+def compare(task, name, ours, theirs, agree=same_items, rounds=7):
     if not agree(ours(), theirs()):
         raise SystemExit(f"{task}: lanepack and {name} disagree")
     times = {ours: [], theirs: []}
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for contender, taken in times.items():
             start = time.perf_counter()
             contender()
             taken.append(1000 * (time.perf_counter() - start))
     mine, other = map(statistics.median, times.values())
-    print(f"{task}: lanepack {mine:.1f} ms, {name} {other:.1f} ms: {other / mine:.1f}x")
+    print(f"{task}: lanepack {mine:.4g} ms, {name} {other:.4g} ms: {other / mine:.2f}x")
 
 
 def random_items(size):
