@@ -1,7 +1,7 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED HINTS ${Python_SITELIB})
 
-nanobind_add_module(lanepack_python NB_SUPPRESS_WARNINGS algorithms.cpp arrow.cpp bits.cpp core.cpp
+nanobind_add_module(lanepack_python NOMINSIZE NB_SUPPRESS_WARNINGS algorithms.cpp arrow.cpp bits.cpp core.cpp
                     dlpack.cpp huge_pages.cpp)
 set_target_properties(lanepack_python PROPERTIES OUTPUT_NAME _core)
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)

@@ -134,6 +134,7 @@ void bind_data(nb::module_& m) {
       .def_static("generated", span::generated)
       .def("transformed", &span::transformed)
       .def("first", &span::first)
+      .def("subspan", nb::overload_cast<std::uint64_t, std::uint64_t>(&span::subspan, nb::const_))
       .def("size", &span::size)
       .def("byte_offset", &span::byte_offset)
       .def("memory", [](const span& items) { return address_of(items.memory()); });

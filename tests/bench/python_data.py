@@ -4,6 +4,7 @@ Contenders take turns, and each figure is a median. About half of the items are 
 """
 
 import argparse
+import functools
 import statistics
 import subprocess
 import time
@@ -57,11 +58,10 @@ def tables(_):
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    def beside(task, library, table, theirs):
+    def beside(task, library, table, theirs, rounds=7):
         name = f"{library.__name__} {library.__version__}"
-        compare(
-            task, name, lambda: lanepack.filter(table, wanted), theirs, lambda a, b: a.equals(b)
-        )
+        ours = functools.partial(lanepack.filter, table, wanted)
+        compare(task, name, ours, theirs, lambda a, b: a.equals(b), rounds)
 
     def mask(t):
         return pc.and_kleene(pc.greater(t["fare"], 12), pc.less(t["seats"], 8))
@@ -72,9 +72,9 @@ def tables(_):
         beside(f"{task}, a mask", pa, table, lambda t=table: t.filter(mask(t)))
         condition = (pc.field("fare") > 12) & (pc.field("seats") < 8)
         beside(f"{task}, an expression", pa, table, lambda t=table, c=condition: t.filter(c))
-        frame = pl.from_arrow(table, rechunk=False)
-        condition = (pl.col("fare") > 12) & (pl.col("seats") < 8)
-        beside(task, pl, frame, lambda f=frame, c=condition: f.filter(c))
+    # Polars joins a frame's chunks when it exports them.
+    frame, condition = pl.from_arrow(whole), (pl.col("fare") > 12) & (pl.col("seats") < 8)
+    beside("one chunk", pl, frame, lambda: frame.filter(condition), rounds=41)
     nullable = {pa.int32(): pd.Int32Dtype(), pa.int64(): pd.Int64Dtype()}
     frame = whole.to_pandas(types_mapper=nullable.get)
     beside("NaN and masked integers", pd, frame, lambda: frame[wanted(frame)])

@@ -23,6 +23,13 @@ _gather_programs: weakref.WeakKeyDictionary[Engine, dict[int, cl.Program]]
 _gather_programs = weakref.WeakKeyDictionary()
 
 
+def _require_usable(memory: Any, dtype: DType) -> None:
+    if not dtype.isnative:
+        raise TypeError(f"a PyOpenCL array needs the host's byte order, not {dtype}")
+    if memory is not None and not isinstance(memory, cl.MemoryObjectHolder):
+        raise TypeError("lanepack takes PyOpenCL arrays in buffers, not in SVM")
+
+
 class DeviceCall(Call[Array]):
     def __init__(self, array: Array, options: Options) -> None:
         queue = options.get("queue") or array.queue
@@ -101,35 +108,47 @@ class DeviceCall(Call[Array]):
 
     def _new_scratch(self, size: int, dtype: DType) -> _core.Span:
         # A pool would hand it out again while the device still used it.
-        memory = self._allocate(size, dtype, allocator=None).base_data
+        memory = self._allocate(size * dtype.itemsize, allocator=None)
         self._temporaries.append(memory)
         return self._span(memory, dtype, 0, size)
 
     def _new_room(self, size: int, dtype: DType, partial: bool) -> Room[Array]:
-        made = self._allocate(size, dtype, self.array.allocator)
-        room = self._given_room(made, partial)
+        # An Array takes about as long to make as a GPU takes for a small call, so there is one.
+        allocator, events = self.array.allocator, []
+        memory = self._allocate(size * dtype.itemsize, allocator)
+        _require_usable(memory, dtype)
+        self._temporaries.append(memory)
         if partial and size > 0:
-            memory: Any = made.base_data
             zero = np.zeros(1, np.uint8)
-            cleared = cl.enqueue_fill_buffer(self._queue, memory, zero, 0, int(made.nbytes))
-            self._wait_for([cleared])
-            made.add_event(cleared)
-        return room
+            events = [cl.enqueue_fill_buffer(self._queue, memory, zero, 0, size * dtype.itemsize)]
+            self._wait_for(events)
 
-    def _allocate(self, size: int, dtype: DType, allocator: Any) -> Array:
-        data = None
-        on_cpu = self._queue.device.type & cl.device_type.CPU
-        if allocator is None and on_cpu and size * dtype.itemsize >= 2 * _core.huge_page:
-            made = _core.allocate_in_huge_pages(self._queue.context.int_ptr, size * dtype.itemsize)
-            data = cl.Buffer.from_int_ptr(made, retain=False)
-        return Array(self._queue, (size,), dtype, allocator=allocator, data=data)
+        def collect(shape: Shape) -> Array:
+            made = Array(self._queue, shape, dtype, allocator=allocator, data=memory, events=events)
+            return self._marked(made)
+
+        return Room(self._span(memory, dtype, 0, size), collect)
+
+    def _allocate(self, size: int, allocator: Any) -> Any:
+        if size == 0:
+            return None
+        if allocator is not None:
+            return allocator(size)
+        if size >= 2 * _core.huge_page and self._queue.device.type & cl.device_type.CPU:
+            made = _core.allocate_in_huge_pages(self._queue.context.int_ptr, size)
+            return cl.Buffer.from_int_ptr(made, retain=False)
+        return cl.Buffer(self._queue.context, cl.mem_flags.READ_WRITE, size)
+
+    def _marked(self, result: Array) -> Array:
+        if self._started is not None:
+            result.add_event(cl.Event.from_int_ptr(self._started.event()))
+        return result
 
     def _given_room(self, out: Array, partial: bool) -> Room[Array]:
         self._admit(out)
 
         def collect(shape: Shape) -> Array:
-            if self._started is not None:
-                out.add_event(cl.Event.from_int_ptr(self._started.event()))
+            self._marked(out)
             if out.shape == shape:
                 return out
             return Array(
@@ -145,10 +164,7 @@ class DeviceCall(Call[Array]):
         return Room(self._span(out.base_data, out.dtype, out.offset, int(out.size)), collect)
 
     def _admit(self, array: Array) -> None:
-        if not array.dtype.isnative:
-            raise TypeError(f"a PyOpenCL array needs the host's byte order, not {array.dtype}")
-        if not isinstance(array.base_data, cl.MemoryObjectHolder | None):
-            raise TypeError("lanepack takes PyOpenCL arrays in buffers, not in SVM")
+        _require_usable(array.base_data, array.dtype)
         if array.context != self._queue.context:
             raise ValueError("an array is in another context than the queue")
         self._wait_for(array.events)

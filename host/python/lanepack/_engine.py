@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _core
+from . import _blocks, _core
 from ._process import using_driver
 from ._types import Types
 
@@ -103,6 +103,7 @@ def engine_for(named: Engine | None, queue: cl.CommandQueue | None) -> Engine:
 
 
 def release() -> None:
-    """Frees the engines that calls have made for themselves, and their hold on your contexts."""
+    """Frees spare memory, and the engines that calls have made with their hold on your contexts."""
+    _blocks.release()
     _default_engine.cache_clear()
     _engine_of.cache_clear()

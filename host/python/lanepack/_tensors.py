@@ -53,11 +53,11 @@ def view_of(tensor: Any) -> NDArray[Any]:
         tensor = tensor.resolve_conj().resolve_neg()
     source = _Relabelled(tensor, _BFLOAT, _UNSIGNED)
     array: NDArray[Any] = np.from_dlpack(source)
-    if not source.changed:
-        return array
-    import ml_dtypes
+    if source.changed:
+        import ml_dtypes
 
-    return array.view(np.dtype(ml_dtypes.bfloat16))
+        array = array.view(np.dtype(ml_dtypes.bfloat16))
+    return array
 
 
 def like(model: Any, made: Any) -> Any:

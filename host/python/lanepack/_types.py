@@ -33,6 +33,7 @@ _SCALARS = {
 _NARROW_FLOATS = {"float16": "half", "bfloat16": "bfloat16"}
 # The time to compile a kernel grows steeply with the size of its items.
 _LARGEST_ITEM = 256
+_LARGEST_HALF = 65504
 BITS = "lp_bits"
 """The one member of a struct that stands for a number which OpenCL C has no type for."""
 _MEMBER = re.compile(
@@ -187,6 +188,14 @@ class Types:
         return f"struct __attribute__((packed)) {{ {' '.join(lines)} }}"
 
 
+def rounded(number: complex, dtype: DType) -> NDArray[Any]:
+    """A Python number that is too large for a floating type becomes infinite, without a warning."""
+    if type(number) is float and abs(number) <= _LARGEST_HALF:
+        return np.asarray(number, dtype)  # The usual case is spared the time of `errstate`.
+    with np.errstate(over="ignore"):
+        return np.asarray(number, dtype)
+
+
 def scalar_beside(number: Any, item: DType) -> NDArray[Any]:
     """A value for an expression. As in NumPy 2, a Python number takes the items' type."""
     if isinstance(number, np.generic | np.ndarray | bool):
@@ -199,8 +208,7 @@ def scalar_beside(number: Any, item: DType) -> NDArray[Any]:
         held = np.asarray(number, item if fits else np.int64)
     elif isinstance(number, float):
         floating = name_of(item) in ("float32", *_NARROW_FLOATS)
-        with np.errstate(over="ignore"):
-            held = np.asarray(number, item if floating else np.float64)
+        held = rounded(number, item if floating else np.dtype(np.float64))
     else:
         held = np.asarray(number)
     return held.astype(np.float32) if is_narrow_float(held.dtype) else held

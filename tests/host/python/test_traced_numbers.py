@@ -26,6 +26,7 @@ RARE = [
     *(f"np.{name}({{}})" for name in ("signbit", "positive", "fabs", "bitwise_count", "isposinf")),
     *(f"np.{name}({{}}, {{}})" for name in ("copysign", "heaviside", "isclose")),
     *("divmod({}, {})[1]", "np.zeros_like({})", "({} // 7)", "({} % -7)", "np.round({})"),
+    *("({} // 64)", "({} % 64)", "({} // 1)", "({} % 1)"),
     "np.select([r['b'], r['b_']], [{}, {}], 3)",
     "np.isin({}, [1, 7, -0.0, np.nan, 2**53, 0.1, 0.5, 2049, 65504, -9], invert=True)",
 ]
@@ -41,6 +42,7 @@ CHOSEN = [
     "r['b'] ** 2",
     "r['i2'] ** (r['u1'] % 19)",
     "r['u8'] ** 3",
+    "r['i1'] // 4 + r['i8'] % 8",
     "r['f8'].astype('f2')",
     "r['i8'].astype('f4')",
     "r['f4'].view('u4')",

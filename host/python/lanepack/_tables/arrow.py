@@ -13,7 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from .. import _core
 from .._types import DType
-from .bits import Bits, Stretch, all_of
+from .bits import Bits, Stretch
 
 _UNITS = dict(zip("smun", ("s", "ms", "us", "ns"), strict=True))
 # By the start of a format: the dtype in memory, and the one that it means.
@@ -92,7 +92,7 @@ class Chunk:
     def whole(field: _core.ArrowField, data: _core.ArrowData) -> Chunk:
         return Chunk(field, data, data.offset, data.length)
 
-    @property
+    @functools.cached_property
     def code(self) -> str:
         return code_of(self.field)
 
@@ -120,18 +120,21 @@ class Chunk:
             return np.zeros(1, OFFSETS[self.code])
         return self.buffer(1, OFFSETS[self.code], self.first, self.size + 1)
 
-    @functools.cached_property
-    def bitmap(self) -> Bits | None:
+    def bitmap(self) -> Stretch | None:
         """Its own bits of the rows that are not null."""
         if self.code in WITHOUT_BITMAP or self.data.null_count == 0 or not self.data.buffers[0]:
             return None
-        return Bits.joined([self.stretch(0)])
+        return self.stretch(0)
 
-    def valid(self) -> Bits | None:
+    def valid(self) -> Stretch | None:
+        """A row is null too if its entry in a dictionary is."""
         if self.code == "n":
-            return Bits(self.size)
-        entries = self._dictionary().valid() if self.field.dictionary else None
-        return all_of([self.bitmap, entries and Bits.where(self._decoded(entries.flags))])
+            return Bits(self.size).stretch()
+        own, entries = self.bitmap(), self._dictionary().valid() if self.field.dictionary else None
+        if entries is None:
+            return own
+        decoded = Bits.where(self._decoded(Bits.joined([entries]).flags))
+        return (decoded & Bits.joined([own]) if own else decoded).stretch()
 
     def numbers(self) -> NDArray[Any]:
         if self.field.dictionary:
@@ -144,10 +147,10 @@ class Chunk:
         if self.field.dictionary:
             return self._decoded(self._dictionary().among(texts))
         data, starts, lengths = self._texts()
-        found = np.zeros(self.size, np.bool_)
+        found, bitmap = np.zeros(self.size, np.bool_), self.bitmap()
+        valid = Bits.joined([bitmap]).flags if bitmap else True
         for length in {len(text) for text in texts}:
-            fits = lengths == length
-            rows = np.flatnonzero(fits & self.bitmap.flags if self.bitmap else fits)
+            rows = np.flatnonzero((lengths == length) & valid)
             if length > 0 and rows.size > 0:
                 held = sliding_window_view(data, length)[starts[rows]].view(f"S{length}")[:, 0]
                 rows = rows[np.isin(held, [text for text in texts if len(text) == length])]

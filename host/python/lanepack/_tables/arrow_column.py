@@ -95,10 +95,10 @@ class ArrowColumn(Column):
         if not any(masks):
             return self._outer
         stretches = [
-            mask.stretch() if mask else Stretch(None, 0, chunk.size)
+            mask or Stretch(None, 0, chunk.size)
             for mask, chunk in zip(masks, self._chunks, strict=True)
         ]
-        return all_of([masks[0] if len(masks) == 1 else Bits.joined(stretches), self._outer])
+        return all_of([Bits.joined(stretches), self._outer])
 
     def chunks(self) -> list[NDArray[Any]]:
         return [chunk.numbers() for chunk in self._chunks]
@@ -113,10 +113,7 @@ class ArrowColumn(Column):
         return np.concatenate([np.empty(0, np.bool_), *(c.among(encoded) for c in self._chunks)])
 
     def selected(self, rows: Selection) -> Any:
-        batches, first = [], 0
-        for chunk in self._chunks:
-            batches.append(arrow_selection.selected(chunk, rows.part(first, chunk.size)))
-            first += chunk.size
+        batches = arrow_selection.selected(self._chunks, rows)
         kind = _Array if hasattr(self._model, "__arrow_c_array__") else _Stream
         return _like(self._model, kind(self._field, batches))
 

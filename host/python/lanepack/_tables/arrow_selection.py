@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,13 +15,15 @@ from .bits import Bits
 if TYPE_CHECKING:
     from .selection import Selection
 
-# Intervals, and Polars' own formats for 128-bit integers.
-_OTHER_WIDTHS = {"tiM": 4, "tiD": 8, "tin": 16, "_pli128": 16, "_plu128": 16}
+# Intervals, views, and Polars' own formats for 128-bit integers.
+_OTHER_WIDTHS = {"tiM": 4, "tiD": 8, **dict.fromkeys(("tin", *VIEWS, "_pli128", "_plu128"), 16)}
 _LIST_VIEWS = {"+vl": "i4", "+vL": "i8"}
 
 # New memory, or the address of the chunk's own.
 _Buffers = list["NDArray[Any] | int"]
 _Children = list[_core.ArrowData]
+# All but the bitmap.
+_Contents = tuple[_Buffers, _Children]
 
 
 def _width(chunk: Chunk) -> int:
@@ -38,7 +41,7 @@ def _width(chunk: Chunk) -> int:
     )
 
 
-def _ragged(chunk: Chunk, rows: Selection) -> tuple[_Buffers, _Children]:
+def _ragged(chunk: Chunk, rows: Selection) -> _Contents:
     offsets = chunk.offsets()
     first, size = int(offsets[0]), int(offsets[-1] - offsets[0])
     lengths = np.diff(offsets)
@@ -46,7 +49,7 @@ def _ragged(chunk: Chunk, rows: Selection) -> tuple[_Buffers, _Children]:
     new_offsets = np.zeros(kept.size + 1, offsets.dtype)
     np.cumsum(kept, out=new_offsets[1:])
     if chunk.field.children:
-        return [new_offsets], [selected(chunk.child(0, first, size), inner)]
+        return [new_offsets], selected([chunk.child(0, first, size)], inner)
     return [new_offsets, inner.move(chunk.buffer(2, np.uint8, first, size))], []
 
 
@@ -56,47 +59,74 @@ def _runs(chunk: Chunk, rows: Selection) -> _Children:
     new_ends = before[np.clip(ends.astype(np.int64) - chunk.first, 0, chunk.size)]
     survives = np.diff(new_ends, prepend=0) > 0
     kept = new_ends[survives].astype(ends.dtype)
-    values = selected(chunk.child(1, 0, ends.size), rows.of(Bits.where(survives)))
-    return [_core.ArrowData(kept.size, 0, [0, kept.ctypes.data], [], [], kept), values]
+    values = selected([chunk.child(1, 0, ends.size)], rows.of(Bits.where(survives)))
+    return [_core.ArrowData(kept.size, 0, [0, kept.ctypes.data], [], [], kept), *values]
 
 
-def _after_the_bitmap(chunk: Chunk, rows: Selection) -> tuple[_Buffers, _Children]:
+def _one_chunk(chunk: Chunk, rows: Selection) -> _Contents:
     code, data = chunk.code, chunk.data
     if code == "n":
         return [0] * len(data.buffers), []
     if code == "b":
-        return [Bits.joined([chunk.stretch(1)]).packed_by(rows.bits).words], []
+        return [rows.bits.pack(chunk.stretch(1)).words], []
     if code in OFFSETS:
         return _ragged(chunk, rows)
-    if code in VIEWS:
-        return [rows.move(chunk.rows(1, "V16")), *data.buffers[2:]], []
     if code in _LIST_VIEWS:
         return [rows.move(chunk.rows(k, _LIST_VIEWS[code])) for k in (1, 2)], data.children
     if code == "+ud":
         return [rows.move(chunk.rows(0, "i1")), rows.move(chunk.rows(1, "i4"))], data.children
-    if code in ("+s", "+us"):
-        fields = (chunk.child(k, chunk.first, chunk.size) for k in range(len(data.children)))
-        tags: _Buffers = [rows.move(chunk.rows(0, "i1"))] if code == "+us" else []
-        return tags, [selected(each, rows) for each in fields]
     if code == "+r":
         return [], _runs(chunk, rows)
     width = _width(chunk)
-    first, size = chunk.first * width, chunk.size * width
-    if code == "+w":
-        inner = rows.repeated(np.full(chunk.size, width, np.int32))
-        return [], [selected(chunk.child(0, first, size), inner)]
-    return [rows.move(chunk.buffer(1, np.uint8, first, size).reshape(chunk.size, width))], []
+    inner = rows.repeated(np.full(chunk.size, width, np.int32))
+    return [], selected([chunk.child(0, chunk.first * width, chunk.size * width)], inner)
 
 
-def selected(chunk: Chunk, rows: Selection) -> _core.ArrowData:
-    """It shares a dictionary, and what views point into, with the chunk."""
-    count = rows.bits.count
-    buffers, children = _after_the_bitmap(chunk, rows)
-    nulls = count if chunk.code == "n" else 0
-    if chunk.bitmap is not None:
-        nulls = count - (chunk.bitmap & rows.bits).count
+def _fields(chunks: Sequence[Chunk], rows: Selection) -> Iterator[_Contents]:
+    fields = [
+        selected([chunk.child(k, chunk.first, chunk.size) for chunk in chunks], rows)
+        for k in range(len(chunks[0].field.children))
+    ]
+    is_union = chunks[0].code == "+us"
+    tags = rows.move_chunks([chunk.rows(0, "i1") for chunk in chunks]) if is_union else []
+    for k in range(len(chunks)):
+        yield [*tags[k : k + 1]], [field[k] for field in fields]
+
+
+def _of_one_width(chunks: Sequence[Chunk], rows: Selection) -> Iterator[_Contents]:
+    width = _width(chunks[0])
+    items = [
+        chunk.buffer(1, np.uint8, chunk.first * width, chunk.size * width).reshape(
+            chunk.size, width
+        )
+        for chunk in chunks
+    ]
+    for chunk, moved in zip(chunks, rows.move_chunks(items), strict=True):
+        yield [moved, *chunk.data.buffers[2:]], []
+
+
+def _with_bitmap(chunk: Chunk, kept: Bits, contents: _Contents) -> _core.ArrowData:
+    buffers, children = contents
+    nulls = kept.count if chunk.code == "n" else 0
+    if bitmap := chunk.bitmap():
+        valid = kept.pack(bitmap)
+        nulls = kept.count - valid.count
     if chunk.code not in WITHOUT_BITMAP:
-        buffers.insert(0, chunk.bitmap.packed_by(rows.bits).words if chunk.bitmap and nulls else 0)
+        buffers.insert(0, valid.words if nulls else 0)
     addresses = [each if isinstance(each, int) else each.ctypes.data for each in buffers]
     owner = buffers, chunk.data if chunk.code in VIEWS else None
-    return _core.ArrowData(count, nulls, addresses, children, chunk.data.dictionary, owner)
+    return _core.ArrowData(kept.count, nulls, addresses, children, chunk.data.dictionary, owner)
+
+
+def selected(chunks: Sequence[Chunk], rows: Selection) -> list[_core.ArrowData]:
+    """One for each chunk, with which it shares a dictionary, and what views point into."""
+    if not chunks:
+        return []
+    code, parts = chunks[0].code, rows.parts(tuple(chunk.size for chunk in chunks))
+    if code in ("+s", "+us"):
+        contents = _fields(chunks, rows)
+    elif code in ("n", "b", *OFFSETS) or code.startswith("+"):
+        contents = map(_one_chunk, chunks, parts)
+    else:
+        contents = _of_one_width(chunks, rows)
+    return list(map(_with_bitmap, chunks, (part.bits for part in parts), contents))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _core
+from .. import _blocks, _core
 
 
 class Stretch(NamedTuple):
@@ -18,6 +18,17 @@ class Stretch(NamedTuple):
     bytes: NDArray[np.uint8] | None
     first: int
     size: int
+
+
+def _words(size: int) -> NDArray[np.uint64]:
+    """Room for so many bits. Only the words that reach past them are cleared."""
+    count = size // 64 + 2
+    large = 8 * count >= _blocks.LEAST
+    words = (
+        _blocks.empty(8 * count).view(np.uint64)[:count] if large else np.empty(count, np.uint64)
+    )
+    words[-2:] = 0
+    return words
 
 
 class Bits:
@@ -29,7 +40,8 @@ class Bits:
 
     @staticmethod
     def joined(stretches: Sequence[Stretch]) -> Bits:
-        made, at = Bits(sum(each.size for each in stretches)), 0
+        total = sum(each.size for each in stretches)
+        made, at = Bits(total, _words(total)), 0
         for source, first, size in stretches:
             source = np.full(size // 8 + 1, 255, np.uint8) if source is None else source
             _core.copy_bits(source, first, size, made.words, at)
@@ -58,19 +70,23 @@ class Bits:
     def part(self, first: int, size: int) -> Bits:
         return self if size == self.size else Bits.joined([Stretch(self.bytes, first, size)])
 
-    def packed_by(self, mask: Bits) -> Bits:
-        made = Bits(mask.count)
-        _core.pack_bits(self.words, mask.words, made.words)
+    def pack(self, stretch: Stretch) -> Bits:
+        """Those of its bits that are beside a set one here."""
+        assert stretch.bytes is not None
+        made = Bits(self.count, _words(self.count))
+        made.count = _core.pack_bits(
+            stretch.bytes, stretch.first, self.size, self.words, made.words
+        )
         return made
 
     def __and__(self, other: Bits) -> Bits:
-        return Bits(self.size, self.words & other.words)
+        return Bits(self.size, np.bitwise_and(self.words, other.words, _words(self.size)))
 
     def __or__(self, other: Bits) -> Bits:
-        return Bits(self.size, self.words | other.words)
+        return Bits(self.size, np.bitwise_or(self.words, other.words, _words(self.size)))
 
     def __invert__(self) -> Bits:
-        words = ~self.words
+        words = np.invert(self.words, _words(self.size))
         words[self.size // 64] &= np.uint64((1 << self.size % 64) - 1)
         words[-1] = 0
         return Bits(self.size, words)

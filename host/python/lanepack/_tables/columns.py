@@ -14,7 +14,9 @@ from .pandas_column import is_pandas, is_pandas_column, pandas_column
 
 def foreign_column(given: Any) -> Column | None:
     """None unless it is an array of Arrow's or pandas'. It does not use up a stream."""
-    if isinstance(given, np.ndarray) or is_pandas(given, "DataFrame", "MultiIndex"):
+    if isinstance(given, np.ndarray) or type(given).__module__ == "pyopencl.array":
+        return None
+    if is_pandas(given, "DataFrame", "MultiIndex"):
         return None
     if is_pandas_column(given):
         return pandas_column(given)

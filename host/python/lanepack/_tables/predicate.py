@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,16 +22,21 @@ from .bits import Bits, Stretch
 from .column import Column
 from .kinds import Table
 from .rows import Chunked, RowTracing
+from .selection import in_calls
 
 _BYTE = np.dtype(np.uint8)
 _JOINS = {"bitwise_and": operator.and_, "bitwise_or": operator.or_}
 
 
-def _judged(call: Call[Any], predicate: _core.Expression) -> Stretch:
-    size = (call.size + 7) // 8
-    room = call.room(size, _BYTE)
-    call.run(_core.bitmask_if, call.read(call.array), room.span, _core.Filter(predicate))
-    return Stretch(room.take(size), 0, call.size)
+def _judged(call: Call[Any], chunks: Sequence[tuple[Any, _core.Expression]]) -> list[Stretch]:
+    """Each array by its predicate."""
+    edges = [0, *itertools.accumulate((items.size + 63) // 64 * 8 for items, _ in chunks)]
+    room = call.room(edges[-1], _BYTE)
+    for (items, predicate), (first, end) in zip(chunks, itertools.pairwise(edges), strict=True):
+        out = room.span.subspan(first, end - first)
+        call.run(_core.bitmask_if, call.read(items), out, _core.Filter(predicate))
+    made = room.take(edges[-1])
+    return [Stretch(made, 8 * edges[k], items.size) for k, (items, _) in enumerate(chunks)]
 
 
 def _terms(node: Node, op: str) -> Iterator[Node]:
@@ -73,10 +78,12 @@ class _Evaluation:
         tables = (step.detail for step in in_order([node]) if isinstance(step.detail, Chunked))
         edges = sorted({0, *self._scope.shape}.union(*(table.edges for table in tables)))
         stretches = []
-        for rows in itertools.starmap(range, itertools.pairwise(edges)):
-            with start(Generated("0", len(rows), _BYTE), self._options) as call:
+        for group in in_calls(edges):
+            blanks = {len(rows): Generated("0", len(rows), _BYTE) for rows in group}
+            with start(np.empty(0, _BYTE), self._options) as call:
                 source = Source(call.types, [("", node)], BOOL)
-                stretches.append(_judged(call, call.bound(source, rows)))
+                chunks = [(blanks[len(rows)], call.bound(source, rows)) for rows in group]
+                stretches += _judged(call, chunks)
         return Bits.joined(stretches)
 
 
@@ -107,7 +114,7 @@ def by_expression(column: Column, text: str, options: Options, invert: bool = Fa
             else items
         )
     with start(as_array(items), options) as call:
-        holds = Bits.joined([_judged(call, call.expression(text, call.dtype))])
+        holds = Bits.joined(_judged(call, [(call.array, call.expression(text, call.dtype))]))
     return _unless_null(column, holds, invert)
 
 

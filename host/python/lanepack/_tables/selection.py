@@ -3,57 +3,110 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _core
+from .. import _blocks, _core
 from .._arrays import Generated
-from .._call import Call, Options
+from .._call import Call, Options, Room
 from .._start import start
-from .._types import INDEX
+from .._types import INDEX, DType
 from .bits import Bits
 
 _BYTE = np.dtype(np.uint8)
+_MOST_ROWS, _MOST_CHUNKS = 1 << 24, 256
+
+
+def in_calls(edges: Sequence[int]) -> Iterator[list[range]]:
+    """The ranges between the edges, in groups for one call each. Empty ones are left out.
+
+    Waiting for the device takes longer than a small chunk does, but a call holds all of its chunks.
+    """
+    group: list[range] = []
+    for rows in filter(None, itertools.starmap(range, itertools.pairwise(edges))):
+        if group and (rows.stop - group[0].start > _MOST_ROWS or len(group) == _MOST_CHUNKS):
+            yield group
+            group = []
+        group.append(rows)
+    if group:
+        yield group
+
+
+def _room(call: Call[Any], size: int, dtype: DType) -> Room[NDArray[Any]]:
+    if size * dtype.itemsize < _blocks.LEAST or size > call.most_items(dtype):
+        return call.exact_room((size,), dtype)
+    return call.room(size, dtype, _blocks.empty(size * dtype.itemsize).view(dtype))
 
 
 class Selection:
     def __init__(self, bits: Bits, options: Options) -> None:
         self.bits, self._options = bits, options
+        self._parts: dict[tuple[int, ...], list[Selection]] = {}
 
     def of(self, bits: Bits) -> Selection:
-        return self if bits is self.bits else Selection(bits, self._options)
+        return Selection(bits, self._options)
 
-    def part(self, first: int, size: int) -> Selection:
-        return self.of(self.bits.part(first, size))
+    def parts(self, sizes: tuple[int, ...]) -> list[Selection]:
+        """For chunks of so many rows."""
+        if len(sizes) == 1:
+            return [self]
+        if sizes not in self._parts:
+            places = zip(itertools.accumulate(sizes, initial=0), sizes, strict=False)
+            self._parts[sizes] = [self.of(self.bits.part(*place)) for place in places]
+        return self._parts[sizes]
 
     def _filter(self, call: Call[Any]) -> _core.Filter:
         return _core.Filter.bitmask(call.read(self.bits.bytes), self.bits.size, 0)
 
     def move(self, array: NDArray[Any]) -> NDArray[Any]:
         """The kept rows, which lie along the first axis."""
-        shape = (self.bits.count, *array.shape[1:])
-        row_bytes = math.prod(shape[1:]) * array.itemsize
-        if row_bytes * self.bits.count == 0:
-            return np.empty(shape, array.dtype)
+        return self.move_chunks([array])[0]
+
+    def move_chunks(self, chunks: Sequence[NDArray[Any]]) -> list[NDArray[Any]]:
+        """The kept rows of each chunk of one column."""
+        dtype, row = chunks[0].dtype, chunks[0].shape[1:]
+        parts, row_bytes = self.parts(tuple(map(len, chunks))), math.prod(row) * dtype.itemsize
+        edges = [0, *itertools.accumulate(map(len, chunks))]
+        # By a chunk's first row.
+        wanted = {edges[k]: k for k, part in enumerate(parts) if part.bits.count * row_bytes}
+        moved: dict[int, NDArray[Any]] = {}
+        for group in in_calls(edges):
+            if some := [wanted[rows.start] for rows in group if rows.start in wanted]:
+                made = self._move_bytes([(chunks[k], parts[k]) for k in some], row_bytes)
+                moved.update(zip(some, (each.view(dtype) for each in made), strict=True))
+        return [
+            moved[k].reshape(-1, *row) if k in moved else np.empty((part.bits.count, *row), dtype)
+            for k, part in enumerate(parts)
+        ]
+
+    def _move_bytes(
+        self, chunks: Sequence[tuple[NDArray[Any], Selection]], row_bytes: int
+    ) -> list[NDArray[np.uint8]]:
         # As words, all types of one size share a program.
         word = np.dtype(f"u{math.gcd(row_bytes, 8)}")
-        words = np.ascontiguousarray(array).reshape(-1).view(_BYTE).view(word)
         row = row_bytes // word.itemsize
-        with start(words, self._options) as call:
-            room = call.exact_room((self.bits.count * row,), word)
-            if row == 1:
-                call.run(_core.copy_if, call.read(words), room.span, self._filter(call))
-            else:
-                call.run(_core.copy_rows_if, call.read(words), room.span, row, self._filter(call))
-            return room.take(self.bits.count * row).view(_BYTE).view(array.dtype).reshape(shape)
+        edges = [0, *itertools.accumulate(part.bits.count * row for _, part in chunks)]
+        with start(np.empty(0, word), self._options) as call:
+            room = _room(call, edges[-1], word)
+            for (chunk, part), (first, end) in zip(chunks, itertools.pairwise(edges), strict=True):
+                words = call.read(np.ascontiguousarray(chunk).reshape(-1).view(_BYTE).view(word))
+                out = room.span.subspan(first, end - first)
+                if row == 1:
+                    call.run(_core.copy_if, words, out, part._filter(call))
+                else:
+                    call.run(_core.copy_rows_if, words, out, row, part._filter(call))
+            made = room.take(edges[-1])
+        return [made[first:end].view(_BYTE) for first, end in itertools.pairwise(edges)]
 
     @functools.cached_property
     def indices(self) -> NDArray[Any]:
         with start(Generated("0", self.bits.size, _BYTE), self._options) as call:
-            room = call.exact_room((self.bits.count,), INDEX)
+            room = _room(call, self.bits.count, INDEX)
             call.run(_core.indices_of_filter, room.span, self._filter(call))
             return room.take(self.bits.count)
 

@@ -21,6 +21,8 @@ from .traced import StandIn
 # Of functions that call functions, and of objects or dicts that hold others.
 _DEEPEST = 3
 _LARGEST_DICT = 256
+_EMPTY_CELL = types.CellType()
+_HOLDS_NO_TABLE = (int, float, np.generic, type, types.ModuleType)
 
 
 def _traced_among(key: Any) -> StandIn | None:
@@ -103,7 +105,7 @@ def _changed(held: dict[Any, Any], keys: Any, names: frozenset[str], depth: int)
 
 
 def _cell(cell: types.CellType, names: frozenset[str], depth: int) -> types.CellType:
-    if cell == types.CellType():
+    if cell == _EMPTY_CELL:
         return cell
     ready = _prepared(cell.cell_contents, names, depth)
     return cell if ready is cell.cell_contents else types.CellType(ready)
@@ -130,7 +132,7 @@ def _prepared(value: Any, names: frozenset[str], depth: int) -> Any:
     """`names` are the attributes that may be asked of it."""
     if type(value) in (np.ndarray, np.memmap, np.recarray):
         return value.view(_Table) if value.ndim else value
-    if depth == 0 or isinstance(value, int | float | np.generic | type | types.ModuleType):
+    if depth == 0 or isinstance(value, _HOLDS_NO_TABLE):
         return value
     if isinstance(value, types.FunctionType):
         return _function(value, depth - 1)

@@ -25,14 +25,22 @@ def quotient(a: Node, b: Node) -> Node:
     return select(b.equals(0), 0, select(b.equals(-1), -a, exact) if a.dtype.kind == "i" else exact)
 
 
+def _is_power_of_two(b: Node) -> bool:
+    return b.op == "literal" and b.detail > 0 and int(b.detail).bit_count() == 1
+
+
 def floor_divide(a: Node, b: Node | int) -> Node:
     b = a.like(b)
+    if _is_power_of_two(b):
+        return a.apply("right_shift", int(b.detail).bit_length() - 1)
     cut = quotient(a, b)
     return select(_rounded_up(a, b), cut - 1, cut) if a.dtype.kind == "i" else cut
 
 
 def remainder(a: Node, b: Node | int) -> Node:
     b = a.like(b)
+    if _is_power_of_two(b):
+        return a & int(b.detail) - 1
     rest = a % _divisor(b)
     return select(_rounded_up(a, b), rest + b, rest) if a.dtype.kind == "i" else rest
 

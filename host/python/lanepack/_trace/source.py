@@ -27,6 +27,15 @@ def _file(name: str) -> str:
     return Path(__file__).with_name(name).read_text()
 
 
+@functools.lru_cache(maxsize=256)
+def _computed_in(dtype: DType, without_fp64: bool) -> DType:
+    if dtype.kind in "mM":
+        return LONG
+    if without_fp64 and dtype == DOUBLE:
+        return np.dtype(np.uint64)
+    return FLOAT if is_narrow_float(dtype) else dtype
+
+
 class Source:
     """`results` has the path of each member of a `stored` item, and its value."""
 
@@ -71,12 +80,7 @@ class Source:
         return self._soft and dtype == DOUBLE
 
     def _held(self, dtype: DType) -> DType:
-        """What the device computes in."""
-        if dtype.kind in "mM":
-            return LONG
-        if self._is_soft(dtype):
-            return np.dtype(np.uint64)
-        return FLOAT if is_narrow_float(dtype) else dtype
+        return _computed_in(dtype, self._soft)
 
     def _type(self, dtype: DType) -> str:
         return "bool" if dtype == BOOL else scalar_name(self._held(dtype))

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from .._errors import TraceError
-from .._types import DType, is_narrow_float
+from .._types import DType, is_narrow_float, rounded
 from . import dates, floats, integers, primitives
 from .casts import cast
 from .nodes import BOOL, FLOAT, Node, literal, scalar
@@ -31,10 +31,7 @@ def typed(operand: Operand, dtype: DType, op: str = "value") -> Node:
     """Raises, as NumPy does, for a Python integer that does not fit."""
     if isinstance(operand, Node):
         return cast(operand, dtype)
-    if dtype.kind in "biu":
-        return scalar(op, np.asarray(operand, dtype))
-    with np.errstate(over="ignore"):
-        return scalar(op, np.asarray(operand, dtype))
+    return scalar(op, (np.asarray if dtype.kind in "biu" else rounded)(operand, dtype))
 
 
 def _lower(name: str, operands: list[Node], result: DType) -> Node | None:
