@@ -56,7 +56,20 @@ LPK_INLINE void lpk_walk_whole_run(const lpk_chain* job, size_t position, uint h
 LPK_INLINE void lpk_walk_whole_run(const lpk_chain* job, size_t position, uint heads,
                                    bool exclusive, lpk_accumulator* running,
                                    lpk_accumulator* totals) {
-  lpk_walk_run(job, position, LPK_RUN, heads, exclusive, running, totals);
+  if (!LPK_MONOTONIC || heads != 0) {
+    lpk_walk_run(job, position, LPK_RUN, heads, exclusive, running, totals);
+    return;
+  }
+  // A long segment is walked twice, so eight items at a time do not wait for the running total.
+  lpk_accumulator before, own;
+  LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {
+    const lpk_accumulator item = lpk_lift_at(&job->launch, &job->input, position + k);
+    const lpk_accumulator last = *running;
+    if (k % 8 == 0) before = last;
+    own = k % 8 == 0 ? item : lpk_accumulate(&job->launch, own, item);
+    *running = lpk_accumulate(&job->launch, before, own);
+    totals[k] = exclusive ? last : *running;
+  }
 }
 
 #endif
@@ -108,7 +121,7 @@ LPK_INLINE void lpk_finish_run(const lpk_chain* job, size_t position, uint count
     // The total before the tile's first item is that of the earlier tiles already.
     const uint open = lpk_before_heads(heads) & ~(exclusive & starts);
     for (uint k = 0; k < count; ++k) {
-      if (open >> k & 1) totals[k] = lpk_accumulate(&job->launch, walk->tiles, totals[k]);
+      totals[k] = open >> k & 1 ? lpk_accumulate(&job->launch, walk->tiles, totals[k]) : totals[k];
     }
     walk->headed = heads != 0;
   }
