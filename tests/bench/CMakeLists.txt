@@ -21,7 +21,9 @@ if(HIGHWAY_INCLUDE_DIR)
   target_sources(lanepack_bench PRIVATE highway.cpp)
   target_link_libraries(lanepack_bench PRIVATE hwy_contrib hwy)
   target_compile_definitions(lanepack_bench PRIVATE LANEPACK_BENCH_HIGHWAY)
-  set_source_files_properties(highway.cpp PROPERTIES COMPILE_OPTIONS "-march=native")
+  # Highway 1.0.3 refuses to dispatch at run time from a baseline as new as Ice Lake or Zen 4.
+  set_source_files_properties(highway.cpp PROPERTIES COMPILE_OPTIONS "-march=native"
+                              COMPILE_DEFINITIONS HWY_COMPILE_ONLY_STATIC)
 endif()
 
 if(LANEPACK_BENCH_CUB)
