@@ -35,7 +35,7 @@ typedef struct {
   lpk_output outputs[LPK_STORE_COPY ? 1 : LPK_BLOCK];
 } lpk_stage;
 
-#if !LPK_AVX2 && LPK_PACKS && !LPK_JUDGE_BITMASK && !LPK_WRITES_BITS
+#if !LPK_AVX2 && !LPK_NEON && LPK_PACKS && !LPK_JUDGE_BITMASK && !LPK_WRITES_BITS
 
 // With no permute to pack by, a ballot is a detour. Every item is written, with no branch, and
 // only a kept one is stepped past.

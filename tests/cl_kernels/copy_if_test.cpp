@@ -101,7 +101,7 @@ TEST(copy_if, vectors_agree_on_every_instruction_set) {
   };
   check("", 32);
   check(" -DLPK_NO_AVX512", 16);
-  check(" -DLPK_NO_AVX2", 32);
+  check(" -DLPK_NO_AVX2 -DLPK_NO_NEON", 32);
 }
 
 }  // namespace
