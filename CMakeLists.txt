@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(lanepack VERSION 0.1.0 LANGUAGES CXX
+file(STRINGS host/include/lanepack/version.hpp version REGEX "^#define LANEPACK_VERSION_[A-Z]+ [0-9]+$")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+project(lanepack VERSION ${version} LANGUAGES CXX
         DESCRIPTION "Subgroup operations and stream compaction for every OpenCL device")
 
 option(LANEPACK_CLI "Build the lanepack command" ${PROJECT_IS_TOP_LEVEL})
@@ -15,7 +18,23 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+# Most of a file's time goes on the standard headers, so files are compiled in batches.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
+endif()
+if(MSVC)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:/utf-8;/bigobj;/permissive->")
+else()
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+endif()
+# The folders named `system` have a subfolder for each.
+if(WIN32)
+  set(LANEPACK_SYSTEM windows)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN)
+else()
+  set(LANEPACK_SYSTEM posix)
+endif()
 
 include(GNUInstallDirs)
 include(cmake/embed.cmake)

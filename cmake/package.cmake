@@ -6,7 +6,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/lanepack)
 install(TARGETS lanepack EXPORT lanepack-targets)
 install(DIRECTORY host/include/ TYPE INCLUDE)
 install(EXPORT lanepack-targets NAMESPACE lanepack:: DESTINATION ${package_dir})
-write_basic_package_version_file(lanepack-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(lanepack-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/lanepack-config.cmake cmake/lanepack-width-tests.cmake
               ${PROJECT_BINARY_DIR}/lanepack-config-version.cmake
         DESTINATION ${package_dir})

@@ -15,7 +15,8 @@ target_include_directories(lanepack PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shim/device/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(lanepack PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads)
-if(NOT APPLE)
+set_target_properties(lanepack PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
+if(NOT APPLE AND NOT WIN32)
   set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
   target_link_options(lanepack PRIVATE "LINKER:--version-script=${exports}")
   set_target_properties(lanepack PROPERTIES LINK_DEPENDS ${exports})

@@ -5,7 +5,7 @@ target_include_directories(lanepack_shim_api SYSTEM INTERFACE ${OpenCL_INCLUDE_D
 target_compile_definitions(lanepack_shim_api INTERFACE CL_TARGET_OPENCL_VERSION=300
                                                        CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 
-file(GLOB sources CONFIGURE_DEPENDS device/*.cpp store/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS device/*.cpp store/*.cpp system/${LANEPACK_SYSTEM}/*.cpp)
 add_library(lanepack_shim OBJECT ${sources})
 target_link_libraries(lanepack_shim PUBLIC lanepack_shim_api OpenCL::OpenCL)
 lanepack_embed(lanepack_shim shim_headers ${CMAKE_CURRENT_SOURCE_DIR}/include *.h)
@@ -19,10 +19,10 @@ add_library(lanepack_check STATIC EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(lanepack_check PUBLIC lanepack_shim)
 lanepack_embed(lanepack_check check_kernels ${CMAKE_CURRENT_SOURCE_DIR}/check *.cl)
 
-if(LANEPACK_CLI)
+if(LANEPACK_CLI AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   # The layer links these objects by name.
   set_property(SOURCE device/api.cpp device/description.cpp device/sources.cpp device/quirks.cpp
-               PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+               system/posix/environment.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
   add_subdirectory(layer)
   add_subdirectory(lower)
 endif()

@@ -3,11 +3,20 @@ find_package(GTest REQUIRED)
 find_program(LANEPACK_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with NumPy and pytest")
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/environment.cmake)
 
+# Elsewhere, the tests that need Linux's tools, or programs built for this machine, are left out.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
+  set(native_linux ON)
+endif()
+
+add_library(test_system STATIC support/system/${LANEPACK_SYSTEM}.cpp)
+target_include_directories(test_system PRIVATE .)
+target_link_libraries(test_system PRIVATE lanepack_internal)
+
 function(lanepack_add_gtest_program name)
   add_executable(${name} ${ARGN})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
-  target_link_libraries(${name} PRIVATE lanepack_internal GTest::gtest_main)
+  target_link_libraries(${name} PRIVATE test_system lanepack_internal GTest::gtest_main)
 endfunction()
 
 # lanepack_add_gtest(<name> <source>...): one executable, and one CTest test that runs all of it.
@@ -28,6 +37,7 @@ add_subdirectory(shim)
 add_subdirectory(examples/subgroups)
 add_subdirectory(examples/compaction)
 add_subdirectory(examples/handles)
-if(LANEPACK_CLI)
+if(LANEPACK_CLI AND native_linux)
   add_subdirectory(install)
+  add_subdirectory(manual)
 endif()

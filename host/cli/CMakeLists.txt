@@ -1,12 +1,14 @@
 find_package(CLI11 2.1 REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(lanepack_cli ${sources} ${PROJECT_SOURCE_DIR}/shim/layer/settings.cpp
-                            ${PROJECT_SOURCE_DIR}/shim/lower/process.cpp)
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+if(NOT IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/system/${system})
+  message(FATAL_ERROR "The lanepack command needs Linux or Windows; set LANEPACK_CLI=OFF")
+endif()
+file(GLOB sources CONFIGURE_DEPENDS *.cpp files/*.cpp report/*.cpp tuner/*.cpp system/${system}/*.cpp)
+add_executable(lanepack_cli ${sources})
 set_target_properties(lanepack_cli PROPERTIES OUTPUT_NAME lanepack)
 target_include_directories(lanepack_cli PRIVATE .)
 lanepack_embed(lanepack_cli command_sources ${CMAKE_CURRENT_SOURCE_DIR} *.cl)
-target_compile_definitions(lanepack_cli PRIVATE LANEPACK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lanepack_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # Without zlib, the command refuses the compressed members of a .npz archive.
@@ -23,12 +25,18 @@ set_property(SOURCE flags.cpp PROPERTY COMPILE_DEFINITIONS
              LANEPACK_BIN_TO_INCLUDE="${bin_to_include}"
              LANEPACK_SOURCE_INCLUDE="${PROJECT_SOURCE_DIR}/shim/include")
 
+install(TARGETS lanepack_cli)
+
+if(NOT TARGET lanepack_layer)
+  return()
+endif()
+target_sources(lanepack_cli PRIVATE ${PROJECT_SOURCE_DIR}/shim/layer/settings.cpp
+                                    ${PROJECT_SOURCE_DIR}/shim/lower/process.cpp)
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")  # Other programs could not load such a layer.
   add_dependencies(lanepack_cli lanepack_layer)
 endif()
 target_link_libraries(lanepack_cli PRIVATE ${CMAKE_DL_LIBS})
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_property(SOURCE run.cpp PROPERTY COMPILE_DEFINITIONS LANEPACK_BIN_TO_LIB="${bin_to_lib}"
+set_property(SOURCE system/linux/run.cpp PROPERTY COMPILE_DEFINITIONS
+             LANEPACK_BIN_TO_LIB="${bin_to_lib}"
              LANEPACK_LAYER="lanepack/$<TARGET_FILE_NAME:lanepack_layer>")
-
-install(TARGETS lanepack_cli)

@@ -12,6 +12,7 @@
 #include "operands.hpp"
 #include "progress.hpp"
 #include "rounding.hpp"
+#include "system/self.hpp"
 #include "top.hpp"
 #include "warning.hpp"
 
@@ -122,15 +123,9 @@ std::string result_name(const array_layout& input, bool indices) {
   return indices ? "indices" : "kept";
 }
 
-}  // namespace
-
-void compact(const target_options& target, const compact_options& options) {
-  if (options.where.empty() && options.mask.empty() && options.mask_tensor.empty() &&
-      options.top.empty()) {
-    throw error("say what to keep: --where EXPR, --mask FILE or --top K");
-  }
-  reserve_standard_descriptors();
-  output_file output(options.output);
+/// Returns a summary.
+std::string write_kept(const target_options& target, const compact_options& options,
+                       const output_file& output) {
   const output_format format = choose_output_format(options.output, options.format);
   auto [input, mask, replaces_an_input] = open_operands(options, output, format);
   const extents& shape = input.layout.shape;
@@ -159,11 +154,23 @@ void compact(const target_options& target, const compact_options& options) {
           : write_filtered(device, input, mask, options, row, writer);
   writer.finish(kept);
   if (replaces_an_input) output.contents().sync();
-  output.commit();
+  return "kept " + std::to_string(kept) + " of " + std::to_string(judged.size()) +
+         (row.empty() ? " items" : " rows") + " on " + device_name(device.device()) + " with " +
+         to_string(ran);
+}
 
-  std::ostream& summary = output.is_stream() ? std::cerr : std::cout;
-  summary << "kept " << kept << " of " << judged.size() << (row.empty() ? " items" : " rows")
-          << " on " << device_name(device.device()) << " with " << to_string(ran) << '\n';
+}  // namespace
+
+void compact(const target_options& target, const compact_options& options) {
+  if (options.where.empty() && options.mask.empty() && options.mask_tensor.empty() &&
+      options.top.empty()) {
+    throw error("say what to keep: --where EXPR, --mask FILE or --top K");
+  }
+  reserve_standard_descriptors();
+  output_file output(options.output);
+  const std::string summary = write_kept(target, options, output);
+  output.commit();
+  (output.is_stream() ? std::cerr : std::cout) << summary << '\n';
 }
 
 }  // namespace lanepack::cli

@@ -8,9 +8,9 @@
 #include "device/probe.hpp"
 #include "device/quirks.hpp"
 #include "engine_state.hpp"
-#include "environment.hpp"
 #include "lanepack/kernel.hpp"
 #include "store/tuning_file.hpp"
+#include "system/environment.hpp"
 #include "tuner/report.hpp"
 
 namespace lanepack::cli {
@@ -82,9 +82,10 @@ json tuning(const detail::description& device) {
       if (entry.device == device.name) ++(entry.driver == device.driver ? ours : stale);
     }
   } catch (const error& failure) {
-    return {{"path", file.path()}, {"error", failure.what()}};
+    return {{"path", file.path().u8string()}, {"error", failure.what()}};
   }
-  return {{"path", file.path()}, {"entries", ours}, {"entries_for_other_drivers", stale}};
+  return {
+      {"path", file.path().u8string()}, {"entries", ours}, {"entries_for_other_drivers", stale}};
 }
 
 json report(cl_device_id id, size_t index, const variant& forced) {

@@ -1,15 +1,10 @@
 #include "failures.hpp"
 
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <cstdio>
 #include <iostream>
 
 #include "lanepack/error.hpp"
-#include "memory_cap.hpp"
+#include "system/process.hpp"
 
 namespace lanepack::cli {
 namespace {
@@ -20,19 +15,6 @@ int report(const char* cause, const std::string& hint = {}) {
 }
 
 }  // namespace
-
-// A signal handler would not do: PoCL's compiler puts its own in its place.
-void watch_for_crashes() {
-  const std::string hint = detail::memory_cap_hint();
-  const pid_t worker = hint.empty() ? -1 : ::fork();
-  if (worker == 0) ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (worker <= 0) return;
-  int status = 0;
-  if (::waitpid(worker, &status, 0) < 0) throw error("cannot wait for a child process");
-  if (WIFEXITED(status)) ::_exit(WEXITSTATUS(status));
-  if (WTERMSIG(status) != SIGABRT && WTERMSIG(status) != SIGSEGV) std::raise(WTERMSIG(status));
-  ::_exit(report("the OpenCL driver crashed", hint));
-}
 
 int reporting_failures(const std::function<int()>& command) {
   const std::string hint = detail::memory_cap_hint();

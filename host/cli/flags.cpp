@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <iostream>
 
-#include "installation.hpp"
 #include "lanepack/kernel.hpp"
+#include "system/self.hpp"
 
 namespace lanepack::cli {
 namespace {
@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 /// Beside the installed command, wherever that was moved, or else in the source tree.
 fs::path include_directory() {
   for (const fs::path& place :
-       {own_path().parent_path() / LANEPACK_BIN_TO_INCLUDE, fs::path(LANEPACK_SOURCE_INCLUDE)}) {
+       {own_path().parent_path() / LANEPACK_BIN_TO_INCLUDE, fs::u8path(LANEPACK_SOURCE_INCLUDE)}) {
     if (fs::exists(place / "lanepack/subgroup.h")) return fs::canonical(place);
   }
   throw error("lanepack/subgroup.h is not installed; `lanepack header` prints a copy");
@@ -23,7 +23,7 @@ fs::path include_directory() {
 }  // namespace
 
 void print_flags(const target_options& target) {
-  const std::string directory = include_directory().string();
+  const std::string directory = include_directory().generic_u8string();
   const std::string options = find_subgroup_target(target.make_engine()).options;
   const char* quote = directory.find(' ') == std::string::npos ? "" : "\"";
   std::cout << "-I" << quote << directory << quote << ' ' << options << '\n';

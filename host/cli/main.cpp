@@ -9,18 +9,20 @@
 #include "devices.hpp"
 #include "failures.hpp"
 #include "flags.hpp"
-#include "loader.hpp"
+#include "report/write.hpp"
 #include "run.hpp"
+#include "system/self.hpp"
 #include "target_options.hpp"
 #include "tuner/tune.hpp"
 
 namespace lanepack::cli {
 namespace {
 
-int run(int argc, char** argv) {
+int run(std::vector<std::string> words) {
   CLI::App app("Subgroup operations and stream compaction for every OpenCL device", "lanepack");
-  app.set_version_flag("--version", LANEPACK_VERSION);
+  app.set_version_flag("--version", LANEPACK_VERSION_STRING);
   app.require_subcommand(1);
+  app.allow_windows_style_options(false);  // /data/in.npy is a path.
 
   target_options target;
   const auto add_command = [&](const char* name, const char* summary) {
@@ -109,6 +111,17 @@ int run(int argc, char** argv) {
   tuner->callback([&] { *offline ? tune_offline(target.forced, tuning) : tune(target, tuning); });
   app.add_subcommand("tune-worker")->group("")->callback(serve_tuner);
 
+  report_options page;
+  CLI::App* describing =
+      add_command("report", "Check, time and tune a device, for one Markdown page");
+  describing->add_option("-o,--output", page.output, "The file to write; - is stdout")
+      ->capture_default_str();
+  describing->add_option("--budget", page.budget, "The most seconds to spend")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  describing->add_option("--items", page.items, "The sample's size")->check(CLI::PositiveNumber);
+  describing->callback([&] { write_report(target, page); });
+
   bool as_json = false;
   CLI::App* listing = add_command("devices", "Show what each device claims, passes and is given");
   listing->add_flag("--json", as_json, "Print JSON");
@@ -152,15 +165,18 @@ int run(int argc, char** argv) {
   running->callback(
       [&] { status = *reporting ? report_layer() : run_under_layer(target, layered); });
   // CLI11 would split an argument such as [a,b], so it never sees the program's.
-  if (argc > 1 && argv[1] == running->get_name()) {
-    char** const dashes = std::find(argv, argv + argc, std::string("--"));
-    layered.command.assign(std::min(dashes + 1, argv + argc), argv + argc);
-    argc = static_cast<int>(dashes - argv);
+  if (words.size() > 1 && words[1] == running->get_name()) {
+    const auto dashes = std::find(words.begin(), words.end(), "--");
+    if (dashes != words.end()) layered.command.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
   } else {
     watch_for_crashes();
   }
 
-  CLI11_PARSE(app, argc, argv);
+  std::vector<const char*> arguments;
+  arguments.reserve(words.size());
+  for (const std::string& word : words) arguments.push_back(word.c_str());
+  CLI11_PARSE(app, static_cast<int>(arguments.size()), arguments.data());
   return status;
 }
 
@@ -168,5 +184,6 @@ int run(int argc, char** argv) {
 }  // namespace lanepack::cli
 
 int main(int argc, char** argv) {
-  return lanepack::cli::reporting_failures([&] { return lanepack::cli::run(argc, argv); });
+  using namespace lanepack::cli;
+  return reporting_failures([&] { return run(start_command(argc, argv)); });
 }

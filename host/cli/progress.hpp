@@ -1,11 +1,12 @@
 // A progress bar on stderr, if that is a terminal.
 #pragma once
 
-#include <unistd.h>
-
 #include <cstdint>
+#include <cstring>
 #include <iostream>
 #include <string>
+
+#include "system/self.hpp"
 
 namespace lanepack::cli {
 
@@ -31,7 +32,7 @@ class progress {
 
  private:
   void erase() {
-    if (drawn_ >= 0) std::cerr << "\r\033[K";
+    if (drawn_ >= 0) std::cerr << '\r' << std::string(std::strlen(label_) + 32, ' ') << '\r';
     drawn_ = -1;
   }
 
@@ -39,7 +40,7 @@ class progress {
   std::uint64_t total_;
   std::uint64_t done_ = 0;
   int drawn_ = -1;
-  bool on_terminal_ = ::isatty(STDERR_FILENO) != 0;
+  bool on_terminal_ = is_terminal(standard_error);
 };
 
 }  // namespace lanepack::cli

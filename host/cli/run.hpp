@@ -22,4 +22,10 @@ struct run_options {
 /// start, returns a shell's status.
 int run_under_layer(const target_options& target, const run_options& options);
 
+/// The option of `lanepack run` that calls `report_layer`.
+constexpr const char* report_option = "--report-layer";
+
+/// Says what the layer does for each device, if this process has it. Returns the exit status.
+int report_layer();
+
 }  // namespace lanepack::cli

@@ -1,7 +1,6 @@
 #include "top.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <regex>
 
 #include "device/sources.hpp"
@@ -35,12 +34,18 @@ ordering largest_by(const std::string& by, const type& item) {
 std::uint64_t top_count(const std::string& text, std::uint64_t size) {
   if (std::regex_match(text, std::regex("[0-9]{1,19}")))
     return std::min<std::uint64_t>(std::stoull(text), size);
-  if (!std::regex_match(text, std::regex("([0-9]{1,3}[.]?|[0-9]{0,3}[.][0-9]{1,15})%")) ||
-      std::stold(text) > 100)
-    throw error("--top takes a count such as 1000, or a share from 0% to 100%; not '" + text + "'");
-  // The share is a decimal, which a binary fraction may fall just short of.
-  const long double exact = std::stold(text) * static_cast<long double>(size) / 100;
-  return static_cast<std::uint64_t>(std::floor(exact * (1 + 0x1p-62L)));
+  const error refusal("--top takes a count such as 1000, or a share from 0% to 100%; not '" + text +
+                      "'");
+  if (!std::regex_match(text, std::regex("([0-9]{1,3}[.]?|[0-9]{0,3}[.][0-9]{1,15})%")))
+    throw error(refusal);
+  // In integers, since a binary fraction may fall just short of a decimal one.
+  const size_t point = text.find_first_of(".%");
+  std::string decimals = text.substr(point + 1);
+  decimals = decimals.substr(0, decimals.find('%'));
+  const detail::wide_number whole = std::stoull("100" + std::string(decimals.size(), '0'));
+  const detail::wide_number share = std::stoull(text.substr(0, point) + decimals);
+  if (share > whole) throw error(refusal);
+  return (share * size / whole).bits();
 }
 
 std::vector<std::string> top_warnings(const std::string& by, const type& item) {

@@ -200,7 +200,7 @@ NB_MODULE(_core, m) {
   // Engines that a program still holds at exit are no fault.
   nanobind::set_leak_warnings(false);
   nanobind::register_exception_translator(lanepack::python::translate);
-  m.attr("version") = LANEPACK_VERSION;
+  m.attr("version") = LANEPACK_VERSION_STRING;
   lanepack::python::bind_data(m);
   lanepack::python::bind_engine(m);
   lanepack::python::bind_kernels(m);

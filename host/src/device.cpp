@@ -5,9 +5,9 @@
 #include <mutex>
 
 #include "device/description.hpp"
-#include "environment.hpp"
-#include "memory_cap.hpp"
 #include "process.hpp"
+#include "system/environment.hpp"
+#include "system/process.hpp"
 
 namespace lanepack {
 namespace {

@@ -5,9 +5,9 @@
 #include "algorithms/select_pass.hpp"
 #include "computation.hpp"
 #include "engine_state.hpp"
-#include "environment.hpp"
 #include "process.hpp"
 #include "store/tuning_file.hpp"
+#include "system/environment.hpp"
 
 namespace lanepack {
 namespace detail {

@@ -1,10 +1,9 @@
 #include "process.hpp"
 
-#include <pthread.h>
-
 #include <atomic>
 
 #include "lanepack/error.hpp"
+#include "system/process.hpp"
 
 namespace lanepack::detail {
 namespace {
@@ -16,8 +15,7 @@ std::atomic<bool> forked{false};
 bool is_forked() noexcept { return forked; }
 
 void refuse_fork() {
-  [[maybe_unused]] static const int watching =
-      pthread_atfork(nullptr, nullptr, [] { forked = true; });
+  [[maybe_unused]] static const bool watching = (on_fork([] { forked = true; }), true);
   if (forked)
     throw error(
         "OpenCL does not survive a fork; start a new process, or fork before the first call");

@@ -14,7 +14,6 @@
 #include "rounding.hpp"
 
 namespace lanepack::detail {
-namespace {
 
 class pinned_chunk {
  public:
@@ -46,8 +45,6 @@ struct pinned_pair {
 
   std::array<pinned_chunk, 2> chunks;
 };
-
-}  // namespace
 
 struct staging::resources {
   handle<cl_context> context;

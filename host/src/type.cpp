@@ -14,8 +14,9 @@ namespace detail {
 namespace {
 
 template <class T>
-void append_as(std::string& bytes, long double number) {
-  const auto converted = static_cast<T>(number);
+void append_as(std::string& bytes, wide_number number) {
+  const auto converted =
+      std::is_integral_v<T> ? static_cast<T>(number.bits()) : static_cast<T>(number.rounded());
   bytes.append(reinterpret_cast<const char*>(&converted), sizeof(T));
 }
 
@@ -23,7 +24,7 @@ struct scalar {
   std::string_view name;
   number kind;
   unsigned bytes;
-  void (*append)(std::string&, long double);
+  void (*append)(std::string&, wide_number);
 };
 
 constexpr std::array<scalar, 12> scalars{{
@@ -58,14 +59,14 @@ std::pair<const scalar*, unsigned> parse(std::string_view name) {
 
 }  // namespace
 
-long double type_facts::lowest() const {
+wide_number type_facts::lowest() const {
   return component == number::unsigned_integer ? 0 : -highest() - 1;
 }
 
-long double type_facts::highest() const {
-  if (!is_integer()) return HUGE_VALL;
+wide_number type_facts::highest() const {
+  if (!is_integer()) return HUGE_VAL;
   const int sign_bits = component == number::signed_integer ? 1 : 0;
-  return std::ldexp(1.0L, 8 * static_cast<int>(component_bytes) - sign_bits) - 1;
+  return ~std::uint64_t{0} >> (64 - 8 * component_bytes + sign_bits);
 }
 
 type_facts facts_of(const type& item) {
@@ -78,7 +79,7 @@ const type& seen_type(const type& item) {
   return facts_of(item).is_16_bit_float() ? type_of<float>() : item;
 }
 
-value make_value(const type& item, long double number) {
+value make_value(const type& item, wide_number number) {
   const auto [component, count] = parse(item.name());
   std::string bytes;
   for (unsigned k = 0; k < count; ++k) component->append(bytes, number);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "lanepack/type.hpp"
+#include "wide_number.hpp"
 
 namespace lanepack::detail {
 
@@ -22,8 +23,8 @@ struct type_facts {
     return component == number::half || component == number::bfloat16;
   }
   /// The ends of a component's range, which for a float are the infinities.
-  long double lowest() const;
-  long double highest() const;
+  wide_number lowest() const;
+  wide_number highest() const;
 };
 
 type_facts facts_of(const type& item);
@@ -32,6 +33,6 @@ type_facts facts_of(const type& item);
 const type& seen_type(const type& item);
 
 /// `number` in every component of a built-in type other than half and bfloat16.
-value make_value(const type& item, long double number);
+value make_value(const type& item, wide_number number);
 
 }  // namespace lanepack::detail

@@ -1,19 +1,13 @@
 #include "device/architecture.hpp"
 
-#include <regex.h>
-
 #include <algorithm>
+#include <regex>
 
 namespace lanepack::detail {
 namespace {
 
 bool mentions(const std::string& text, const std::string& pattern) {
-  regex_t compiled;
-  if (regcomp(&compiled, pattern.c_str(), REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0)
-    throw error("cannot compile the pattern " + pattern);
-  const bool found = regexec(&compiled, text.c_str(), 0, nullptr, 0) == 0;
-  regfree(&compiled);
-  return found;
+  return std::regex_search(text, std::regex(pattern, std::regex::icase));
 }
 
 /// Intel's driver 22.43 packs a byte a part; 24.35 has 10, 8 and 14 bits.

@@ -1,8 +1,10 @@
 # The layer takes from the shim only what calls OpenCL through a table, and so links no loader.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(lanepack_layer MODULE ${sources} ../lower/process.cpp
-  "$<FILTER:$<TARGET_OBJECTS:lanepack_shim>,INCLUDE,/(api|description|sources|quirks|shim_headers)\\.cpp>")
-target_compile_definitions(lanepack_layer PRIVATE LANEPACK_VERSION="${PROJECT_VERSION}")
+  "$<FILTER:$<TARGET_OBJECTS:lanepack_shim>,INCLUDE,/(api|description|sources|quirks|environment|shim_headers)\\.cpp>")
+# A test links these objects by name.
+set_property(SOURCE ptx/flow.cpp ptx/reconverge.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+target_compile_definitions(lanepack_layer PRIVATE LANEPACK_RELEASE="${PROJECT_VERSION}")
 target_link_libraries(lanepack_layer PRIVATE lanepack_shim_api Threads::Threads ${CMAKE_DL_LIBS}
                                              nlohmann_json::nlohmann_json)
 lanepack_embed(lanepack_layer layer_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels *.h *.ptx)

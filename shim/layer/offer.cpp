@@ -121,7 +121,7 @@ std::vector<cl_device_id> devices_of(cl_platform_id platform) {
 }
 
 std::string signature(bool transformed) {
-  std::string word = "lanepack-" LANEPACK_VERSION +
+  std::string word = "lanepack-" LANEPACK_RELEASE +
                      (asked.width != 0 ? "-width" + std::to_string(asked.width) : "") +
                      (asked.intel ? "-intel" : "");
   if (!transformed) return word;

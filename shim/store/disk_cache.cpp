@@ -4,8 +4,9 @@
 #include <vector>
 
 #include "device/quirks.hpp"
-#include "environment.hpp"
 #include "store/files.hpp"
+#include "system/environment.hpp"
+#include "system/folders.hpp"
 
 namespace lanepack::detail {
 namespace {
@@ -32,7 +33,7 @@ fs::path usual_folder(const description& device) {
   // With its own cache off, PoCL unpacks a binary into a folder that the binary names, and deletes
   // that under any other process which has loaded the same one.
   const bool unsafe = pocl_version(device) != 0 && environment("POCL_KERNEL_CACHE") == "0";
-  const fs::path folder = xdg_folder("XDG_CACHE_HOME", ".cache");
+  const fs::path folder = cache_folder();
   return folder.empty() || unsafe || environment("LANEPACK_CACHE") == "0" ? fs::path()
                                                                           : folder / "programs";
 }

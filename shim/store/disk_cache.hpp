@@ -13,7 +13,7 @@ namespace lanepack::detail {
 /// Never throws for the disk's sake: whatever is wrong with a file, it is as if there were none.
 class disk_cache {
  public:
-  /// In the XDG cache folder, unless `LANEPACK_CACHE` or, on PoCL, `POCL_KERNEL_CACHE` is 0.
+  /// In the user's cache folder, unless `LANEPACK_CACHE` or, on PoCL, `POCL_KERNEL_CACHE` is 0.
   explicit disk_cache(const description& device);
   /// An empty `folder` keeps nothing. Past `limit` bytes, the files least lately used go.
   disk_cache(const description& device, std::filesystem::path folder, std::uint64_t limit);

@@ -1,4 +1,4 @@
-// Where lanepack keeps files, and reading and replacing them whole.
+// Reading and replacing files whole.
 #pragma once
 
 #include <cstdint>
@@ -8,9 +8,6 @@
 #include <string_view>
 
 namespace lanepack::detail {
-
-/// lanepack's folder under the XDG `variable`, or else under `in_home`. Empty if there is no home.
-std::filesystem::path xdg_folder(const char* variable, const char* in_home);
 
 /// The file that writing to `path` would change, whether or not it exists yet. The caller has ruled
 /// out a loop of links.

@@ -6,6 +6,10 @@ endforeach()
 add_test(NAME cases_on_one_compute_unit COMMAND cases_test --gtest_filter=*odd_of_many:*many_runs)
 set_tests_properties(cases_on_one_compute_unit PROPERTIES ENVIRONMENT POCL_MAX_PTHREAD_COUNT=1)
 
+if(NOT native_linux)
+  return()
+endif()
+
 add_executable(write_programs compiled/write_programs.cpp)
 target_link_libraries(write_programs PRIVATE lanepack_internal)
 add_test(NAME compiled COMMAND ${LANEPACK_PYTHON} -B -m pytest -q -rs -p no:cacheprovider

@@ -3,13 +3,22 @@ lanepack_add_gtest(host_test calls_test.cpp expression_precision_test.cpp
 target_link_libraries(host_test PRIVATE test_support)
 set_tests_properties(host_test PROPERTIES LABELS split)
 
-lanepack_add_gtest(expression_text_test expression_warnings_test.cpp)
+lanepack_add_gtest(expression_text_test expression_warnings_test.cpp wide_number_test.cpp)
 
 add_library(exit_library SHARED exit/library.cpp)
 target_link_libraries(exit_library PRIVATE lanepack)
 add_executable(exit_test exit/main.cpp)
 target_link_libraries(exit_test PRIVATE exit_library)
 add_test(NAME exit_test COMMAND exit_test)
+
+add_subdirectory(tuning)
+if(LANEPACK_CLI AND (native_linux OR WIN32))
+  add_subdirectory(cli)
+endif()
+
+if(NOT native_linux)
+  return()
+endif()
 
 lanepack_add_gtest_program(process_test exit/process_test.cpp)
 add_test(NAME first_calls COMMAND process_test --gtest_filter=*first_calls*)
@@ -21,8 +30,4 @@ set_target_properties(lacking_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_
 
 add_subdirectory(compute)
 add_subdirectory(faults)
-add_subdirectory(tuning)
 add_subdirectory(intel)
-if(LANEPACK_CLI)
-  add_subdirectory(cli)
-endif()

@@ -1,9 +1,9 @@
 // What every call promises: events, queues, threads, counts on the device, and no waste.
-#include <sys/resource.h>
 
 #include <thread>
 
 #include "engine_state.hpp"
+#include "support/system.hpp"
 #include "support/trials.hpp"
 
 namespace lanepack::test {
@@ -22,10 +22,10 @@ class calls : public testing::Test {
 TEST_F(calls, a_small_output_is_not_overrun_and_the_need_is_told) {
   const auto odd = odd_below(size);
   for (const size_t room : {size_t{0}, size_t{1}, odd.size() - 1}) {
-    const device_array<int> small(e, {}, room);
-    const selection kept = copy_if(e, input, small, "x & 1");
+    const device_array<int> little(e, {}, room);
+    const selection kept = copy_if(e, input, little, "x & 1");
     EXPECT_EQ(kept.needed(), odd.size());
-    EXPECT_TRUE(small.holds({odd.data(), odd.data() + room}));
+    EXPECT_TRUE(little.holds({odd.data(), odd.data() + room}));
     try {
       kept.count();
       ADD_FAILURE() << "count() hid the truncation";
@@ -140,11 +140,6 @@ TEST_F(calls, outlast_the_epoch_in_flat_memory_and_release_the_context) {
   const auto references = [&] {
     return detail::query<cl_uint>("", clGetContextInfo, e.context(), CL_CONTEXT_REFERENCE_COUNT);
   };
-  const auto peak_kib = [] {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss;
-  };
   clFinish(e.queue());
   const cl_uint before = references();
   {
@@ -152,14 +147,14 @@ TEST_F(calls, outlast_the_epoch_in_flat_memory_and_release_the_context) {
     // PoCL's buffers hold their last event, and so its queue and context.
     const device_array<int> items(own, iota(size));
     const unsigned runs = own.detail_state().limits.epochs + 1000;
-    long warm = 0;
+    size_t warm = 0;
     for (size_t run = 0; run < runs; ++run) {
       // Long inputs are rare, so that their tiles' states are old when the epoch comes round.
       const size_t part = run % (runs - 1000) < 3 ? size - run % 7 * 1000 : 100;
       ASSERT_EQ(count_if(own, items.items().first(part), "x & 1").count(), part / 2);
-      if (run == 500) warm = peak_kib();
+      if (run == 500) warm = peak_bytes();
     }
-    EXPECT_LT(peak_kib() - warm, 2048);
+    EXPECT_LT(peak_bytes() - warm, 2U << 20);
   }
   // A driver's own thread may drop its last reference a moment later.
   for (int tries = 0; tries < 200 && references() > before; ++tries) {

@@ -1,11 +1,11 @@
 // Host arrays give the same results whether the device shares them or copies them.
-#include <sys/mman.h>
 
 #include <chrono>
 #include <future>
 #include <numeric>
 
 #include "engine_state.hpp"
+#include "support/system.hpp"
 #include "support/trials.hpp"
 
 namespace lanepack::test {
@@ -17,19 +17,17 @@ constexpr size_t page_items = page / sizeof(int);
 /// A page of 0, 1, 2..., between two that cannot be touched.
 class guarded_page {
  public:
-  guarded_page()
-      : mapped_(static_cast<char*>(
-            mmap(nullptr, 3 * guard_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
-    protect(PROT_READ | PROT_WRITE);
+  guarded_page() : mapped_(map_pages(3 * guard_)) {
+    protect(rights::write);
     std::iota(data(), data() + page_items, 0);
   }
-  ~guarded_page() { munmap(mapped_, 3 * guard_); }
+  ~guarded_page() { unmap_pages(mapped_, 3 * guard_); }
 
-  void protect(int access) { EXPECT_EQ(mprotect(mapped_ + guard_, guard_, access), 0); }
+  void protect(rights given) { EXPECT_TRUE(protect_pages(mapped_ + guard_, guard_, given)); }
   int* data() const { return reinterpret_cast<int*>(mapped_ + guard_); }
 
  private:
-  const size_t guard_ = sysconf(_SC_PAGESIZE);
+  const size_t guard_ = page_bytes();
   char* mapped_;
 };
 
@@ -48,7 +46,7 @@ class host_arrays : public testing::TestWithParam<bool> {
 
 TEST_P(host_arrays, an_input_may_lie_anywhere_in_read_only_memory) {
   guarded_page items;
-  items.protect(PROT_READ);
+  items.protect(rights::read);
   for (const auto& [first, size] :
        {std::pair<size_t, size_t>{0, page_items}, {0, 2}, {4, 300}, {page_items - 6, 6}}) {
     const auto input = host_array::input(e, items.data() + first, item, size);
@@ -177,7 +175,7 @@ TEST_F(staged_copies, offsets_are_kept_and_neighbours_untouched) {
 
 TEST_F(staged_copies, an_input_is_read_up_to_its_end_and_no_further) {
   guarded_page items;
-  items.protect(PROT_READ);
+  items.protect(rights::read);
   const auto input = host_array::input(e, items.data() + 3, type_of<int>(), page_items - 3);
   EXPECT_EQ(plain.download<int>(input), from(3, page_items - 3));
   EXPECT_THROW(copy_if(e, input, input, "x & 1"), error);

@@ -11,6 +11,10 @@ lanepack_add_gtest(shim_test cases_test.cpp check_test.cpp kernel_test.cpp targe
 target_link_libraries(shim_test PRIVATE lanepack_check shim_test_kernels)
 set_tests_properties(shim_test PROPERTIES TIMEOUT 7200)
 
+if(NOT native_linux)
+  return()
+endif()
+
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME shim_offline
          COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/offline/offline_test.py)

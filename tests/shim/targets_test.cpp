@@ -65,9 +65,9 @@ TEST(targets, faulty_built_ins_are_taken_only_when_forced) {
 }
 
 TEST(targets, a_work_group_limit_under_the_width_leaves_emulation) {
-  description small = wide_intel;
-  small.max_work_group = 1;
-  EXPECT_EQ(choice(small), "emulated/32");
+  description little = wide_intel;
+  little.max_work_group = 1;
+  EXPECT_EQ(choice(little), "emulated/32");
 }
 
 TEST(targets, a_width_that_cannot_be_pinned_is_asked_of_every_kernel) {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "environment.hpp"
+#include "system/environment.hpp"
 
 namespace lanepack::test {
 

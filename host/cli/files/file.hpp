@@ -2,17 +2,19 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <system_error>
+
+#include "system/descriptor.hpp"
 
 namespace lanepack::cli {
 
-/// The device and the inode, which tell a file under any of its names.
-using file_id = std::pair<std::uint64_t, std::uint64_t>;
-std::optional<file_id> id_of(const std::string& path);
+using detail::file_id;
+std::optional<file_id> id_of(const std::filesystem::path& path);
 
 /// A little-endian unsigned integer of up to 8 bytes. Those past the end of `data` count as zero.
 std::uint64_t integer_at(std::string_view data, std::uint64_t offset, size_t bytes);
@@ -20,16 +22,12 @@ std::uint64_t integer_at(std::string_view data, std::uint64_t offset, size_t byt
 /// Owns a descriptor. Sizes and offsets need it to be a regular file's.
 class file {
  public:
-  static file open_to_read(const std::string& path);
-  /// Takes over `descriptor`, or throws the cause in `errno` if it is negative.
-  file(int descriptor, std::string name);
-  file(file&& other) noexcept;
-  file& operator=(file&& other) noexcept;
-  ~file();
+  static file open_to_read(const std::filesystem::path& path);
+  file(const std::function<detail::descriptor()>& open, std::string name);
 
   /// What messages call this file.
   const std::string& name() const noexcept { return name_; }
-  int descriptor() const noexcept { return descriptor_; }
+  const detail::descriptor& opened() const noexcept { return opened_; }
   file_id id() const;
   std::uint64_t size() const;
 
@@ -45,15 +43,22 @@ class file {
   /// A little-endian unsigned integer of up to 8 bytes.
   std::uint64_t read_integer(std::uint64_t offset, size_t bytes) const;
   void write(std::uint64_t offset, const char* source, size_t bytes) const;
-  /// Waits until what was written is on the disk, and reports the errors that only show then.
   void sync() const;
-  /// Reports the write errors that a network file system holds back until now.
   void close();
 
   [[noreturn]] void fail(const std::string& cause) const;
+  /// Gives the system's errors in `step` this file's name.
+  template <class Step>
+  auto named(const Step& step) const -> decltype(step()) {
+    try {
+      return step();
+    } catch (const std::system_error& failure) {
+      fail(failure.code().message());
+    }
+  }
 
  private:
-  int descriptor_;
+  detail::descriptor opened_;
   std::string name_;
   std::uint64_t start_ = 0;
   std::optional<std::uint64_t> part_size_;

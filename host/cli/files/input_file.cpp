@@ -80,9 +80,10 @@ array_file input_file::locate(const tensor_choice& choice, const std::optional<d
 }
 
 array_file input_file::locate_in_shard(const tensor_choice& choice) {
-  if (path_ == standard_stream || id_of(path_) != source_.id())
+  const std::filesystem::path index = std::filesystem::u8path(path_);
+  if (path_ == standard_stream || id_of(index) != source_.id())
     source_.fail("is an index of shards, which are looked for beside it; give its path instead");
-  sharded_tensor found = open_shard(source_, std::filesystem::path(path_).parent_path(), choice);
+  sharded_tensor found = open_shard(source_, index.parent_path(), choice);
   shards_ = std::move(found.all_shards);
   const input_format format = recognise(found.shard, std::nullopt, false).format;
   if (format != input_format::safetensors) {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "files/file.hpp"
-#include "store/draft.hpp"
+#include "system/draft.hpp"
 
 namespace lanepack::cli {
 
@@ -25,6 +25,7 @@ class output_file {
   std::optional<file_id> existing() const;
   /// A nameless file on the same disk, since the system's temporary folder may live in memory.
   file make_scratch() const;
+  /// The file that it replaces must be closed by now.
   void commit();
 
  private:

@@ -12,9 +12,9 @@ namespace fs = std::filesystem;
 
 /// Judges the name alone, since in Hugging Face's cache every shard is a link to another folder.
 bool stays_in_folder(const std::string& name) {
-  const fs::path path = name;
+  const fs::path path = fs::u8path(name);
   const auto is_control = [](unsigned char c) { return c < ' '; };
-  return path.has_filename() && path.is_relative() &&
+  return path.has_filename() && !path.has_root_path() &&
          std::none_of(name.begin(), name.end(), is_control) &&
          std::find(path.begin(), path.end(), "..") == path.end();
 }
@@ -37,11 +37,12 @@ sharded_tensor open_shard(const file& index, const fs::path& folder, const tenso
   const auto shard = places.at(name).get<std::string>();
   const std::string claim = "puts " + in_quotes(name) + " in the shard " + in_quotes(shard);
   if (!stays_in_folder(shard)) index.fail(claim + ", which is not a file in the index's folder");
-  if (!id_of(folder / shard)) index.fail(claim + ", which is missing from the index's folder");
+  const fs::path place = folder / fs::u8path(shard);
+  if (!id_of(place)) index.fail(claim + ", which is missing from the index's folder");
 
-  sharded_tensor found{name, file::open_to_read(folder / shard), {}};
+  sharded_tensor found{name, file::open_to_read(place), {}};
   for (const std::string& each : shards) {
-    if (const auto id = id_of(folder / each)) found.all_shards.push_back(*id);
+    if (const auto id = id_of(folder / fs::u8path(each))) found.all_shards.push_back(*id);
   }
   return found;
 }

@@ -11,9 +11,6 @@ namespace lanepack::cli {
 /// The path that stands for stdin or stdout.
 constexpr const char* standard_stream = "-";
 
-/// Keeps a file that is opened later from standing in for a closed stdin, stdout or stderr.
-void reserve_standard_descriptors();
-
 /// Whether reading one of these paths would leave nothing for the other.
 bool are_one_stream(const std::string& path, const std::string& other);
 
@@ -22,7 +19,7 @@ bool are_one_stream(const std::string& path, const std::string& other);
 file open_file_or_stream(const std::string& path, const scratch_maker& make_scratch,
                          const std::function<void(const file&)>& check_start);
 
-/// Takes stdout for the caller alone: whatever else prints there, such as a kernel, goes to stderr.
+/// Stdout, for a binary result alone.
 file take_standard_output();
 
 /// Writes all of `contents` at the position of `stream`.

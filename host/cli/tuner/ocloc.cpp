@@ -1,9 +1,5 @@
 #include "tuner/ocloc.hpp"
 
-#include <unistd.h>
-
-#include <cstdio>
-#include <cstring>
 #include <fstream>
 #include <list>
 #include <map>
@@ -14,7 +10,9 @@
 #include "device/probe.hpp"
 #include "device/sources.hpp"
 #include "store/files.hpp"
-#include "tuner/child.hpp"
+#include "system/child.hpp"
+#include "system/draft.hpp"
+#include "system/self.hpp"
 
 namespace lanepack::cli {
 namespace {
@@ -25,8 +23,9 @@ constexpr std::uint64_t longest_log = 16 << 20;
 
 class temporary_folder {
  public:
-  temporary_folder() : path_(fs::temp_directory_path() / "lanepack-XXXXXX") {
-    if (::mkdtemp(path_.data()) == nullptr) throw error(path_ + ": " + std::strerror(errno));
+  temporary_folder() : path_(fs::temp_directory_path() / detail::hidden_name()) {
+    if (!fs::create_directory(path_)) throw error(path_.u8string() + " exists already");
+    fs::permissions(path_, fs::perms::owner_all);
   }
   temporary_folder(const temporary_folder&) = delete;
   temporary_folder& operator=(const temporary_folder&) = delete;
@@ -45,22 +44,23 @@ class temporary_folder {
   }
 
  private:
-  std::string path_;
+  fs::path path_;
 };
 
 /// Starts ocloc, with all that it prints going to the file `log`.
 void start_ocloc(std::list<child>& running, std::vector<std::string> arguments,
                  std::vector<std::string> settings, const fs::path& log) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(log.c_str(), "we"), std::fclose);
-  if (!file) throw error(log.string() + ": " + std::strerror(errno));
+  detail::draft file(log, 0600);
+  file.publish();
+  const int number = file.contents().number();
   arguments.insert(arguments.begin(), "ocloc");
   try {
     running.emplace_back(std::move(arguments), std::move(settings),
-                         std::vector<std::pair<int, int>>{{fileno(file.get()), STDOUT_FILENO},
-                                                          {fileno(file.get()), STDERR_FILENO}});
+                         std::array{standard_input, number, number});
   } catch (const error& failure) {
-    throw error(std::string(failure.what()) +
-                "; it is in intel-opencl-icd on Debian 12, and in intel-ocloc later");
+    throw error(
+        std::string(failure.what()) +
+        "; it is in intel-opencl-icd on Debian 12, in intel-ocloc later, and in oneAPI on Windows");
   }
 }
 
@@ -85,7 +85,7 @@ std::string known_targets() {
 /// The figures are comments at the top of a listing, and the width is in its name.
 listing read_listing(const fs::path& path) {
   listing found;
-  const std::string name = path.filename();
+  const std::string name = path.filename().u8string();
   found.width = std::stoul(name.substr(name.find("_simd") + 5));
   std::ifstream lines(path);
   for (std::string line; std::getline(lines, line);) {
@@ -139,8 +139,8 @@ offline_target find_offline_target(const std::string& name) {
     throw error("there is no offline target '" + name + "'; there are " + known_targets());
   // An older compiler aborts when it is asked for an estimate.
   newest->estimates_cycles = true;
-  const detail::program_text small{detail::probe_source(), {}};
-  newest->estimates_cycles = compile_offline(*newest, {small})[0].failure.empty();
+  const detail::program_text sample{detail::probe_source(), {}};
+  newest->estimates_cycles = compile_offline(*newest, {sample})[0].failure.empty();
   return *newest;
 }
 
@@ -150,21 +150,21 @@ std::vector<compilation> compile_offline(const offline_target& target,
   const temporary_folder scratch;
   for (const auto& [name, text] : detail::shim_headers())
     scratch.write(fs::path("include") / name, text);
-  // Through a link, the folder's name need not survive the compiler's splitting of options.
-  if (!folder.empty()) fs::create_directory_symlink(fs::absolute(folder), scratch / "beside");
-  const std::string includes =
-      " -I \"" + (scratch / "include").string() + "\" -I \"" + (scratch / "beside").string() + "\"";
+  const auto searching = [](const fs::path& in) { return " -I \"" + in.generic_u8string() + '"'; };
+  std::string includes = searching(scratch / "include");
+  if (!folder.empty())
+    includes += searching(unquoted_path(fs::absolute(folder), scratch / "beside"));
 
   std::list<child> compilers;
   for (size_t k = 0; k < programs.size(); ++k) {
     const fs::path own = scratch / std::to_string(k);
-    const std::string source = scratch.write(own / "source.cl", programs[k].source);
+    const std::string source = scratch.write(own / "source.cl", programs[k].source).u8string();
     std::vector<std::string> settings{"IGC_ShaderDumpEnable=1",
-                                      "IGC_DumpToCustomDir=" + own.string()};
+                                      "IGC_DumpToCustomDir=" + own.u8string()};
     if (target.estimates_cycles) settings.emplace_back("IGC_VISAOptions=-dumpVISAJsonStats");
     start_ocloc(compilers,
-                {"compile", "-file", source, "-device", target.device, "-out_dir", own, "-options",
-                 programs[k].options + includes},
+                {"compile", "-file", source, "-device", target.device, "-out_dir", own.u8string(),
+                 "-options", programs[k].options + includes},
                 settings, own / "log");
   }
 

@@ -102,7 +102,8 @@ json count_variants(const offline_target& gpu, const variant& forced, const tune
 }
 
 std::string read_source(const std::string& path) try {
-  std::optional<std::string> text = detail::read_file(path, largest_source);
+  std::optional<std::string> text =
+      detail::read_file(std::filesystem::u8path(path), largest_source);
   if (!text) throw error("does not exist");
   if (text->find('\0') != std::string::npos) throw error("is not text in UTF-8");
   if (text->rfind("\xef\xbb\xbf", 0) == 0) text->erase(0, 3);
@@ -125,8 +126,9 @@ json count_source(const offline_target& gpu, const variant& forced, const tune_o
   for (const detail::plan& each : plans)
     programs.push_back(
         {source, author_options(device, {each.backend, each.width}) + " " + options.build_options});
-  const std::vector<compilation> built =
-      compile_offline(gpu, programs, std::filesystem::absolute(options.source).parent_path());
+  const std::vector<compilation> built = compile_offline(
+      gpu, programs,
+      std::filesystem::absolute(std::filesystem::u8path(options.source)).parent_path());
   if (std::all_of(built.begin(), built.end(),
                   [](const auto& each) { return each.kernels.empty(); }))
     throw error(options.source + ": " + built[0].failure);

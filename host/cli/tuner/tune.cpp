@@ -7,6 +7,7 @@
 #include "device/architecture.hpp"
 #include "engine_state.hpp"
 #include "store/tuning_file.hpp"
+#include "system/self.hpp"
 #include "tune/rounds.hpp"
 #include "tuner/report.hpp"
 
@@ -80,6 +81,7 @@ std::vector<detail::tuning_entry> entries_of(const detail::description& device,
 
 void tune(const target_options& target, const tune_options& options) {
   if (!std::isfinite(options.budget)) throw error("--budget is a number of seconds");
+  reserve_standard_descriptors();
   const double start = detail::now();
   const detail::tuning_file file;
   try {
@@ -107,13 +109,16 @@ void tune(const target_options& target, const tune_options& options) {
              });
 
   auto report = to_report(device, timed, found, bed);
+  const std::vector<detail::tuning_entry> entries = entries_of(device, timed, found);
+  report["entries"] =
+      nlohmann::ordered_json::parse(merge_tuning(detail::empty_tuning(), entries))["entries"];
   report["seconds"] = bed.elapsed();
-  if (!options.dry_run) report["tuning_file"] = file.path();
+  if (!options.dry_run) report["tuning_file"] = file.path().u8string();
   options.as_json ? print_json(report) : print_bars(report);
   if (options.dry_run) return;
   std::fflush(stdout);
-  file.save(entries_of(device, timed, found));
-  std::fprintf(stderr, "Saved in %s\n", file.path().c_str());
+  file.save(entries);
+  std::fprintf(stderr, "Saved in %s\n", file.path().u8string().c_str());
   const variant& forced = owner.detail_state().variants.forced();
   if (!forced.backend.empty() || forced.width != 0) {
     std::fputs(

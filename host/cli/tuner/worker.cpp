@@ -1,22 +1,16 @@
-// The two sides talk over a socket, a line of JSON each way for each request.
+// The two sides talk over pipes, a line of JSON each way for each request.
 #include "tuner/worker.hpp"
-
-#include <poll.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <csignal>
-#include <cstring>
+#include <future>
 #include <nlohmann/json.hpp>
 
 #include "engine_state.hpp"
+#include "system/child.hpp"
+#include "system/self.hpp"
 #include "tune/rounds.hpp"
-#include "tuner/child.hpp"
 #include "tuner/tune.hpp"
 
 namespace lanepack {
@@ -26,20 +20,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(worker_job, device, timed.algorithm, timed.it
 
 namespace {
 
-constexpr int worker_socket = 3;
 constexpr size_t longest_failure = 300;
 
-void send_line(int socket, const nlohmann::json& message) {
-  const std::string line =
-      message.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
-  ::send(socket, line.data(), line.size(), MSG_NOSIGNAL);
+void send_line(const detail::descriptor& pipe, const nlohmann::json& message) {
+  pipe.write_all(message.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 
-/// Null once the other side has gone.
-nlohmann::json receive_line(int socket) {
+/// Null once the other side has gone. It sends nothing more until it has an answer.
+nlohmann::json receive_line(const detail::descriptor& pipe) {
   std::string line;
-  for (char next = 0; next != '\n'; line += next) {
-    if (::recv(socket, &next, 1, 0) != 1) return {};
+  for (std::array<char, 512> piece{}; line.empty() || line.back() != '\n';) {
+    const size_t step = pipe.read(piece.data(), piece.size());
+    if (step == 0) return {};
+    line.append(piece.data(), step);
   }
   return nlohmann::json::parse(line);
 }
@@ -85,51 +78,46 @@ class workshop {
 }  // namespace
 
 void serve_tuner() {
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const rlimit no_core{};
-  ::setrlimit(RLIMIT_CORE, &no_core);
+  be_expendable();
+  const detail::descriptor requests = detail::descriptor::copy_of(standard_input);
+  const detail::descriptor replies = divert_standard_output();  // A driver may chatter there.
   std::optional<workshop> shop;
-  for (nlohmann::json request; !(request = receive_line(worker_socket)).is_null();) {
+  for (nlohmann::json request; !(request = receive_line(requests)).is_null();) {
     try {
       if (!shop) shop.emplace(request["job"].get<worker_job>());
-      send_line(worker_socket, shop->answer(request["variant"], request["items"]));
+      send_line(replies, shop->answer(request["variant"], request["items"]));
     } catch (const std::exception& failure) {
-      send_line(worker_socket,
-                {{"failure", std::string(failure.what()).substr(0, longest_failure)}});
+      send_line(replies, {{"failure", std::string(failure.what()).substr(0, longest_failure)}});
     }
   }
 }
 
 class worker_bed::connection {
  public:
-  connection() {
-    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends_.data()) != 0)
-      throw error(std::string("socketpair failed: ") + std::strerror(errno));
-  }
-  ~connection() {
-    for (const int end : ends_) ::close(end);
+  connection()
+      : process_({own_program(), "tune-worker"}, {},
+                 {requests_.reader.number(), replies_.writer.number(), standard_error}) {
+    replies_.writer.close();
   }
 
   nlohmann::json exchange(const nlohmann::json& request, double patience) {
-    if (!process_) {
-      // A driver's chatter must not mix with the results on stdout.
-      process_.reset(new child({"/proc/self/exe", "tune-worker"}, {},
-                               {{STDERR_FILENO, STDOUT_FILENO}, {ends_[1], worker_socket}}));
-      ::close(std::exchange(ends_[1], -1));
-    }
-    send_line(ends_[0], request);
-    pollfd answered{ends_[0], POLLIN, 0};
-    if (::poll(&answered, 1, static_cast<int>(std::clamp(patience, 0.0, 1e6) * 1000) + 1) != 1)
+    send_line(requests_.writer, request);
+    auto awaited = std::async(std::launch::async, [&] { return receive_line(replies_.reader); });
+    const std::chrono::duration<double> longest(std::clamp(patience, 0.0, 1e6));
+    if (awaited.wait_for(longest) != std::future_status::ready) {
+      process_.kill();  // Which ends the reading.
       throw error("gave no answer in " + std::to_string(std::lround(patience)) + " s");
-    nlohmann::json reply = receive_line(ends_[0]);
-    if (reply.is_null()) throw error("crashed: " + process_->wait());
+    }
+    nlohmann::json reply = awaited.get();
+    if (reply.is_null()) throw error("crashed: " + process_.wait());
     if (reply.contains("failure")) throw error(reply["failure"].get<std::string>());
     return reply;
   }
 
  private:
-  std::array<int, 2> ends_{};  // Ours, and the worker's.
-  std::unique_ptr<child> process_;
+  pipe_ends requests_ = make_pipe();  // With its reader open here, writing never fails.
+  pipe_ends replies_ = make_pipe();
+  child process_;
 };
 
 worker_bed::worker_bed(worker_job job, double start) : job_(std::move(job)), start_(start) {}

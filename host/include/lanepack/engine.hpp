@@ -9,6 +9,7 @@
 #include "lanepack/device.hpp"
 #include "lanepack/span.hpp"
 #include "lanepack/variant.hpp"
+#include "lanepack/version.hpp"
 
 namespace lanepack {
 namespace detail {

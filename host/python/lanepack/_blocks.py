@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import mmap
+import sys
 import weakref
 
 import numpy as np
@@ -31,9 +32,10 @@ def _claim(block: mmap.mmap) -> bool:
 
 
 def _give_back(block: mmap.mmap) -> None:
-    with contextlib.suppress(OSError):
-        block.madvise(mmap.MADV_FREE)  # The system may take the pages whenever it needs them.
-        _spare.append(block)
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            block.madvise(mmap.MADV_FREE)  # The system may take the pages whenever it needs them.
+            _spare.append(block)
     while sum(map(len, held := _spare[:])) > _MOST_SPARE:
         _claim(held[0])
 
@@ -43,6 +45,8 @@ def _block_of(size: int) -> mmap.mmap:
     for block in sorted(_spare, key=len):
         if size <= len(block) <= size * 5 // 4 and _claim(block):
             return block
+    if sys.platform != "linux":
+        return mmap.mmap(-1, size)
     block = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
     with contextlib.suppress(OSError):
         block.madvise(mmap.MADV_HUGEPAGE)

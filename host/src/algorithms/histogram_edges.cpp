@@ -13,7 +13,7 @@ namespace lanepack::detail {
 namespace {
 
 /// An integer that sorts as an item does, and that is one more for the next item. See float_bits.h.
-using item_order = long double;
+using item_order = wide_number;
 
 template <class Float, class Bits>
 struct float_scale {
@@ -23,10 +23,11 @@ struct float_scale {
     return bits;
   }
   static item_order order_of(Float item) {
-    return std::copysign(static_cast<item_order>(bits_of(std::fabs(item))), item);
+    const item_order magnitude = bits_of(std::fabs(item));
+    return item < 0 ? -magnitude : magnitude;
   }
-  static long double item_at(item_order order) {
-    const auto bits = static_cast<Bits>(std::fabs(order));
+  static wide_number item_at(item_order order) {
+    const auto bits = static_cast<Bits>((order < 0 ? -order : order).bits());
     Float item;
     std::memcpy(&item, &bits, sizeof item);
     return order < 0 ? -item : item;
@@ -34,16 +35,17 @@ struct float_scale {
   /// Of the first item that is not below `edge`.
   static item_order first_from(double edge) {
     const double most = std::numeric_limits<Float>::max();
-    const auto near = static_cast<Float>(std::isinf(edge) ? edge : std::clamp(edge, -most, most));
-    return order_of(near) + (near < edge ? 1 : 0);
+    const auto nearest =
+        static_cast<Float>(std::isinf(edge) ? edge : std::clamp(edge, -most, most));
+    return order_of(nearest) + (nearest < edge ? 1 : 0);
   }
   static std::uint64_t origin_at(item_order order) {
-    return bits_of(static_cast<Float>(item_at(order)));
+    return bits_of(static_cast<Float>(item_at(order).rounded()));
   }
 };
 
 struct integer_scale {
-  static long double item_at(item_order order) { return order; }
+  static wide_number item_at(item_order order) { return order; }
   static item_order first_from(double edge) { return std::ceil(edge); }
   static std::uint64_t origin_at(item_order /*order*/) { return 0; }
 };
@@ -53,18 +55,18 @@ struct integer_scale {
 template <class Scale>
 cl_float4 line_through(const std::vector<item_order>& starts, size_t first_bin,
                        const std::vector<double>& edges) {
-  const auto bins = static_cast<long double>(edges.size() - 1);
-  const long double slope = bins / (static_cast<long double>(edges.back()) - edges.front());
+  const auto bins = static_cast<double>(edges.size() - 1);
+  const double slope = bins / (edges.back() - edges.front());
   const auto along = [&](item_order order) {
-    return Scale::item_at(order) - Scale::item_at(starts[0]);
+    return (Scale::item_at(order) - Scale::item_at(starts[0])).rounded();
   };
   if (!(slope > FLT_MIN && slope < FLT_MAX && along(starts.back() - 1) < FLT_MAX / 2)) return {};
 
   // How far the line is under a bin's number at its first item, and over the next's at its last.
-  long double under = -HUGE_VALL;
-  long double over = -HUGE_VALL;
+  double under = -HUGE_VAL;
+  double over = -HUGE_VAL;
   for (size_t k = 0; k + 1 < starts.size(); ++k) {
-    const auto bin = static_cast<long double>(first_bin + k);
+    const auto bin = static_cast<double>(first_bin + k);
     under = std::max(under, bin - along(starts[k]) * slope);
     over = std::max(over, along(starts[k + 1] - 1) * slope - (bin + 1));
   }
@@ -75,8 +77,8 @@ cl_float4 line_through(const std::vector<item_order>& starts, size_t first_bin,
     if (!std::isfinite(along(starts.back()) + along(starts.front() - 1))) return {};
   }
   // The device rounds a few times, and may flush what is less than FLT_MIN.
-  const long double slack = (bins + 2) * 0x1p-21L + 4 * FLT_MIN * slope;
-  const long double sure = 0.5L - std::max((under + over) / 2, 0.0L) - slack;
+  const double slack = (bins + 2) * 0x1p-21 + 4 * FLT_MIN * slope;
+  const double sure = 0.5 - std::max((under + over) / 2, 0.0) - slack;
   if (!(sure > 0)) return {};
   return {{static_cast<float>(slope), static_cast<float>((under - over - 1) / 2),
            static_cast<float>(sure)}};
@@ -102,12 +104,12 @@ bin_table table_on(const std::vector<double>& edges, item_order least, item_orde
       continue;
     }
     starts.push_back(start);
-    const auto distance = static_cast<std::uint64_t>(start - low);
+    const std::uint64_t distance = (start - low).bits();
     std::memcpy(&table.starts[bin * distance_bytes], &distance, distance_bytes);
   }
   starts.push_back(high + 1);
-  table.lowest = low < 0 ? static_cast<std::int64_t>(low) : static_cast<std::uint64_t>(low);
-  table.farthest = static_cast<std::uint64_t>(high - low);
+  table.lowest = low.bits();
+  table.farthest = (high - low).bits();
   table.origin = Scale::origin_at(low);
   table.line = line_through<Scale>(starts, table.first_bin, edges);
   return table;
@@ -125,8 +127,8 @@ bin_table bin_table_for(const type& item, const std::vector<double>& edges,
   if (facts.is_integer())
     return table_on<integer_scale>(edges, facts.lowest(), facts.highest(), item.size() == 8);
   if (facts.component != number::float64)
-    return table_on<float_scale<float, cl_uint>>(edges, -HUGE_VALL, HUGE_VALL, false);
-  bin_table table = table_on<float_scale<double, cl_ulong>>(edges, -HUGE_VALL, HUGE_VALL, true);
+    return table_on<float_scale<float, cl_uint>>(edges, -HUGE_VAL, HUGE_VAL, false);
+  bin_table table = table_on<float_scale<double, cl_ulong>>(edges, -HUGE_VAL, HUGE_VAL, true);
   if (!device.fp64) table.line = {};
   return table;
 }

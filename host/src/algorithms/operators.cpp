@@ -23,7 +23,7 @@ std::string arithmetic(const char* op, const type& accumulator) {
 }
 
 /// 0, 1 or an infinity as half or bfloat16.
-std::uint16_t narrow_bits(number format, long double simple) {
+std::uint16_t narrow_bits(number format, double simple) {
   const unsigned one = format == number::half ? 0x3c00 : 0x3f80;
   const unsigned infinity = format == number::half ? 0x7c00 : 0x7f80;
   const unsigned magnitude = simple == 0 ? 0 : simple == 1 ? one : infinity;
@@ -77,12 +77,12 @@ value identity(const operation& op, const type& accumulator) {
     return {accumulator,
             std::string(accumulator.size(), kind == built_in::bit_and ? '\xff' : '\0').data()};
   }
-  const long double neutral = kind == built_in::plus         ? 0
+  const wide_number neutral = kind == built_in::plus         ? 0
                               : kind == built_in::multiplies ? 1
                               : kind == built_in::minimum    ? facts.highest()
                                                              : facts.lowest();
   if (!facts.is_16_bit_float()) return make_value(accumulator, neutral);
-  const std::uint16_t bits = narrow_bits(facts.component, neutral);
+  const std::uint16_t bits = narrow_bits(facts.component, neutral.rounded());
   return {accumulator, &bits};
 }
 

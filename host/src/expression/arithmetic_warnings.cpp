@@ -23,10 +23,10 @@ bool is_taken_as_signed(const typed_syntax& tree, const node& part, bool from_ab
   const node* above = top->parent;
   const bool orders = above != nullptr && above->compares() && is_ordering(above->word);
   if (orders) {
-    const std::optional<long double>& bound = top->sibling().value.known;
+    const std::optional<wide_number>& bound = top->sibling().value.known;
     const bool tests_sign = among(above->word, {"<", ">="}) == (&above->left() == top);
     if (bound && (*bound < 0 || (*bound == 0 && tests_sign))) return true;
-    return (from_abs || bound == 0.0L) && !part.is_guarded();
+    return (from_abs || bound == 0.0) && !part.is_guarded();
   }
   if (part.is_guarded()) return false;
   if (above != nullptr) return is_abs(tree, *above) || (from_abs && above->value.is_floating());
@@ -56,7 +56,7 @@ std::string unsigned_difference(const typed_syntax& tree, const node& part,
 std::string whole_quotient(const typed_syntax& tree, const node& part) {
   if (!part.is(form::binary, {"/"}) || !part.value.is_integer() || !part.value.known) return {};
   if (part.left().shape != form::literal && !part.left().is(form::prefix, {"-"})) return {};
-  const long double quotient = *part.value.known;
+  const wide_number quotient = *part.value.known;
   if (quotient * part.right().value.known.value_or(0) == part.left().value.known) return {};
   const node* above = part.parent;
   const bool beside_float =
@@ -64,8 +64,8 @@ std::string whole_quotient(const typed_syntax& tree, const node& part) {
       (above->value.is_floating() || (above->compares() && part.sibling().value.is_floating()));
   if (quotient != 0 && !beside_float) return {};
   return tree.quoted(part) + " divides integers, and gives " +
-         std::to_string(std::llround(quotient)) + "; write " + tree.spelling(part.left()) +
-         ".0 / " + tree.spelling(part.right());
+         std::to_string(static_cast<std::int64_t>(quotient.bits())) + "; write " +
+         tree.spelling(part.left()) + ".0 / " + tree.spelling(part.right());
 }
 
 /// Whether the expression makes a fraction. One that the items bring is cut by the user's choice.
@@ -80,7 +80,8 @@ bool makes_fraction(const typed_syntax& tree) {
              (part.shape != form::conditional || operand->is_branch());
     });
     if (part.value.known) {
-      has = std::isfinite(*part.value.known) && *part.value.known != std::trunc(*part.value.known);
+      const double known = part.value.known->rounded();
+      has = std::isfinite(known) && known != std::trunc(known);
     } else if (kind == family::floating) {
       has |= !among(part.word, {"fabs", "fmin", "fmax", "fmod", "fdim", "fma", "mad", "copysign",
                                 "pow", "pown", "exp2", "exp10", "ldexp", "remainder"});
@@ -98,7 +99,7 @@ bool makes_fraction(const typed_syntax& tree) {
 
 std::string cut_fraction(const typed_syntax& tree, const type& result) {
   const node& whole = tree.root();
-  const bool rounds = whole.is(form::binary, {"+"}) && whole.right().value.known == 0.5L &&
+  const bool rounds = whole.is(form::binary, {"+"}) && whole.right().value.known == 0.5 &&
                       whole.left().value.is_floating();
   if (!facts_of(result).is_integer() || rounds || !makes_fraction(tree)) return {};
   return tree.quoted(whole) + " loses its fraction, since each value is stored as " +

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 
 #include "expression/tokens.hpp"
 
 namespace lanepack::detail {
 namespace {
-
-static_assert(std::numeric_limits<long double>::digits >= 64);
 
 bool has_any(std::string_view text, const char* set) {
   return text.find_first_of(set) != std::string_view::npos;
@@ -26,16 +25,27 @@ std::optional<constant> parse_integer(std::string_view digits, int base) {
   return read;
 }
 
-std::optional<constant> parse_floating(std::string_view digits, std::chars_format format) {
+std::optional<constant> parse_floating(std::string_view digits, bool hex) {
   constant read{0, true};
   if (has_any(digits.substr(digits.size() - 1), "fF")) {
     read.suffix = 'f';
     digits.remove_suffix(1);
   }
-  double parsed = 0;
-  const auto [end, status] = std::from_chars(digits.begin(), digits.end(), parsed, format);
-  if (end != digits.end() || status == std::errc::invalid_argument) return {};
-  if (status == std::errc::result_out_of_range) parsed = has_any(digits, "-") ? 0 : HUGE_VAL;
+  // Apple's library has no from_chars for doubles, and strtod wants the locale's decimal point. So
+  // the point moves into the exponent.
+  const size_t mark = digits.find_first_of(hex ? "pP" : "eE");
+  const std::string power(mark == std::string_view::npos ? "0" : digits.substr(mark + 1));
+  char* end = nullptr;
+  auto exponent = std::clamp(std::strtoll(power.c_str(), &end, 10), -(1LL << 30), 1LL << 30);
+  if (power.empty() || *end != '\0') return {};
+  std::string text = (hex ? "0x" : "") + std::string(digits.substr(0, mark));
+  if (const size_t point = text.find('.'); point != std::string::npos) {
+    text.erase(point, 1);
+    exponent -= static_cast<long long>(text.size() - point) * (hex ? 4 : 1);
+  }
+  text += (hex ? 'p' : 'e') + std::to_string(exponent);
+  const double parsed = std::strtod(text.c_str(), &end);
+  if (*end != '\0') return {};
   read.number = read.suffix == 'f' ? round_to(number::float32, parsed) : parsed;
   return read;
 }
@@ -50,20 +60,19 @@ Bits bits_of(Float item) {
 }  // namespace
 
 std::optional<constant> parse_constant(std::string_view token) {
-  if (token == "INFINITY") return constant{HUGE_VALL, true};
-  if (token == "NAN") return constant{std::numeric_limits<long double>::quiet_NaN(), true};
+  if (token == "INFINITY") return constant{HUGE_VAL, true};
+  if (token == "NAN") return constant{std::numeric_limits<double>::quiet_NaN(), true};
   if (!is_number(token)) return {};
   if (token.size() > 2 && token[0] == '0' && has_any(token.substr(1, 1), "xX")) {
     token.remove_prefix(2);
-    return has_any(token, "pP") ? parse_floating(token, std::chars_format::hex)
-                                : parse_integer(token, 16);
+    return has_any(token, "pP") ? parse_floating(token, true) : parse_integer(token, 16);
   }
-  if (has_any(token, ".eE")) return parse_floating(token, std::chars_format::general);
+  if (has_any(token, ".eE")) return parse_floating(token, false);
   return parse_integer(token, token[0] == '0' ? 8 : 10);
 }
 
-double round_to(number format, long double exact) {
-  const auto wide = static_cast<double>(exact);
+double round_to(number format, wide_number exact) {
+  const auto wide = exact.rounded();
   if (format == number::float64 || !std::isfinite(wide) || wide == 0) return wide;
   const int digits = format == number::half ? 11 : format == number::bfloat16 ? 8 : 24;
   const int max_exponent = format == number::half ? 15 : 127;

@@ -10,7 +10,7 @@
 namespace lanepack::detail {
 
 struct constant {
-  long double number = 0;  // Exact for every 64-bit integer and every double.
+  wide_number number = 0;
   bool floating = false;
   char suffix = '\0';  // 'f' or none; a literal with any other is not a `constant`.
 };
@@ -19,7 +19,7 @@ struct constant {
 std::optional<constant> parse_constant(std::string_view token);
 
 /// `number` as a double and then, to nearest even, in `format`.
-double round_to(number format, long double exact);
+double round_to(number format, wide_number exact);
 
 /// OpenCL C for exactly this float's or double's bits, as an unsigned integer.
 std::string bits_literal(number format, double rounded);

@@ -7,10 +7,10 @@ namespace {
 
 /// The first integer in [low, high] for which `holds`, which never turns false again; or high + 1.
 template <class Predicate>
-long double first_where(long double low, long double high, Predicate holds) {
-  long double end = high + 1;
+wide_number first_where(wide_number low, wide_number high, Predicate holds) {
+  wide_number end = high + 1;
   while (low < end) {
-    const long double middle = low + std::floor((end - low) / 2);
+    const wide_number middle = low + (end - low) / 2;
     if (holds(middle)) {
       end = middle;
     } else {
@@ -25,11 +25,11 @@ long double first_where(long double low, long double high, Predicate holds) {
 std::string compare_integer(const simple_comparison& c, const type& item) {
   const type_facts facts = facts_of(item);
   const bool is_signed = facts.component == number::signed_integer;
-  const long double low = c.left.magnitude ? 0 : facts.lowest();
-  const long double high = c.left.magnitude && is_signed ? -facts.lowest() : facts.highest();
+  const wide_number low = c.left.magnitude ? 0 : facts.lowest();
+  const wide_number high = c.left.magnitude && is_signed ? -facts.lowest() : facts.highest();
 
-  long double bound = c.right.literal.number;
-  if (std::isnan(bound)) return c.op == "!=" ? "1" : "0";
+  wide_number bound = c.right.literal.number;
+  if (std::isnan(bound.rounded())) return c.op == "!=" ? "1" : "0";
   // NumPy's fabs gives the narrowest float that is wider than the integer.
   const bool as_float = c.left.magnitude || c.right.literal.floating;
   if (c.left.magnitude) {
@@ -39,15 +39,15 @@ std::string compare_integer(const simple_comparison& c, const type& item) {
                                   : number::float64,
                      bound);
   }
-  const auto seen = [&](long double x) { return as_float ? round_to(number::float64, x) : x; };
+  const auto seen = [&](wide_number x) { return as_float ? round_to(number::float64, x) : x; };
 
-  const auto test = [&](const char* op, long double number) {
+  const auto test = [&](const char* op, wide_number number) {
     const std::string literal =
-        number < 0 ? std::to_string(static_cast<std::int64_t>(number + 1)) + "l - 1"
-                   : std::to_string(static_cast<std::uint64_t>(number)) + "ul";
+        number < 0 ? std::to_string(static_cast<std::int64_t>(number.bits() + 1)) + "l - 1"
+                   : std::to_string(number.bits()) + "ul";
     return c.left.name + op + "(" + item.name() + ")(" + literal + ")";
   };
-  const auto at_least = [&](long double first) -> std::string {
+  const auto at_least = [&](wide_number first) -> std::string {
     if (first <= low || first > high) return first <= low ? "1" : "0";
     if (!is_signed || !c.left.magnitude) return "(" + test(" >= ", first) + ")";
     // Not abs(x), which PoCL 3.1 takes to be below 2^31.

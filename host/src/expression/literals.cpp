@@ -28,7 +28,7 @@ struct formula {
         continue;
       }
       if (part.parts.empty()) literals.push_back(&part);
-      is_large |= std::abs(value.known.value_or(0)) > 0x1p24L;
+      is_large |= std::abs(value.known.value_or(0).rounded()) > 0x1p24;
       adds |= part.is(form::binary, {"+"});
       has_negative |= part.is(form::prefix, {"-"});
       magnifies_errors |= part.is(form::binary, {"-"}) ||

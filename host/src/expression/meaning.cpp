@@ -58,8 +58,8 @@ std::optional<Number> fold(Number a, const std::string& op, Number b) {
   return {};
 }
 
-void pin(meaning& made, long double exact) {
-  const auto rounded = static_cast<double>(exact);
+void pin(meaning& made, wide_number exact) {
+  const auto rounded = exact.rounded();
   if (made.is_floating() || confine(made, {rounded})) made.known = exact;
 }
 
@@ -84,8 +84,8 @@ meaning any_of_type(const std::string& name, unsigned pointers) {
   if (pointers != 0 || !facts.is_scalar()) return any;
   any.kind = facts.component;
   any.bytes = facts.component_bytes;
-  any.low = static_cast<double>(facts.lowest());
-  any.high = static_cast<double>(facts.highest());
+  any.low = facts.lowest().rounded();
+  any.high = facts.highest().rounded();
   return any;
 }
 
@@ -114,9 +114,9 @@ meaning of_literal(const std::string& token, number floating) {
   } else if (read && !read->floating) {
     const bool says_unsigned = suffix.find_first_of("uU") != std::string::npos;
     const bool says_long = suffix.find_first_of("lL") != std::string::npos;
-    const long double int_limit = says_unsigned || token[0] == '0' ? 0x1p32L : 0x1p31L;
+    const double int_limit = says_unsigned || token[0] == '0' ? 0x1p32 : 0x1p31;
     const bool is_long = says_long || read->number >= int_limit;
-    const bool is_unsigned = says_unsigned || read->number >= (is_long ? 0x1p63L : 0x1p31L);
+    const bool is_unsigned = says_unsigned || read->number >= (is_long ? 0x1p63 : 0x1p31);
     literal = any_integer(is_unsigned, is_long ? 8 : 4);
     pin(literal, read->number);
   }
@@ -142,8 +142,7 @@ meaning combined(const meaning& a, const std::string& op, const meaning& b) {
   if (made.is_floating()) {
     if (!among(op, {"+", "-", "*", "/"})) return {};
     if (!made.weak || !a.known || !b.known) return made;
-    if (const auto exact = fold(static_cast<double>(*a.known), op, static_cast<double>(*b.known)))
-      pin(made, *exact);
+    if (const auto exact = fold(a.known->rounded(), op, b.known->rounded())) pin(made, *exact);
     return made;
   }
   if (!made.is_integer()) return made;
@@ -156,7 +155,7 @@ meaning combined(const meaning& a, const std::string& op, const meaning& b) {
                  (!fits && (made.is_unsigned() ? op == "-" : op == "<<"));
   made.truth = a.truth && b.truth && among(op, {"&", "|", "^"});
   if (a.known && b.known && !made.modular) {
-    if (const auto exact = fold(*a.known, op, *b.known)) pin(made, std::trunc(*exact));
+    if (const auto exact = fold(*a.known, op, *b.known)) pin(made, *exact);
   }
   return made;
 }

@@ -17,7 +17,7 @@ struct meaning {
   number kind = number::none;  // `none` unless it is a scalar.
   unsigned bytes = 0;
   varies change = varies::by_item;
-  std::optional<long double> known;
+  std::optional<wide_number> known;
 
   double low = 0;  // Bounds of an integer.
   double high = 0;

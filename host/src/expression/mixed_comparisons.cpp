@@ -19,7 +19,7 @@ bool is_left_to_translate(const node& side, const node& other) {
 }
 
 /// Whether comparing both as floats may misjudge.
-bool is_misjudged(const meaning& integer, long double bound) {
+bool is_misjudged(const meaning& integer, wide_number bound) {
   const double exact = round_to(number::float64, bound);
   const double single = round_to(number::float32, bound);
   return std::isfinite(exact) &&
@@ -36,8 +36,9 @@ std::string exact_test(const typed_syntax& tree, const node& integer, const std:
   const std::string name = any_integer(left.is_unsigned(), left.bytes).type_name;
   if (right.weak && right.known) {
     if (tree.literals == number::float64 ? fp64 : !is_misjudged(left, *right.known)) return {};
-    return compare_integer({{"(lpk_0)", false, {}}, op, {{}, false, {*right.known, true}}},
-                           type(name));
+    const operand item{"(lpk_0)", false, {}};
+    const operand literal{{}, false, {*right.known, true}};
+    return compare_integer({item, op, literal}, type(name));
   }
   if (left.modular || left.bytes < 4) return {};
   if (right.kind == number::float32 && !right.weak && !is_constant(right) && left.is_wide())

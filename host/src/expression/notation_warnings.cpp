@@ -93,9 +93,9 @@ std::string power(const typed_syntax& tree, const node& part) {
   const bool of_numbers = among(base, {"2", "10"}) && is_digits(exponent);
   const bool squares = exponent == "2" && base != "i" && !is_digits(base);
   if ((!of_numbers && !squares) || works_on_bits(tree)) return {};
-  const node* near = &part.left();
-  while (near->shape == form::binary && near->parentheses == 0) near = &near->right();
-  const std::string left = tree.spelling(*near);
+  const node* nearer = &part.left();
+  while (nearer->shape == form::binary && nearer->parentheses == 0) nearer = &nearer->right();
+  const std::string left = tree.spelling(*nearer);
   return "'" + left + " ^ " + exponent + "' is exclusive or, not a power; write " +
          (squares        ? left + " * " + left
           : base == "10" ? "1e" + exponent
@@ -108,27 +108,27 @@ std::string masked_comparison(const typed_syntax& tree, const node& part) {
   if (!on_right && !is_bare_comparison(part.left())) return {};
   const node& test = on_right ? part.right() : part.left();
   const meaning& other = test.sibling().value;
-  const node& near = on_right ? test.left() : test.right();
-  const meaning& far = near.sibling().value;
-  if (!other.is_integer() || other.truth || !near.value.is_integer()) return {};
+  const node& nearer = on_right ? test.left() : test.right();
+  const meaning& farther = nearer.sibling().value;
+  if (!other.is_integer() || other.truth || !nearer.value.is_integer()) return {};
   if (other.change == varies::never) {
     if (!is_equality(test.word)) return {};
   } else if (is_flag(other)) {
     return {};
   } else if (test.value.change == varies::by_item) {
     // `flags[i] & x > 0` joins two conditions.
-    const bool masks = near.value.change == varies::never || far.known == 0.0L;
+    const bool masks = nearer.value.change == varies::never || farther.known == 0.0;
     if (other.bytes == 1 || !is_equality(test.word) || !masks) return {};
-  } else if (part.word == "&" && near.value.known == 1.0L &&
-             far.known == (among(test.word, {"==", ">="}) ? 1.0L : 0.0L) &&
+  } else if (part.word == "&" && nearer.value.known == 1.0 &&
+             farther.known == (among(test.word, {"==", ">="}) ? 1.0 : 0.0) &&
              among(test.word, {"==", ">=", "!=", ">"})) {
     return {};  // `x & 1 == 1` is the same either way.
   }
   const size_t begin = part.left().begin;
   const size_t end = part.right().end;
   const std::string meant =
-      on_right ? "(" + tree.spelling(begin, near.end) + ") " + tree.spelling(near.end, end)
-               : tree.spelling(begin, near.begin) + " (" + tree.spelling(near.begin, end) + ")";
+      on_right ? "(" + tree.spelling(begin, nearer.end) + ") " + tree.spelling(nearer.end, end)
+               : tree.spelling(begin, nearer.begin) + " (" + tree.spelling(nearer.begin, end) + ")";
   return tree.quoted(part) + " takes " + tree.quoted(test) + " first, since " + test.word +
          " binds more tightly than " + part.word + "; write " + meant;
 }
@@ -147,12 +147,11 @@ std::string octal(const typed_syntax& tree, const node& part) {
   if (part.shape != form::literal || digits[0] != '0' || !is_digits(digits)) return {};
   const bool is_file_mode = digits.size() == 4 && digits[1] >= '4';
   const bool follows_comma = part.begin != 0 && tree.words[part.begin - 1] == ",";
-  if (!part.value.known || *part.value.known < 8 || *part.value.known > 0x1p62L || is_file_mode ||
+  if (!part.value.known || *part.value.known < 8 || *part.value.known > 0x1p62 || is_file_mode ||
       follows_comma || works_on_bits(tree))
     return {};
-  return "'" + digits + "' is octal, and means " +
-         std::to_string(static_cast<std::uint64_t>(*part.value.known)) + "; write " +
-         digits.substr(digits.find_first_not_of('0'));
+  return "'" + digits + "' is octal, and means " + std::to_string(part.value.known->bits()) +
+         "; write " + digits.substr(digits.find_first_not_of('0'));
 }
 
 std::string equal_to_nan(const typed_syntax& tree, const node& part) {

@@ -13,8 +13,8 @@ namespace {
 /// `table + step * i + offset`, where the table may be absent.
 struct place {
   std::string table;
-  long double step = 0;
-  long double offset = 0;
+  wide_number step = 0;
+  wide_number offset = 0;
 };
 
 struct reading {
@@ -68,12 +68,12 @@ std::vector<reading> readings_of(const expression& source) {
 
 /// The first that leaves its table by item `last`, with that table.
 std::pair<const reading*, const span*> first_overrun(const std::vector<reading>& all,
-                                                     const expression& source, long double last) {
+                                                     const expression& source, wide_number last) {
   for (const reading& each : all) {
     for (const auto& named : source.bindings()) {
       const auto* table = std::get_if<span>(&named.bound);
       if (table != nullptr && named.name == each.from.table &&
-          each.from.step * last + each.from.offset >= static_cast<long double>(table->size()))
+          each.from.step * last + each.from.offset >= wide_number(table->size()))
         return {&each, table};
     }
   }
@@ -81,7 +81,7 @@ std::pair<const reading*, const span*> first_overrun(const std::vector<reading>&
 }
 
 /// Judges by the text alone, which it parses only once. Sources and bindings can only excuse.
-bool may_overrun(const expression& source, long double last) {
+bool may_overrun(const expression& source, wide_number last) {
   constexpr size_t most_texts = 1024;
   static std::mutex mutex;
   static auto* const seen = new std::unordered_map<std::string, std::vector<reading>>;
@@ -98,7 +98,7 @@ bool may_overrun(const expression& source, long double last) {
 
 void require_long_tables(const expression& source, std::uint64_t first, std::uint64_t count) {
   if (count == 0 || source.text().find('i') == std::string::npos) return;
-  const auto last = static_cast<long double>(first + (count - 1));
+  const auto last = wide_number(first + (count - 1));
   if (!may_overrun(source, last)) return;
   const std::vector<reading> all = readings_of(source);
   const auto [overrun, table] = first_overrun(all, source, last);

@@ -4,11 +4,12 @@
 #include <set>
 
 namespace lanepack::detail {
-namespace {
 
 const type& type_of_binding(const expression::binding& b) {
   return std::visit([](const auto& bound) -> const type& { return bound.item_type(); }, b.bound);
 }
+
+namespace {
 
 std::string users_code(const expression& source, const type& item,
                        const std::vector<variable>& variables) {

@@ -34,6 +34,8 @@ struct typed_syntax : syntax {
   bool is_in_macro(const node& part) const;
 };
 
+const type& type_of_binding(const expression::binding& b);
+
 /// `item` is the type of `variables`. Empty if the text cannot be parsed.
 std::optional<typed_syntax> analyse(const expression& source, const type& item,
                                     const std::vector<variable>& variables);

@@ -9,6 +9,7 @@
 #include "device/quirks.hpp"
 #include "device/sources.hpp"
 #include "expression/complaint.hpp"
+#include "expression/typing.hpp"
 #include "type_facts.hpp"
 
 namespace lanepack::detail {
@@ -32,10 +33,6 @@ std::string word_name(size_t bytes) {
          : bytes == 4 ? "uint"
          : bytes == 8 ? "ulong"
                       : "uint4";
-}
-
-const type& type_of_binding(const expression::binding& b) {
-  return std::visit([](const auto& bound) -> const type& { return bound.item_type(); }, b.bound);
 }
 
 /// Without fp64 a double is seen as its bits, which `translate` lets no arithmetic touch.

@@ -9,7 +9,7 @@ namespace lanepack::detail {
 
 class tuning_file {
  public:
-  /// `LANEPACK_TUNING_FILE`, or tuning.json in the XDG configuration folder.
+  /// `LANEPACK_TUNING_FILE`, or tuning.json in the user's settings folder.
   tuning_file();
 
   const std::filesystem::path& path() const { return path_; }

@@ -22,7 +22,9 @@ constexpr unsigned max_subgroup_rows = 64;
 
 /// The largest power of two up to `limit`, and at least 1.
 unsigned power_of_two_to(std::uint64_t limit) {
-  return limit <= 1 ? 1 : 1U << (63 - __builtin_clzll(limit));
+  unsigned power = 1;
+  while (power <= limit / 2 && power < 1U << 31) power *= 2;
+  return power;
 }
 
 /// An upper bound on the local memory that any of the kernels declares.

@@ -5,6 +5,7 @@ import json
 import os
 import struct
 import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -18,6 +19,8 @@ CHUNK = 1 << 20
 large = pytest.mark.skipif(SCOPE == "tiny", reason="too much work for LANEPACK_TEST_SCOPE=tiny")
 HAS_ZLIB = b"built without zlib" not in Path(COMMAND).read_bytes()
 needs_zlib = pytest.mark.skipif(not HAS_ZLIB, reason="the command was built without zlib")
+WINDOWS = sys.platform == "win32"
+posix = pytest.mark.skipif(WINDOWS, reason="needs POSIX's signals, limits, names or devices")
 
 
 def cases(sampled, others):
@@ -28,7 +31,7 @@ def cases(sampled, others):
 def run(*arguments, **options):
     command = [COMMAND, *arguments]
     return subprocess.run(
-        command, capture_output=True, text=True, errors="replace", timeout=300, **options
+        command, capture_output=True, encoding="utf-8", errors="replace", timeout=300, **options
     )
 
 

@@ -8,6 +8,7 @@ pytest.register_assert_rewrite("cli_support")
 def pytest_configure(config):
     config.addinivalue_line("markers", "offline: needs no OpenCL device")
     config.addinivalue_line("markers", "once: needs a device, but is the same on every one")
+    config.addinivalue_line("markers", "system: a short test of what differs between systems")
 
 
 @pytest.fixture(autouse=True)

@@ -1,14 +1,13 @@
 """The output appears whole or not at all, and a long run stays small and shows its progress."""
 
 import os
-import resource
 import signal
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from cli_support import CHUNK, COMMAND, assert_refuses, assert_writes, large, sample
+from cli_support import CHUNK, COMMAND, assert_refuses, assert_writes, large, posix, sample
 
 pytestmark = pytest.mark.once
 
@@ -27,6 +26,7 @@ def test_output_may_be_the_input():
     assert_writes(a[a > 0], "in.npy", *WHERE, output="in.npy")
 
 
+@posix
 def test_link_and_permissions_of_an_existing_output_survive():
     a = sample(300)
     np.save("in.npy", a)
@@ -37,6 +37,7 @@ def test_link_and_permissions_of_an_existing_output_survive():
     assert Path("real.npy").stat().st_mode & 0o777 == 0o640
 
 
+@posix
 @pytest.mark.parametrize("name", ["-a b;$(c)'\"%s\n\udcff", "é" * 127])
 def test_odd_names(name):
     a = sample(300)
@@ -47,9 +48,12 @@ def test_odd_names(name):
     assert Path(name + "2").stat().st_mode == mode
 
 
+@posix
 @large
 @pytest.mark.parametrize("output", ["out.npy", "in.npy"])
 def test_failed_write_loses_nothing(output):
+    import resource
+
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (6 * CHUNK, 6 * CHUNK))
 
@@ -59,17 +63,14 @@ def test_failed_write_loses_nothing(output):
     assert_refuses(cause, "in.npy", *WHERE, output=output, preexec_fn=limit_file_size)
 
 
+@posix
 @large
 @pytest.mark.parametrize(
-    ("stop", "output"),
-    [
-        (signal.SIGINT, "in.npy"),
-        (signal.SIGTERM, "out.npy"),
-        (signal.SIGUSR2, "out.npy"),
-        (signal.SIGALRM, "out.npy"),
-    ],
+    ("name", "output"),
+    [("SIGINT", "in.npy"), ("SIGTERM", "out.npy"), ("SIGUSR2", "out.npy"), ("SIGALRM", "out.npy")],
 )
-def test_interrupt_loses_nothing(stop, output):
+def test_interrupt_loses_nothing(name, output):
+    stop = signal.Signals[name]
     Path("out.npy").write_text("an earlier result")
     terminal, stderr = os.openpty()
     with start_on_zeros(
@@ -97,6 +98,7 @@ def test_no_progress_bar_away_from_a_terminal():
     assert process.returncode == 0
 
 
+@posix
 @large
 @pytest.mark.parametrize("fortran_order", [False, True])
 def test_memory_stays_flat_as_the_input_grows(fortran_order):

@@ -10,16 +10,19 @@ import pytest
 from cli_support import (
     CHUNK,
     COMMAND,
+    WINDOWS,
     assert_refuses,
     assert_writes,
     large,
     npy_bytes,
     npz_bytes,
+    posix,
     random_mask,
     read_safetensors,
     sample,
 )
 
+SCRATCH = "TMP" if WINDOWS else "TMPDIR"
 WHERE = ("--where", "x > 0")
 A, MASK = sample((9, 11)), random_mask((9, 11))
 
@@ -28,7 +31,7 @@ A, MASK = sample((9, 11)), random_mask((9, 11))
 def files(in_empty_folder, monkeypatch):
     np.save("in.npy", np.asfortranarray(A))
     np.save("mask.npy", MASK)
-    monkeypatch.setenv("TMPDIR", os.getcwd())
+    monkeypatch.setenv(SCRATCH, os.getcwd())
 
 
 def to_stdout(*arguments, stdout=subprocess.PIPE, **options):
@@ -36,6 +39,7 @@ def to_stdout(*arguments, stdout=subprocess.PIPE, **options):
     return subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, timeout=300, **options)
 
 
+@posix
 @pytest.mark.once
 @pytest.mark.parametrize(
     "script",
@@ -96,7 +100,7 @@ def test_a_closed_pipe_is_a_failure():
         ("standard input: is empty", ["-", *WHERE], ""),
         ("standard input: this is text", ["-", *WHERE], "1,2\n"),
         ("both come from one stream", ["-", "--mask", "-"], ""),
-        ("both come from one stream", ["/dev/stdin", "--mask", "-"], ""),
+        pytest.param("both come from one stream", ["/dev/stdin", "--mask", "-"], "", marks=posix),
         ("no OpenCL device", ["in.npy", *WHERE], ""),
     ],
 )
@@ -108,12 +112,13 @@ def test_a_failure_writes_nothing(cause, arguments, text, without_devices):
 def test_a_long_pipe_of_text_is_refused_before_it_ends(without_devices):
     command = [COMMAND, "compact", "-", "--dtype", "float32", *WHERE, "-o", "out.npy"]
     with subprocess.Popen(command, 0, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        with contextlib.suppress(BrokenPipeError):
+        with contextlib.suppress(OSError):
             process.stdin.write(b"1,2\n" * CHUNK)
         assert process.wait(60) == 1
         assert b"this is text" in process.stderr.read()
 
 
+@posix
 @pytest.mark.offline
 def test_a_terminal_is_refused(without_devices):
     keyboard, terminal = os.openpty()
@@ -133,5 +138,6 @@ def test_stdout_may_not_be_an_input(without_devices):
 
 @pytest.mark.offline
 def test_a_missing_temporary_folder_is_named(without_devices, monkeypatch):
-    monkeypatch.setenv("TMPDIR", "absent")
-    assert_refuses("temporary file in absent (TMPDIR", "in.npy", *WHERE, output="-")
+    monkeypatch.setenv(SCRATCH, "absent")
+    done = assert_refuses(f" ({SCRATCH}", "in.npy", *WHERE, output="-")
+    assert "absent" in done.stderr

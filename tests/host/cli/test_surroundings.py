@@ -1,13 +1,14 @@
 """A memory cap, a home that cannot be written, a full stdout, and other processes."""
 
 import os
-import resource
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from cli_support import COMMAND, assert_writes, cases, run
+
+resource = pytest.importorskip("resource", reason="these surroundings are Linux's")
 
 pytestmark = pytest.mark.once
 

@@ -8,14 +8,14 @@ import time
 from pathlib import Path
 
 import pytest
-from cli_support import COMMAND, large, run
+from cli_support import COMMAND, WINDOWS, large, posix, run
 
 FILE = Path("config/lanepack/tuning.json")
 
 
 @pytest.fixture(autouse=True)
 def own_tuning_file(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("APPDATA" if WINDOWS else "XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.delenv("LANEPACK_TUNING_FILE", raising=False)
 
 
@@ -57,6 +57,7 @@ def test_two_tuners_at_once_both_save_and_their_choices_are_used():
     assert tuned == {("select", "short"), ("reduce", "short")}
 
 
+@posix
 @large
 @pytest.mark.once
 def test_a_crash_costs_one_candidate():
@@ -69,6 +70,7 @@ def test_a_crash_costs_one_candidate():
     assert not FILE.parent.exists()
 
 
+@posix
 @large
 @pytest.mark.once
 def test_a_hang_costs_one_candidate():

@@ -2,12 +2,13 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
 #include "device/sources.hpp"
 #include "store/files.hpp"
+#include "support/system.hpp"
+#include "system/draft.hpp"
 
 namespace lanepack::detail {
 
@@ -17,11 +18,11 @@ const source_files& tuning_data();
 class own_home : public testing::Test {
  protected:
   void SetUp() override {
-    std::string pattern = std::filesystem::temp_directory_path() / "lanepack-test-XXXXXX";
-    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
-    home = pattern;
-    setenv("XDG_CONFIG_HOME", home.c_str(), 1);
-    unsetenv("LANEPACK_TUNING_FILE");
+    home = std::filesystem::temp_directory_path() /
+           std::filesystem::u8path(hidden_name() + " Zoë 数据");
+    ASSERT_TRUE(std::filesystem::create_directory(home));
+    test::move_settings(home);
+    test::set_variable("LANEPACK_TUNING_FILE", "");
   }
   void TearDown() override { std::filesystem::remove_all(home); }
 

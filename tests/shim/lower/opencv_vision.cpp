@@ -49,13 +49,15 @@ double convolution_error() {
   net.setPreferableTarget(cv::dnn::DNN_TARGET_OPENCL);
   net.setInput(image);
   cv::Mat1f errors = net.forward().clone();
-  errors.forEach([&](float& result, const int* at) {
+  for (auto result = errors.begin(); result != errors.end(); ++result) {
+    int at[4];
+    static_cast<const cv::MatConstIterator&>(result).pos(at);
     for (int k = 0; k < inputs * 9; ++k) {
       const int pixel[] = {0, k / 9, at[2] + k / 3 % 3, at[3] + k % 3};
       const int weight[] = {at[1], k / 9, k / 3 % 3, k % 3};
-      result -= image(pixel) * weights(weight);
+      *result -= image(pixel) * weights(weight);
     }
-  });
+  }
   return cv::norm(errors, cv::NORM_INF);
 }
 

@@ -8,12 +8,13 @@
 #include <iostream>
 
 #include "device/quirks.hpp"
-#include "environment.hpp"
-#include "installation.hpp"
 #include "lanepack/device.hpp"
 #include "layer/settings.hpp"
-#include "store/files.hpp"
-#include "tuner/child.hpp"
+#include "run.hpp"
+#include "system/child.hpp"
+#include "system/environment.hpp"
+#include "system/folders.hpp"
+#include "system/self.hpp"
 
 namespace lanepack::cli {
 namespace {
@@ -35,7 +36,8 @@ bool is_status(const std::string& failure, int status) {
 /// process. Says how it failed. What a driver prints there must not mix with the program's output.
 std::string try_loader() {
   std::string failure =
-      child({own_path(), "run", report_option}, {}, {{STDERR_FILENO, STDOUT_FILENO}}).wait();
+      child({own_path(), "run", report_option}, {}, {STDIN_FILENO, STDERR_FILENO, STDERR_FILENO})
+          .wait();
   if (is_status(failure, no_cpu))
     throw error(
         "--like, --check and --width 64 need PoCL's CPU device, and the compiler transform");
@@ -62,7 +64,7 @@ std::vector<fs::path> installed_loaders() {
 /// A preloaded library stands for libOpenCL.so.1, but some programs, such as OpenCV, open
 /// libOpenCL.so. For them it gets that name in a folder of its own.
 void redirect_plain_name(const fs::path& loader) {
-  const fs::path cache = detail::xdg_folder("XDG_CACHE_HOME", ".cache");
+  const fs::path cache = detail::cache_folder();
   const fs::path folder = cache / "loaders" / std::to_string(fs::hash_value(loader));
   if (!cache.empty()) {
     std::error_code failure;  // Another run may have made the link.

@@ -8,10 +8,10 @@
 #include <sstream>
 
 #include "checker.hpp"
-#include "environment.hpp"
-#include "installation.hpp"
 #include "layer/settings.hpp"
 #include "loader.hpp"
+#include "system/environment.hpp"
+#include "system/self.hpp"
 
 namespace lanepack::cli {
 namespace {

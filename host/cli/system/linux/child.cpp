@@ -1,5 +1,6 @@
-#include "tuner/child.hpp"
+#include "system/child.hpp"
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,6 +9,7 @@
 #include <cstring>
 
 #include "lanepack/error.hpp"
+#include "system/posix/errors.hpp"
 
 namespace lanepack::cli {
 namespace {
@@ -24,28 +26,43 @@ std::vector<char*> pointers(std::vector<std::string>& texts, char** more = nullp
 
 }  // namespace
 
+struct child::process {
+  pid_t id = 0;
+};
+
 child::child(std::vector<std::string> command, std::vector<std::string> settings,
-             const std::vector<std::pair<int, int>>& descriptors) {
+             std::array<int, 3> streams)
+    : running_(std::make_unique<process>()) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (const auto& [ours, its] : descriptors) posix_spawn_file_actions_adddup2(&actions, ours, its);
-  const int cause = posix_spawnp(&id_, command[0].c_str(), &actions, nullptr,
+  for (int its = 0; its < 3; ++its) {
+    if (streams[its] != its) posix_spawn_file_actions_adddup2(&actions, streams[its], its);
+  }
+  const int cause = posix_spawnp(&running_->id, command[0].c_str(), &actions, nullptr,
                                  pointers(command).data(), pointers(settings, environ).data());
   posix_spawn_file_actions_destroy(&actions);
   if (cause != 0) throw error("cannot run " + command[0] + ": " + std::strerror(cause));
 }
 
 child::~child() {
-  if (id_ == 0) return;
-  ::kill(id_, SIGKILL);
-  ::waitpid(id_, nullptr, 0);
+  if (!running_) return;
+  kill();
+  ::waitpid(running_->id, nullptr, 0);
 }
+
+void child::kill() { ::kill(running_->id, SIGKILL); }
 
 std::string child::wait() {
   int status = 0;
-  ::waitpid(std::exchange(id_, 0), &status, 0);
+  ::waitpid(std::exchange(running_, nullptr)->id, &status, 0);
   if (WIFSIGNALED(status)) return ::strsignal(WTERMSIG(status));
   return WEXITSTATUS(status) == 0 ? "" : "status " + std::to_string(WEXITSTATUS(status));
+}
+
+pipe_ends make_pipe() {
+  std::array<int, 2> ends{};
+  detail::or_errno(::pipe2(ends.data(), O_CLOEXEC));
+  return {detail::descriptor(ends[0]), detail::descriptor(ends[1])};
 }
 
 }  // namespace lanepack::cli

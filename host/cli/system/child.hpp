@@ -1,29 +1,38 @@
 // A child process, which does not outlive its owner.
 #pragma once
 
-#include <sys/types.h>
-
+#include <array>
+#include <memory>
 #include <string>
-#include <utility>
 #include <vector>
+
+#include "system/descriptor.hpp"
 
 namespace lanepack::cli {
 
 class child {
  public:
   /// Runs `command` from the PATH, with no shell. `settings` are more NAME=VALUE for its
-  /// environment. Each pair in `descriptors` is one of ours, and its number in the child.
+  /// environment. `streams` are our descriptors for its stdin, stdout and stderr.
   child(std::vector<std::string> command, std::vector<std::string> settings,
-        const std::vector<std::pair<int, int>>& descriptors);
+        std::array<int, 3> streams);
   child(const child&) = delete;
   child& operator=(const child&) = delete;
   ~child();
 
+  void kill();
   /// Waits, and says how it failed: "status 1", or a signal's name. Empty if it did not.
   std::string wait();
 
  private:
-  pid_t id_ = 0;
+  struct process;
+  std::unique_ptr<process> running_;
 };
+
+struct pipe_ends {
+  detail::descriptor reader;
+  detail::descriptor writer;
+};
+pipe_ends make_pipe();
 
 }  // namespace lanepack::cli

@@ -1,12 +1,10 @@
-#pragma once
+#include "system/environment.hpp"
 
 #include <cstdlib>
-#include <string>
 
 namespace lanepack::detail {
 
-/// The variable's value; empty if it is not set.
-inline std::string environment(const char* name) {
+std::string environment(const char* name) {
   const char* text = std::getenv(name);
   return text == nullptr ? "" : text;
 }

@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# For ./dev: what building and testing for another system needs. Each `prepare_TARGET` installs
+# that, in `roots`, and sets the environment and `cross_options`.
+
+# stage_libraries TARGET: Debian's libraries that are only headers, and GoogleTest built for it.
+stage_libraries() {
+  local prefix=$roots/$1/libraries toolchain=$PWD/tests/cross/$1.cmake
+  cross_options=(--toolchain "$toolchain" -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_PREFIX_PATH=/)
+  [[ ! -e $prefix/lib/libgtest_main.a ]] || return 0
+  mkdir -p "$prefix"/{include,lib,share/cmake}
+  cp -r /usr/include/{CL,CLI,nlohmann} "$prefix/include"
+  cp -r /usr/share/cmake/{CLI11,nlohmann_json} "$prefix/share/cmake"
+  cmake -S /usr/src/googletest -B "$roots/$1/googletest" -G Ninja --log-level=WARNING \
+    --toolchain "$toolchain" -DBUILD_GMOCK=OFF -DCMAKE_INSTALL_PREFIX="$prefix"
+  cmake --build "$roots/$1/googletest" --target install >/dev/null
+}
+
+prepare_windows() {
+  install "${build_packages[@]}" googletest g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine \
+    wine64 python3-venv
+  stage_libraries windows
+
+  # OpenCL.dll comes with Windows' drivers and with Wine. Linking needs only its functions' names.
+  local loader=$roots/windows/libraries/lib/libOpenCL
+  { echo EXPORTS && grep -o '^cl\w*' /usr/include/CL/cl.h | sort -u; } >"$loader.def"
+  [[ -e $loader.a ]] || x86_64-w64-mingw32-dlltool -D OpenCL.dll -d "$loader.def" -l "$loader.a"
+  cross_options+=(-DOpenCL_LIBRARY="$loader.a")
+
+  # CMake asks the building machine's Python about the module, so their versions must agree.
+  local python=$roots/windows/python version
+  version=$(/usr/bin/python3 -c 'import sysconfig; print(sysconfig.get_python_version())')
+  from_conda_forge windows/python --platform win-64 "python=$version"
+  if [[ ! -e $python/Lib/site-packages/pytest ]]; then
+    /usr/bin/python3 -m venv "$roots/windows/pip"
+    "$roots/windows/pip/bin/pip" install -q --no-compile --target "$python/Lib/site-packages" \
+      --platform win_amd64 --only-binary :all: colorama hypothesis ml_dtypes nanobind numpy pyarrow \
+      pytest tzdata
+  fi
+  cross_options+=(-DLANEPACK_PYTHON="$python/python.exe" -DLANEPACK_PYTHON_MODULE=ON
+    -DPython_EXECUTABLE=/usr/bin/python3 -DPython_INCLUDE_DIR="$python/include"
+    -DPython_LIBRARY="$python/libs/python${version/./}.lib" -DNB_SUFFIX=.pyd
+    -Dnanobind_DIR="$python/Lib/site-packages/nanobind/cmake")
+
+  export WINEPREFIX=$roots/windows/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+  [[ -e $WINEPREFIX/system.reg ]] || wineboot --init
+}
+
+prepare_aarch64() {
+  install "${build_packages[@]}" googletest g++-aarch64-linux-gnu qemu-user mmdebstrap
+  stage_libraries aarch64
+
+  export QEMU_LD_PREFIX=$roots/aarch64/debian
+  local libraries=$QEMU_LD_PREFIX/usr/lib/aarch64-linux-gnu
+  if [[ ! -e $libraries/libOpenCL.so ]]; then
+    rm -rf "$QEMU_LD_PREFIX"
+    mmdebstrap --quiet --variant=extract --architectures=arm64 \
+      --include=pocl-opencl-icd,ocl-icd-opencl-dev bookworm "$QEMU_LD_PREFIX"
+  fi
+  cross_options+=(-DOpenCL_LIBRARY="$libraries/libOpenCL.so")
+  export OCL_ICD_VENDORS=$QEMU_LD_PREFIX/etc/OpenCL/vendors/pocl.icd
+}
