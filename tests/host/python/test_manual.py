@@ -1,24 +1,38 @@
-"""The examples that open the manual's Python pages, as they stand there."""
+"""The manual's Python examples, as they stand there."""
 
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
+PAGES = sorted(str(page.relative_to(ROOT)) for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+
+
+def blocks(page, language="python"):
+    return re.findall(f"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Gives an example's variables. What it prints must be what its comments say."""
+def run(tmp_path, monkeypatch):
+    """Gives an example's variables. What a line prints must be what its comment says."""
     monkeypatch.chdir(tmp_path)
+    Path("positives.cl").write_text(blocks("docs/subgroups.md", "c")[0])
+    variables = {}
 
     def example(page, number):
-        code = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[number]
-        variables = {}
+        code = blocks(page)[number]
+
+        def check(*values):
+            said = code.splitlines()[sys._getframe(1).f_lineno - 1].partition("  # ")[2]
+            assert said in ("", " ".join(map(str, values)))
+
+        if "import torch" in code:
+            pytest.importorskip("torch", reason="PyTorch is installed in the full scope")
+        variables["print"] = check
         exec(code, variables)
-        assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*  # (.*)", code)
         return variables
 
     return example
@@ -47,6 +61,7 @@ def test_top_p(run):
     assert made["token"] == order[np.searchsorted(mass, made["draw"], "right")]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python-functions.md", "docs/python-tables.md"])
-def test_the_first_example_prints_what_it_says(run, page):
-    assert "lanepack" in run(page, 0)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)])
+def test_a_page_s_examples_run_in_turn_and_print_what_they_say(run, page):
+    for number in range(len(blocks(page))):
+        assert "lanepack" in run(page, number)
