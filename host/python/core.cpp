@@ -1,6 +1,7 @@
 // lanepack._core: the public C++ API, name for name. Handles and addresses pass as integers.
 // lanepack/_core.pyi declares the same names, and the package's Python code makes them convenient.
 #include "binding.hpp"
+#include "engine_state.hpp"
 #include "huge_pages.hpp"
 
 namespace lanepack::python {
@@ -38,14 +39,6 @@ void translate(const std::exception_ptr& thrown, void*) {
   }
 }
 
-template <class Answer>
-Answer device_info(const engine& e, cl_device_info question) {
-  Answer answer{};
-  const cl_int status = clGetDeviceInfo(e.device(), question, sizeof(answer), &answer, nullptr);
-  if (status != CL_SUCCESS) throw opencl_error("clGetDeviceInfo", status);
-  return answer;
-}
-
 void bind_engine(nb::module_& m) {
   m.def(
       "devices",
@@ -73,11 +66,8 @@ void bind_engine(nb::module_& m) {
       .def("programs_built", [](const engine& e) { return e.statistics().programs_built; })
       .def("device_name", [](const engine& e) { return device_name(e.device()); })
       .def("max_allocation",
-           [](const engine& e) { return device_info<cl_ulong>(e, CL_DEVICE_MAX_MEM_ALLOC_SIZE); })
-      .def("has_fp64",
-           [](const engine& e) {
-             return device_info<cl_device_fp_config>(e, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
-           })
+           [](const engine& e) { return e.detail_state().described.max_allocation; })
+      .def("has_fp64", [](const engine& e) { return e.detail_state().described.fp64; })
       .def(
           "variant_for",
           [](const engine& e, const type& item, std::uint64_t size) {

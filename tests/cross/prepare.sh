@@ -34,7 +34,7 @@ prepare_windows() {
     /usr/bin/python3 -m venv "$roots/windows/pip"
     "$roots/windows/pip/bin/pip" install -q --no-compile --target "$python/Lib/site-packages" \
       --platform win_amd64 --only-binary :all: colorama hypothesis ml_dtypes nanobind numpy pyarrow \
-      pytest tzdata
+      pyopencl pytest tzdata
   fi
   cross_options+=(-DLANEPACK_PYTHON="$python/python.exe" -DLANEPACK_PYTHON_MODULE=ON
     -DPython_EXECUTABLE=/usr/bin/python3 -DPython_INCLUDE_DIR="$python/include"

@@ -16,6 +16,10 @@ if(LANEPACK_CLI AND (native_linux OR WIN32))
   add_subdirectory(cli)
 endif()
 
+if(LANEPACK_PYTHON_MODULE AND CMAKE_CROSSCOMPILING)
+  add_subdirectory(python)
+endif()
+
 if(NOT native_linux)
   return()
 endif()

@@ -55,10 +55,12 @@ class engine {
   void write(const span& target, const void* contents) const;
   void read(const span& source, void* contents) const;
 
+  /// A new buffer that holds a copy of the items.
   template <class T>
   buffer upload(const std::vector<T>& items) const {
     return allocate(items.size() * sizeof(T), items.data());
   }
+  /// Waits for `queue()`, and copies the items to the host.
   template <class T>
   std::vector<T> download(const span& source) const {
     std::vector<T> items((source.size_bytes() + sizeof(T) - 1) / sizeof(T));

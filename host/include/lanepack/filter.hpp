@@ -18,6 +18,7 @@ struct filter_settings {
 };
 }  // namespace detail
 
+/// A predicate's text converts to one.
 class filter {
  public:
   /// Keeps the items for which `predicate`, in the item `x` and its index `i`, is not zero.

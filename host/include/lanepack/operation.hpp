@@ -19,6 +19,7 @@ struct operation_settings {
 };
 }  // namespace detail
 
+/// A built-in operator, or your own. An *accumulator* is a total of some neighbouring items.
 class operation {
  public:
   /// An associative expression in the accumulators `a` and `b`, where `a` is the earlier.

@@ -19,6 +19,7 @@ selection copy_if(const call& on, const span& input, const span& output, const f
 selection copy_if_unordered(const call& on, const span& input, const span& output,
                             const filter& keep);
 
+/// An array, and where its results go.
 struct column {
   span input;
   span output;
@@ -51,6 +52,7 @@ selection indices_if(const call& on, const span& input, const span& indices, con
 /// The same for flags, a stencil or a bitmask, which need no input.
 selection indices_if(const call& on, const span& indices, const filter& keep);
 
+/// Counts the kept items, and writes nothing.
 selection count_if(const call& on, const span& input, const filter& keep);
 /// The same for flags, a stencil or a bitmask, which need no input.
 selection count_if(const call& on, const filter& keep);

@@ -7,6 +7,7 @@
 
 namespace lanepack {
 
+/// Writes the items in order. Equal ones keep the order that they came in.
 pending sort(const call& on, const span& input, const span& output,
              const ordering& order = ordering::ascending());
 
@@ -21,6 +22,7 @@ pending argsort(const call& on, const span& input, const span& indices,
 /// Sorts each segment, which is given by offsets or by a length. Items in none are copied.
 pending segmented_sort(const call& on, const span& input, const segments& parts, const span& output,
                        const ordering& order = ordering::ascending());
+/// The same, moving a value with each key.
 pending segmented_sort_by_key(const call& on, const column& keys, const column& values,
                               const segments& parts, const ordering& order = ordering::ascending());
 

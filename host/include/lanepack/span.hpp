@@ -50,6 +50,7 @@ class span {
   std::shared_ptr<const detail::computation> computation_;
 };
 
+/// All the items of type `T` that the buffer holds.
 template <class T>
 span span_of(cl_mem memory) {
   return {memory, type_of<T>()};

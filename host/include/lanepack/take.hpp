@@ -10,9 +10,9 @@ namespace lanepack {
 
 /// What becomes of an index that is out of range.
 enum class index_mode {
-  raise,  // A negative one counts from the end. For any other, waiting throws `invalid_data`.
-  wrap,
-  clip,
+  raise,  ///< A negative one counts from the end. For any other, waiting throws `invalid_data`.
+  wrap,   ///< It is taken modulo the size.
+  clip,   ///< It becomes the first or the last.
 };
 
 /// To take along an axis, `row` is the product of the later extents, and `blocks` of the earlier.

@@ -20,6 +20,7 @@ struct bfloat16 {
   std::uint16_t bits;
 };
 
+/// The type of an item. `type_of<T>()` gives that of a C++ type.
 class type {
  public:
   /// An OpenCL C scalar or vector type by name ("uchar", "half", "float4"), or "bfloat16".
@@ -88,6 +89,7 @@ LANEPACK_VECTORS(double)
 #undef LANEPACK_VECTORS
 #undef LANEPACK_TYPE
 
+/// For a scalar, an OpenCL vector such as `cl_float4`, or a struct with `type_traits`.
 template <class T>
 const type& type_of() {
   static const type* const described = new type(type_traits<T>::get());

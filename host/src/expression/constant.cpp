@@ -40,6 +40,7 @@ std::optional<constant> parse_floating(std::string_view digits, bool hex) {
   if (power.empty() || *end != '\0') return {};
   std::string text = (hex ? "0x" : "") + std::string(digits.substr(0, mark));
   if (const size_t point = text.find('.'); point != std::string::npos) {
+    if (text.rfind('.') != point) return {};
     text.erase(point, 1);
     exponent -= static_cast<long long>(text.size() - point) * (hex ? 4 : 1);
   }

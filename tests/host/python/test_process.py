@@ -47,6 +47,7 @@ def test_a_daemon_thread_is_inside_a_call_at_exit(calls):
     assert lines_of(script) == ["leaving"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no fork")
 def test_a_forked_child_is_refused_and_exits():
     script = """
         import os, signal, sys
