@@ -24,5 +24,7 @@ if(LANEPACK_CLI AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   set_property(SOURCE device/api.cpp device/description.cpp device/sources.cpp device/quirks.cpp
                system/posix/environment.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
   add_subdirectory(layer)
-  add_subdirectory(lower)
+  if(NOT CMAKE_CROSSCOMPILING)  # It needs an LLVM that runs here.
+    add_subdirectory(lower)
+  endif()
 endif()

@@ -41,7 +41,8 @@ prepare_windows() {
     -DPython_LIBRARY="$python/libs/python${version/./}.lib" -DNB_SUFFIX=.pyd
     -Dnanobind_DIR="$python/Lib/site-packages/nanobind/cmake")
 
-  export WINEPREFIX=$roots/windows/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+  # Wine 8's C library lacks functions that NumPy calls, so Python takes the one beside it.
+  export WINEPREFIX=$roots/windows/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=;ucrtbase=n,b'
   [[ -e $WINEPREFIX/system.reg ]] || wineboot --init
 }
 

@@ -26,6 +26,8 @@ def pytest_configure(config):
 
 @pytest.fixture(scope="session")
 def queue():
+    if "WINEPREFIX" in os.environ:
+        pytest.skip("PyOpenCL's wheel has a loader of its own, which finds no driver under Wine")
     name = lanepack.Engine().device_name
     devices = [device for platform in cl.get_platforms() for device in platform.get_devices()]
     return cl.CommandQueue(cl.Context([next(d for d in devices if name.startswith(d.name))]))

@@ -1,4 +1,5 @@
 // The parts of tuning that need a device.
+#include "device/quirks.hpp"
 #include "engine_state.hpp"
 #include "host/tuning/fixture.hpp"
 #include "store/tuning_file.hpp"
@@ -48,15 +49,17 @@ TEST_F(on_device, a_stored_program_is_used_and_a_damaged_one_replaced) {
   // Storing replaces the file, which would part it from this link.
   create_hard_link(program, home / "link");
   expect_odd_kept(with_cache());
-  EXPECT_EQ(hard_link_count(program), 2);
+  EXPECT_TRUE(equivalent(program, home / "link"));
 
   resize_file(program, file_size(program) - 100);
   expect_odd_kept(with_cache());
-  EXPECT_EQ(hard_link_count(program), 1);
+  EXPECT_FALSE(equivalent(program, home / "link"));
 }
 
 TEST_F(on_device, a_program_that_includes_a_file_is_not_stored) {
-  const std::string header = home / "odd.h";
+  if (home.has_root_name() && pocl_version(default_engine().detail_state().described) != 0)
+    GTEST_SKIP() << "under Wine the compiler is Linux's, and knows no Windows path";
+  const std::string header = (home / "odd.h").generic_u8string();
   write(header, "#define BIT 1\n");
   create_directory(home / "cache");
   expect_odd_kept(with_cache(), expression("x & BIT").with_source("#include \"" + header + "\""));
