@@ -14,7 +14,8 @@
 #define LPK_AVX512 0
 #endif
 
-#if defined(__aarch64__) && defined(__ARM_NEON) && !defined(LPK_NO_NEON)
+// PoCL 3.1 names no feature to clang, which before version 16 has NEON's built-ins all the same.
+#if defined(__aarch64__) && (defined(__ARM_NEON) || __clang_major__ < 16) && !defined(LPK_NO_NEON)
 #define LPK_NEON 1
 #else
 #define LPK_NEON 0

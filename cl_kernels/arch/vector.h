@@ -23,13 +23,19 @@ LPK_INLINE uint lpk_compress_lanes(uint size) { return 0; }
 // Moves the lanes that `mask` has to the front of `to`, and may write a whole vector there.
 LPK_INLINE void lpk_compress(local void* to, const void* from, uint mask, uint size) {}
 
-#endif
-#if !LPK_AVX2
-
 // Writes one cache line, at its alignment, past the caches if it can.
 LPK_INLINE void lpk_stream_line(global uchar* to, local const uchar* from) {
   LPK_UNROLL for (uint k = 0; k < LPK_CACHE_LINE / 16; ++k) vstore16(vload16(k, from), k, to);
 }
+
+#endif
+#if !LPK_NEON
+
+LPK_INLINE uint lpk_popcount(uint mask) { return popcount(mask); }
+
+#endif
+#if !LPK_AVX2
+
 LPK_INLINE void lpk_end_streaming(void) {}
 LPK_INLINE void lpk_prefetch(global const void* line) {}
 

@@ -25,7 +25,7 @@ LPK_INLINE void lpk_judge_heads(const lpk_by_key_job* job, uint first, uint coun
     const uint marked = lpk_ballot_run(&job->keys, &flags, first, at, in_run);
     const uint mask = lpk_heads_of(job, marked, (size_t)first + at, in_run);
     if (!recounts) masks[(first % LPK_TILE + at) / LPK_RUN] = mask;
-    heads->count += popcount(mask);
+    heads->count += lpk_popcount(mask);
     heads->last_run = mask != 0 ? first + at : heads->last_run;
     heads->last_mask = mask != 0 ? mask : heads->last_mask;
   }
@@ -72,7 +72,7 @@ LPK_INLINE void lpk_pack_run(const lpk_by_key_job* job, local lpk_stage* stage, 
     // The keys of the tile that this worker will probably take next.
     LPK_PREFETCH(&job->keys, position + get_num_groups(0) * LPK_TILE, LPK_RUN, 0);
   }
-  *heads += popcount(mask);
+  *heads += lpk_popcount(mask);
 }
 
 LPK_INLINE void lpk_write_segments(const lpk_by_key_job* job, local lpk_stage* stage, uint tile,

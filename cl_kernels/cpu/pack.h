@@ -12,7 +12,7 @@
     const uint lanes = lpk_compress_lanes(sizeof(type));                              \
     if (lanes != 0) {                                                                 \
       LPK_UNROLL for (uint k = 0; k < LPK_RUN; k += lanes) {                          \
-        lpk_compress(packed + popcount(mask & ((1u << k) - 1)), items + k,            \
+        lpk_compress(packed + lpk_popcount(mask & ((1u << k) - 1)), items + k,        \
                      mask >> k & ((1u << lanes) - 1), sizeof(type));                  \
       }                                                                               \
     } else {                                                                          \

@@ -18,7 +18,7 @@ LPK_INLINE uint lpk_recount(const lpk_select_job* job, const lpk_team* team, uin
   for (uint first = tile * LPK_TILE; first < (tile + 1) * LPK_TILE; first += LPK_RUN) {
     lpk_judge_block(&job->launch, &job->keys, first, LPK_RUN, &flags);
     const uint marked = lpk_ballot_run(&job->keys, &flags, first, 0, LPK_RUN);
-    count += popcount(lpk_kept_of(job, marked, first, LPK_RUN));
+    count += lpk_popcount(lpk_kept_of(job, marked, first, LPK_RUN));
   }
   return count;
 }
@@ -93,7 +93,7 @@ LPK_INLINE void lpk_pack_block(const lpk_select_job* job, local lpk_stage* stage
       lpk_pack_value(stage->dropped + (position - tile->first - tile->kept), values, ~mask);
     }
 #endif
-    tile->kept += popcount(mask);
+    tile->kept += lpk_popcount(mask);
   }
 }
 

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 fs::path include_directory() {
   for (const fs::path& place :
        {own_path().parent_path() / LANEPACK_BIN_TO_INCLUDE, fs::u8path(LANEPACK_SOURCE_INCLUDE)}) {
-    if (fs::exists(place / "lanepack/subgroup.h")) return fs::canonical(place);
+    if (fs::exists(place / "lanepack/subgroup.h")) return fs::canonical(fs::absolute(place));
   }
   throw error("lanepack/subgroup.h is not installed; `lanepack header` prints a copy");
 }

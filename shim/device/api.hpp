@@ -34,7 +34,7 @@ inline void check_memory(cl_int status, const char* call) {
 
 /// Calls a `clCreate*` function, whose last parameter is its status.
 template <class Function, class... Arguments>
-auto create(const char* call, Function function, Arguments... arguments) {
+auto create(const char* call, Function function, const Arguments&... arguments) {
   cl_int status = CL_SUCCESS;
   auto* object = function(arguments..., &status);
   check(status, call);
@@ -43,14 +43,14 @@ auto create(const char* call, Function function, Arguments... arguments) {
 
 /// Calls a `clGet*Info` function for one value. `keys` are its parameters before the size.
 template <class T, class Function, class... Keys>
-T query(const char* call, Function function, Keys... keys) {
+T query(const char* call, Function function, const Keys&... keys) {
   T value{};
   check(function(keys..., sizeof(T), &value, nullptr), call);
   return value;
 }
 
 template <class T, class Function, class... Keys>
-std::vector<T> query_list(const char* call, Function function, Keys... keys) {
+std::vector<T> query_list(const char* call, Function function, const Keys&... keys) {
   size_t bytes = 0;
   check(function(keys..., 0, nullptr, &bytes), call);
   std::vector<T> values(bytes / sizeof(T));
@@ -59,7 +59,7 @@ std::vector<T> query_list(const char* call, Function function, Keys... keys) {
 }
 
 template <class Function, class... Keys>
-std::string query_text(const char* call, Function function, Keys... keys) {
+std::string query_text(const char* call, Function function, const Keys&... keys) {
   auto text = query_list<char>(call, function, keys...);
   text.push_back('\0');
   return text.data();

@@ -12,7 +12,7 @@ namespace {
 std::vector<float> kept_of(const lanepack::engine& engine, const std::vector<float>& items) {
   using lanepack::host_array;
   std::vector<float> kept(items.size());
-  const lanepack::type item = lanepack::type_of<float>();
+  const lanepack::type& item = lanepack::type_of<float>();
   const auto input = host_array::input(engine, items.data(), item, items.size());
   const auto output = host_array::output(engine, kept.data(), item, kept.size());
   const auto keep = lanepack::expression("x > t").with("t", 0.5F);

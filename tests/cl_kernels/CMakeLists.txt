@@ -1,6 +1,7 @@
 foreach(name copy_if select fold segmented monotonic gather histogram computed sort top_k cases huge)
   lanepack_add_gtest(${name}_test ${name}_test.cpp)
   target_link_libraries(${name}_test PRIVATE test_support)
+  set_tests_properties(${name}_test PROPERTIES LABELS split)
 endforeach()
 
 add_test(NAME cases_on_one_compute_unit COMMAND cases_test --gtest_filter=*odd_of_many:*many_runs)

@@ -238,7 +238,7 @@ TEST(sort, takes_one_copy_of_the_data_and_5_percent_as_scratch) {
 TEST(sort, refuses_what_it_cannot_do) {
   const engine& e = default_engine();
   const device_array<cl_int> a(e, iota(10)), b(e, iota(10)), c(e, iota(10));
-  const span all = a.items();
+  const span& all = a.items();
   const device_array<point> points(e, {}, 2);
   EXPECT_REFUSED(sort(e, points, points), "give a key");
   EXPECT_REFUSED(sort(e, all.subspan(1), all), "overlaps its input");

@@ -1,6 +1,9 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # ./dev sets the variables.
 # For ./dev: what building and testing for another system needs. Each `prepare_TARGET` installs
 # that, in `roots`, and sets the environment and `cross_options`.
+
+windows_packages=(googletest g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64 python3-venv)
+aarch64_packages=(googletest g++-aarch64-linux-gnu qemu-user mmdebstrap)
 
 # stage_libraries TARGET: Debian's libraries that are only headers, and GoogleTest built for it.
 stage_libraries() {
@@ -16,8 +19,7 @@ stage_libraries() {
 }
 
 prepare_windows() {
-  install "${build_packages[@]}" googletest g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine \
-    wine64 python3-venv
+  install "${build_packages[@]}" "${windows_packages[@]}"
   stage_libraries windows
 
   # OpenCL.dll comes with Windows' drivers and with Wine. Linking needs only its functions' names.
@@ -47,7 +49,7 @@ prepare_windows() {
 }
 
 prepare_aarch64() {
-  install "${build_packages[@]}" googletest g++-aarch64-linux-gnu qemu-user mmdebstrap
+  install "${build_packages[@]}" "${aarch64_packages[@]}"
   stage_libraries aarch64
 
   export QEMU_LD_PREFIX=$roots/aarch64/debian
@@ -58,5 +60,8 @@ prepare_aarch64() {
       --include=pocl-opencl-icd,ocl-icd-opencl-dev bookworm "$QEMU_LD_PREFIX"
   fi
   cross_options+=(-DOpenCL_LIBRARY="$libraries/libOpenCL.so")
+  # PoCL looks for its files beside itself, by calls that qemu does not redirect, and runs a linker.
+  export QEMU_SET_ENV=LD_LIBRARY_PATH=$libraries,COMPILER_PATH=/usr/aarch64-linux-gnu/bin
+  QEMU_SET_ENV+=,LIBRARY_PATH=$(dirname "$(aarch64-linux-gnu-gcc -print-libgcc-file-name)")
   export OCL_ICD_VENDORS=$QEMU_LD_PREFIX/etc/OpenCL/vendors/pocl.icd
 }

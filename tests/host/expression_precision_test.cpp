@@ -69,7 +69,7 @@ TEST(precision, of_a_literal_is_that_of_its_neighbour) {
 TEST(precision, needs_no_fp64_for_comparisons) { expect_exact_beside_floats(without_fp64(), {}); }
 
 TEST(precision, of_a_literal_is_that_of_bfloat16_items) {
-  const engine e = default_engine();
+  const engine& e = default_engine();
   expect_verdicts(
       e, device_array<bfloat16>(e, {{0x3dcd}, {0x4380}, {0x0001}}), "",
       {{"x == 0.1", "100"}, {"x > 0.1", "010"}, {"x == 0.1f", "000"}, {"fabs(x) == 257", "010"}});

@@ -20,14 +20,14 @@ std::string refusal(const std::function<void()>& attempt) {
 #define EXPECT_SAYS(words, message) EXPECT_PRED_FORMAT2(testing::IsSubstring, words, message)
 
 TEST(tables, are_refused_as_numbers) {
-  const engine e = default_engine();
+  const engine& e = default_engine();
   const device_array<int> input(e, iota(10));
   for (const expression& text : {expression("x > t"), expression::verbatim("t + 1 == x")})
     EXPECT_SAYS("write t[i]", refusal([&] { count_if(e, input, text.with("t", input)); }));
 }
 
 TEST(tables, are_refused_if_an_algorithm_would_read_past_them) {
-  const engine e = default_engine();
+  const engine& e = default_engine();
   const device_array<int> input(e, iota(10));
   const device_array<int> output(e, {}, 10);
   const span nine = input.items().first(9);
@@ -61,7 +61,7 @@ TEST(tables, are_refused_if_an_algorithm_would_read_past_them) {
 }
 
 TEST(tables, may_be_short_where_only_the_device_knows_what_is_read) {
-  const engine e = default_engine();
+  const engine& e = default_engine();
   const device_array<int> input(e, iota(10));
   const device_array<int> output(e, {}, 10);
   const device_array<cl_ulong> length(e, std::vector<cl_ulong>{5});
@@ -100,7 +100,7 @@ TEST(tables, are_too_short_only_if_the_read_is_sure) {
 }
 
 TEST(complaints, of_a_real_compiler_are_reworded) {
-  const engine e = default_engine();
+  const engine& e = default_engine();
   const device_array<int> input(e, iota(10));
   EXPECT_EQ(refusal([&] { count_if(e, input, "isnan(x)"); }),
             "the predicate 'isnan(x)' does not compile: isnan is for floats, and 'x' is an int, "

@@ -111,10 +111,9 @@ std::string masked_comparison(const typed_syntax& tree, const node& part) {
   const node& nearer = on_right ? test.left() : test.right();
   const meaning& farther = nearer.sibling().value;
   if (!other.is_integer() || other.truth || !nearer.value.is_integer()) return {};
+  if (other.change != varies::never && is_flag(other)) return {};
   if (other.change == varies::never) {
     if (!is_equality(test.word)) return {};
-  } else if (is_flag(other)) {
-    return {};
   } else if (test.value.change == varies::by_item) {
     // `flags[i] & x > 0` joins two conditions.
     const bool masks = nearer.value.change == varies::never || farther.known == 0.0;

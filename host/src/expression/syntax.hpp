@@ -63,7 +63,7 @@ class syntax {
 
   // Nodes point at each other.
   syntax(const syntax&) = delete;
-  syntax(syntax&&) = default;
+  syntax(syntax&&) = default;  // NOLINT(performance-noexcept-move-constructor): a deque's is not.
 
   const node& root() const { return nodes.back(); }
   /// As the user wrote tokens `begin` to `end`, shortened if it is long.

@@ -29,15 +29,15 @@ std::string floor_division_warning(const typed_syntax& tree, size_t at) {
   const size_t end = std::min(text.find_first_of("\r\n", slashes), text.size());
   const auto divided = syntax::parse(text.substr(0, slashes) + " " + text.substr(slashes + 1));
   if (!divided || !reads_as_code(tree, *divided, slashes, end)) return {};
-  for (const node& part : divided->nodes) {
-    if (!part.is(form::binary, {"/"}) || part.left().end != at + 1) continue;
-    const std::string quotient =
-        divided->spelling(part.left()) + " / " + divided->spelling(part.right());
-    return "'" + text.substr(slashes, std::min<size_t>(end - slashes, 100)) +
-           "' is a comment in C, and is ignored; to divide, write " + quotient +
-           ", which rounds integers towards zero, or floor(" + quotient + ") for floats";
-  }
-  return {};
+  const auto part = std::find_if(divided->nodes.begin(), divided->nodes.end(), [&](const node& n) {
+    return n.is(form::binary, {"/"}) && n.left().end == at + 1;
+  });
+  if (part == divided->nodes.end()) return {};
+  const std::string quotient =
+      divided->spelling(part->left()) + " / " + divided->spelling(part->right());
+  return "'" + text.substr(slashes, std::min<size_t>(end - slashes, 100)) +
+         "' is a comment in C, and is ignored; to divide, write " + quotient +
+         ", which rounds integers towards zero, or floor(" + quotient + ") for floats";
 }
 
 }  // namespace

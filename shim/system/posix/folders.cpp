@@ -30,7 +30,7 @@ const char* const scratch_variable = "TMPDIR";
 
 // /var/tmp is on a disk even where /tmp lives in memory.
 fs::path scratch_folder() {
-  if (const std::string set = environment(scratch_variable); !set.empty()) return set;
+  if (std::string set = environment(scratch_variable); !set.empty()) return set;
   return ::access("/var/tmp", W_OK | X_OK) == 0 ? "/var/tmp" : "/tmp";
 }
 

@@ -20,7 +20,9 @@ large = pytest.mark.skipif(SCOPE == "tiny", reason="too much work for LANEPACK_T
 HAS_ZLIB = b"built without zlib" not in Path(COMMAND).read_bytes()
 needs_zlib = pytest.mark.skipif(not HAS_ZLIB, reason="the command was built without zlib")
 WINDOWS = sys.platform == "win32"
-posix = pytest.mark.skipif(WINDOWS, reason="needs POSIX's signals, limits, names or devices")
+# Windows' loader cannot be told to find no driver.
+NO_DEVICE = "no device matches" if WINDOWS else "no OpenCL device"
+posix = pytest.mark.skipif(WINDOWS, reason="needs POSIX's signals, limits, links or devices")
 
 
 def cases(sampled, others):
@@ -130,5 +132,5 @@ def assert_refuses(cause, *arguments, output="out.npy", **options):
 
 def assert_reaches_the_device(*arguments, output="out.npy"):
     """For a test without devices: the files were accepted. Returns what was said before."""
-    done = assert_refuses("no OpenCL device", *arguments, output=output)
-    return "".join(done.stderr.splitlines(keepends=True)[:-1])
+    done = assert_refuses(NO_DEVICE, *arguments, output=output)
+    return done.stderr.partition(f"lanepack: {NO_DEVICE}")[0]

@@ -13,6 +13,7 @@ from cli_support import (
     CHUNK,
     COMMAND,
     HAS_ZLIB,
+    WINDOWS,
     assert_reaches_the_device,
     assert_refuses,
     assert_writes,
@@ -20,6 +21,7 @@ from cli_support import (
     needs_zlib,
     npy_bytes,
     npz_bytes,
+    posix,
     random_mask,
     sample,
     zip_bytes,
@@ -105,6 +107,7 @@ def test_member_of_many_pieces():
 @pytest.mark.offline
 @needs_zlib
 @large
+@posix
 def test_memory_stays_flat_as_a_compressed_member_grows(without_devices):
     def peak_kib(items):
         np.savez_compressed("in.npz", np.broadcast_to(np.float32(0), items))
@@ -174,7 +177,7 @@ def test_an_input_that_is_its_own_mask_gets_a_warning(without_devices):
 def test_an_archive_is_never_replaced(without_devices):
     Path("in.npz").write_bytes(STORED)
     np.save("in.npy", A)
-    os.symlink("in.npz", "link.npy")
+    (os.link if WINDOWS else os.symlink)("in.npz", "link.npy")
     assert_refuses("in.npz: would be replaced", "in.npz", *WHERE, output="link.npy")
     assert_refuses("in.npz: would be replaced", "in.npy", "--mask", "in.npz", output="in.npz")
     with open("in.npz") as stdin:

@@ -100,7 +100,7 @@ def test_text_is_called_text(contents):
 
 def test_a_name_settles_what_is_too_short_to_tell():
     Path("a.CSV").write_text("1,2\n")
-    Path("a.bin").write_text("1,2\n")
+    Path("a.bin").write_bytes(b"1,2\n")
     assert_refuses("this is text", "a.CSV", *WHERE, "--dtype", "float32")
     assert assert_reaches_the_device("a.bin", *WHERE, "--dtype", "float32") == ""
 

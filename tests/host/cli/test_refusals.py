@@ -11,12 +11,14 @@ import numpy as np
 import pytest
 from cli_support import (
     SCOPE,
+    WINDOWS,
     assert_refuses,
     index_bytes,
     needs_zlib,
     npy_bytes,
     npy_with_header,
     npz_bytes,
+    posix,
     run,
     safetensors_bytes,
     safetensors_with_header,
@@ -133,16 +135,17 @@ def test_mask_of_another_shape(shape):
     [
         ("absent/out.npy: No such file", "absent/out.npy"),
         ("is a directory", "."),
-        ("must be a regular file", "pipe"),
+        pytest.param("must be a regular file", "pipe", marks=posix),
         ("no file name", ""),
-        ("symbolic links", "loop"),
+        pytest.param("symbolic links", "loop", marks=posix),
         ("replaced by the kept items", "./in.safetensors"),
     ],
 )
 def test_bad_output(cause, output):
     Path("in.safetensors").write_bytes(TENSORS)
-    os.mkfifo("pipe")
-    os.symlink("loop", "loop")
+    if not WINDOWS:
+        os.mkfifo("pipe")
+        os.symlink("loop", "loop")
     assert_refuses(cause, "in.safetensors", *WHERE, output=output)
 
 
@@ -157,6 +160,7 @@ def test_replacing_an_input_loses_nothing_else():
     assert_refuses("another format", *reformatted, output="once.npy")
 
 
+@posix
 def test_no_platform():
     Path("in.npy").write_bytes(NPY)
     assert_refuses("no OpenCL device found; install your GPU's driver", "in.npy", *WHERE)

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 from cli_support import (
+    WINDOWS,
     assert_refuses,
     assert_writes,
     index_bytes,
+    posix,
     random_mask,
     safetensors_bytes,
     sample,
@@ -34,6 +36,7 @@ def test_tensor_and_mask_from_two_shards():
 
 
 @pytest.mark.once
+@posix
 def test_links_as_in_the_hugging_face_cache():
     os.mkdir("blobs")
     os.mkdir("snapshot")
@@ -59,7 +62,7 @@ def test_index_of_any_name_with_a_byte_order_mark():
         ("2.safetensors: its only tensor is 'keep'", index_bytes({"a": "2.safetensors"})),
         ("not a .safetensors file", index_bytes({"a": INDEX})),
         ("PyTorch checkpoint", index_bytes({"a": "pytorch_model.bin"})),
-        ("pipe, not a regular file", index_bytes({"a": "pipe"})),
+        pytest.param("pipe, not a regular file", index_bytes({"a": "pipe"}), marks=posix),
         ("not a file name", index_bytes({"a": 1})),
         ('no "weight_map"', index_bytes(["1.safetensors"])),
         ('no "weight_map"', b'{"model_type": "gpt2"}'),
@@ -74,12 +77,13 @@ def test_index_of_any_name_with_a_byte_order_mark():
 def test_bad_index(cause, contents, without_devices):
     Path(INDEX).write_bytes(contents)
     Path("pytorch_model.bin").write_bytes(zip_bytes({"model/data.pkl": b"\x80\x02}."}))
-    os.mkfifo("pipe")
+    if not WINDOWS:
+        os.mkfifo("pipe")
     assert_refuses(cause, INDEX, "--tensor", "a", *WHERE)
 
 
 @pytest.mark.offline
-@pytest.mark.parametrize("name", ["-", "/dev/stdin"])
+@pytest.mark.parametrize("name", ["-", pytest.param("/dev/stdin", marks=posix)])
 def test_a_piped_index_has_no_folder(name, without_devices):
     assert_refuses("give its path", name, "--tensor", "a", *WHERE, input=Path(INDEX).read_text())
 

@@ -10,6 +10,7 @@ import pytest
 from cli_support import (
     CHUNK,
     COMMAND,
+    NO_DEVICE,
     WINDOWS,
     assert_refuses,
     assert_writes,
@@ -101,7 +102,7 @@ def test_a_closed_pipe_is_a_failure():
         ("standard input: this is text", ["-", *WHERE], "1,2\n"),
         ("both come from one stream", ["-", "--mask", "-"], ""),
         pytest.param("both come from one stream", ["/dev/stdin", "--mask", "-"], "", marks=posix),
-        ("no OpenCL device", ["in.npy", *WHERE], ""),
+        (NO_DEVICE, ["in.npy", *WHERE], ""),
     ],
 )
 def test_a_failure_writes_nothing(cause, arguments, text, without_devices):

@@ -1,5 +1,7 @@
 """What only large or much-chunked tables reach: whole words of bits, and memory that is reused."""
 
+import sys
+
 import lanepack as lp
 import numpy as np
 import pyarrow as pa
@@ -10,6 +12,8 @@ from lanepack._tables import selection
 from lanepack._tables.bits import Bits, Stretch
 
 SIZES = [0, 1, 7, 56, 63, 64, 65, 127, 128, 129, 1000]
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes spare pages back")
 
 
 def stretch_of(flags, first):
@@ -57,6 +61,7 @@ def test_chunks_are_spread_over_several_calls(monkeypatch):
         assert kept.equals(table.filter(pc.field("a") > least))
 
 
+@on_linux
 def test_memory_is_used_again_only_when_no_view_is_left(monkeypatch):
     monkeypatch.setattr(_blocks, "LEAST", 1)
     items = pa.array(np.arange(1000), mask=np.arange(1000) == 999)
@@ -73,6 +78,7 @@ def test_memory_is_used_again_only_when_no_view_is_left(monkeypatch):
     assert all(each.to_pylist() == list(range(301, 999)) for each in others)
 
 
+@on_linux
 def test_spare_memory_is_bounded(monkeypatch):
     monkeypatch.setattr(_blocks, "_MOST_SPARE", 2 * _core.huge_page)
     lp.release()

@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
-PAGES = sorted(str(page.relative_to(ROOT)) for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+PAGES = sorted(
+    str(page.relative_to(ROOT)) for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+)
 
 
 def blocks(page, language="python"):
@@ -16,7 +18,7 @@ def blocks(page, language="python"):
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
+def run(tmp_path, monkeypatch, request):
     """Gives an example's variables. What a line prints must be what its comment says."""
     monkeypatch.chdir(tmp_path)
     Path("positives.cl").write_text(blocks("docs/subgroups.md", "c")[0])
@@ -31,6 +33,8 @@ def run(tmp_path, monkeypatch):
 
         if "import torch" in code:
             pytest.importorskip("torch", reason="PyTorch is installed in the full scope")
+        if "pyopencl" in code:
+            request.getfixturevalue("queue")  # It skips where PyOpenCL has no device.
         variables["print"] = check
         exec(code, variables)
         return variables

@@ -27,6 +27,7 @@ function(add_lower_test name file)
     "LANEPACK_COMMAND=$<TARGET_FILE:lanepack_cli>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/../layer")
 endfunction()
 add_lower_test(transform test_transform.py)
+set_tests_properties(transform PROPERTIES LABELS split COST 400)
 add_lower_test(checker test_checker.py)
 add_lower_test(like_a_gpu test_like.py)
 set_tests_properties(like_a_gpu PROPERTIES LABELS once COST 900)  # The longest start first.
