@@ -28,6 +28,9 @@ if(MSVC)
 else()
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
 endif()
+if(MINGW)  # Without optimisation, a file has more sections than the default format holds.
+  add_compile_options(-Wa,-mbig-obj)
+endif()
 # The folders named `system` have a subfolder for each.
 if(WIN32)
   set(LANEPACK_SYSTEM windows)

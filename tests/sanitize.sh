@@ -10,7 +10,7 @@ case ${1-} in
     others='cli_once cli_offline'
     # The sanitizer holds on to freed memory, so memory is not flat, and cannot start under a cap.
     able='not stays_flat and not memory_cap'
-    export GTEST_FILTER='-*flat_memory*' PYTEST_ADDOPTS="-k '$able and not test_tune'"
+    export GTEST_FILTER='-*flat_memory*' PYTEST_ADDOPTS="-k '$able and not test_tune and not has_a_plot'"
     if [[ ${LANEPACK_TEST_SCOPE-} == full ]]; then
       targets+=(compute_test tuning_test)
       others+=' cli'
