@@ -8,6 +8,7 @@ namespace lanepack::test {
 namespace {
 
 TEST(precision, of_the_index_survives_beside_float_items) {
+  if (test_scope() == scope::tiny) GTEST_SKIP() << "too many items for an interpreter";
   const span items = span::generated(type_of<float>(), 20'000'001, "1");
   EXPECT_EQ(count_if(default_engine(), items, "i < 2e7").count(), 20'000'000U);
 }
