@@ -45,6 +45,7 @@ prepare_windows() {
 
   # Wine 8's C library lacks functions that NumPy calls, so Python takes the one beside it.
   export WINEPREFIX=$roots/windows/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=;ucrtbase=n,b'
+  export LC_ALL=C.UTF-8 # Wine spells the names of files in the locale's encoding.
   [[ -e $WINEPREFIX/system.reg ]] || wineboot --init
 }
 
