@@ -6,7 +6,7 @@
 #include <memory>
 #include <new>
 
-#include "lanepack/error.hpp"
+#include "device/api.hpp"
 
 namespace lanepack::python {
 
@@ -17,13 +17,12 @@ buffer allocate_in_huge_pages(cl_context context, size_t bytes) {
 #ifdef MADV_HUGEPAGE
   madvise(pages.get(), whole, MADV_HUGEPAGE);
 #endif
-  cl_int status = CL_SUCCESS;
-  buffer made(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, bytes, pages.get(), &status));
-  if (status != CL_SUCCESS) throw opencl_error("clCreateBuffer", status);
+  buffer made(detail::create("clCreateBuffer", clCreateBuffer, context, CL_MEM_USE_HOST_PTR, bytes,
+                             pages.get()));
   // The driver alone knows when the last command has done with the pages.
-  status = clSetMemObjectDestructorCallback(
-      made, [](cl_mem, void* owned) { std::free(owned); }, pages.get());
-  if (status != CL_SUCCESS) throw opencl_error("clSetMemObjectDestructorCallback", status);
+  const auto free_pages = [](cl_mem, void* owned) { std::free(owned); };
+  detail::check(clSetMemObjectDestructorCallback(made, free_pages, pages.get()),
+                "clSetMemObjectDestructorCallback");
   static_cast<void>(pages.release());
   return made;
 }

@@ -1,15 +1,13 @@
 // Windows gives large pages only to a process with a privilege that few have.
 #include "huge_pages.hpp"
 
-#include "lanepack/error.hpp"
+#include "device/api.hpp"
 
 namespace lanepack::python {
 
 buffer allocate_in_huge_pages(cl_context context, size_t bytes) {
-  cl_int status = CL_SUCCESS;
-  buffer made(clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, nullptr, &status));
-  if (status != CL_SUCCESS) throw opencl_error("clCreateBuffer", status);
-  return made;
+  return buffer(
+      detail::create("clCreateBuffer", clCreateBuffer, context, CL_MEM_READ_WRITE, bytes, nullptr));
 }
 
 }  // namespace lanepack::python
