@@ -14,11 +14,11 @@ from . import _core
 from ._arrays import Formula, Generated, Shape, as_array, is_device_array
 from ._engine import Engine, engine_for
 from ._errors import Error
+from ._expressions import Binding, checked, scalar_binding
 from ._process import leave_driver
 from ._trace.source import Source, in_device_type
 from ._trace.tracing import Function
-from ._types import BOOL, INDEX, DType, Types, native, scalar_beside
-from ._warnings import check_expression
+from ._types import BOOL, INDEX, DType, Types, native
 
 if TYPE_CHECKING:
     import pyopencl as cl
@@ -163,28 +163,21 @@ class Call(ABC, Generic[ArrayT]):
         if isinstance(text, Function):
             stored = BOOL if result is None else native(result)
             return self.bound(Source(self.types, text.stored_as(stored), stored))
-        made, named = self._with_extra_args(text, item)
-        check_expression(made, text, self.types, item, None if result == BOOL else result, named)
-        if result == BOOL:
-            made, _ = self._with_extra_args(f"({text}\n) != 0", item)
-        return made.with_source(self.options.get("preamble", ""))
+        bindings = [self._binding(*each, text, item) for each in self._extra_args.items()]
+        made = checked(text, bindings, self.types, item, result)
+        preamble = self.options.get("preamble", "")
+        return made if preamble == "" else made.with_source(preamble)
 
-    def _with_extra_args(self, text: str, item: DType) -> tuple[_core.Expression, tuple[Any, ...]]:
-        """Also gives the names, with the dtype of each and whether it is a table."""
-        made, named = _core.Expression(text), []
-        for name, given in self._extra_args.items():
-            if isinstance(given, Generated):
-                raise TypeError(f"the table {name!r} must be in memory, and cannot be Generated")
-            held: Any = given if isinstance(given, (int, float, np.generic)) else as_array(given)
-            if is_device_array(held) and held.shape == () and made.uses_as_number(name):
-                held = self.fetch(held)
-            if is_table := is_device_array(held) or getattr(held, "ndim", 0) > 0:
-                made = made.bind(name, self._table(held))
-            else:
-                held = scalar_beside(held, native(item))
-                made = made.bind(name, self.types.value(held))
-            named.append((name, held.dtype, is_table))
-        return made, tuple(named)
+    def _binding(self, name: str, given: Any, text: str, item: DType) -> Binding:
+        if isinstance(given, Generated):
+            raise TypeError(f"the table {name!r} must be in memory, and cannot be Generated")
+        held: Any = given if isinstance(given, (int, float, np.generic)) else as_array(given)
+        is_on_device = is_device_array(held)
+        if is_on_device and held.shape == () and _core.Expression(text).uses_as_number(name):
+            held = self.fetch(held)
+        elif is_on_device or getattr(held, "ndim", 0) > 0:
+            return name, held.dtype, self._table(held)
+        return scalar_binding(self.types, name, held, item)
 
     def bound(self, source: Source, rows: range = range(0)) -> _core.Expression:
         """A traced function. What it has in place of a value or a table is called with `rows`."""

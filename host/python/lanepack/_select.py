@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Sequence
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
@@ -16,6 +18,7 @@ from ._arrays import (
     Generated,
     Shape,
     as_array,
+    is_device_array,
     is_formula,
     may_overlap,
     require_shape,
@@ -46,7 +49,18 @@ def _only_judged(
     return Generated("0", column.size, np.uint8), past_nulls(array, keep, options)[0]
 
 
+@functools.cache
+def _plain_calls() -> ModuleType:
+    from . import _plain_call  # It imports PyOpenCL, which is optional.
+
+    return _plain_call
+
+
 def _copy(array: Any, keep: Filter, out: Any, options: Options, invert: bool, ordered: bool) -> Any:
+    if out is None and ordered and type(keep) is str and is_device_array(array):
+        kept = _plain_calls().copy_plainly(array, keep, options, invert)
+        if kept is not None:
+            return kept
     if out is None and needs_own_kind(array):
         table = table_of(array)
         return table.selected(Selection(kept_rows(table, keep, options, invert), options))

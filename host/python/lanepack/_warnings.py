@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import re
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 from . import _core
@@ -23,14 +24,14 @@ def _levels_to_the_user() -> int:
 
 
 def check_expression(
-    made: _core.Expression,
+    make: Callable[[], _core.Expression],
     text: str,
     types: Types,
     item: DType,
     result: DType | None,
     bound: tuple[Any, ...],
 ) -> None:
-    """`bound` describes the names that `made` has been given."""
+    """`bound` describes the names that `make` gives the expression."""
     key = text, item, result, bound, types.has_fp64
     if (found := _found.get(key)) is None:
         for name in () if types.has_fp64 else double_members(item):
@@ -43,6 +44,6 @@ def check_expression(
         if len(_found) >= _MOST_REMEMBERED:
             _found.clear()
         stored = None if result is None else types.of(result)
-        found = _found[key] = made.warnings(types.of(item), stored)
+        found = _found[key] = make().warnings(types.of(item), stored)
     for message in found:
         warnings.warn(message, ExpressionWarning, stacklevel=_levels_to_the_user())

@@ -132,3 +132,35 @@ def test_an_authors_kernel(queue, how):
     out = cl_array.empty(queue, 64, "u4")
     program.ranks(queue, (64,), (64,), out.data)
     assert_same(out, np.arange(64, dtype="u4") % 16, out)
+
+
+@pytest.fixture
+def pool(queue):
+    return pyopencl.tools.MemoryPool(pyopencl.tools.ImmediateAllocator(queue))
+
+
+@pytest.mark.parametrize("limit", [-1, 499, np.int32(998), 5000])
+@pytest.mark.parametrize("part", [np.s_[:], np.s_[7:], np.s_[::2], np.s_[:0]], ids=str)
+def test_a_selection_from_a_pool_is_a_whole_array(queue, pool, part, limit):
+    items, plain = cl_array.to_device(queue, ITEMS, allocator=pool)[part], ITEMS[part]
+    for select, mask in [(lp.copy_if, plain > limit), (lp.remove_if, plain <= limit)]:
+        kept, right = select(items, "x > t", extra_args={"t": limit}), plain[mask]
+        assert (kept.shape, kept.size, kept.nbytes) == (right.shape, right.size, right.nbytes)
+        assert (kept.queue, kept.allocator) == (queue, pool)
+        assert kept.flags.c_contiguous
+        assert_same(kept, right, kept)
+        assert_same(lp.copy_if(kept, "x > t", extra_args={"t": limit}), right[right > limit], kept)
+
+
+def test_a_selection_from_a_pool_waits_for_events_and_warns_each_time(queue, pool):
+    other, gate = cl.CommandQueue(queue.context), cl.UserEvent(queue.context)
+    items = cl_array.to_device(queue, ITEMS.reshape(10, 100), allocator=pool)
+    lp.copy_if(items, "x > t", extra_args={"t": 0})
+    items.add_event(cl.enqueue_fill_buffer(other, items.data, np.int32(-1), 0, 40, [gate]))
+    other.flush()
+    threading.Timer(0.2, gate.set_status, [COMPLETE]).start()
+    assert lp.copy_if(items, "x > t", extra_args={"t": 0}).get().tolist() == list(range(10, 1000))
+    for _ in range(2):
+        with pytest.warns(lp.ExpressionWarning) as warned:
+            lp.copy_if(items, "0 < x < 9")
+        assert warned[0].filename == __file__
