@@ -60,7 +60,7 @@ LPK_INLINE void lpk_sort_in_cache(const lpk_chain* job, local lpk_stage* stage,
     }
     const size_t count = lpk_stretch_at(first, size);
     LPK_FIND_BUCKETS(found, job, buckets, keys + first, count);
-    _Pragma("unroll 4") for (size_t k = 0; k < count; ++k) {
+    LPK_FOR_STRETCH(k, count) {
       ++low[found[k] & low_mask];
       if (high_bits != 0) ++high[found[k] >> low_bits];
     }
@@ -71,10 +71,10 @@ LPK_INLINE void lpk_sort_in_cache(const lpk_chain* job, local lpk_stage* stage,
   for (size_t first = 0; first < size; first += LPK_STRETCH) {
     const size_t count = lpk_stretch_at(first, size);
     LPK_FIND_BUCKETS(found, job, buckets, keys + first, count);
-    _Pragma("unroll 4") for (size_t k = 0; k < count; ++k) {
-      const size_t at = low[found[k] & low_mask]++;
-      stage->keys[at] = keys[first + k];
-      if (LPK_HAS_VALUES) stage->values[at] = from.values[begin + first + k];
+    LPK_FOR_STRETCH(k, count) found[k] = low[found[k] & low_mask]++;
+    LPK_FOR_STRETCH(k, count) {
+      stage->keys[found[k]] = keys[first + k];
+      if (LPK_HAS_VALUES) stage->values[found[k]] = from.values[begin + first + k];
     }
   }
   if (high_bits == 0) {
@@ -86,10 +86,10 @@ LPK_INLINE void lpk_sort_in_cache(const lpk_chain* job, local lpk_stage* stage,
   for (size_t first = 0; first < size; first += LPK_STRETCH) {
     const size_t count = lpk_stretch_at(first, size);
     LPK_FIND_BUCKETS(found, job, &top, stage->keys + first, count);
-    _Pragma("unroll 4") for (size_t k = 0; k < count; ++k) {
-      const size_t at = high[found[k]]++;
-      (to.keys + begin)[at] = stage->keys[first + k];
-      if (LPK_HAS_VALUES) (to.values + begin)[at] = stage->values[first + k];
+    LPK_FOR_STRETCH(k, count) found[k] = high[found[k]]++;
+    LPK_FOR_STRETCH(k, count) {
+      (to.keys + begin)[found[k]] = stage->keys[first + k];
+      if (LPK_HAS_VALUES) (to.values + begin)[found[k]] = stage->values[first + k];
     }
   }
 }

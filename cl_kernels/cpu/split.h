@@ -36,8 +36,10 @@ LPK_INLINE lpk_ordinal lpk_bucket_of(const lpk_chain* job, const lpk_buckets* bu
   return (lpk_ordinal_of(job, item) - buckets->least) >> buckets->shift;
 }
 
-// Items whose buckets are found at once, with vectors.
+// Items whose buckets are found at once, with vectors. They all take their places before any moves,
+// so that no count is read after a write whose address is still unknown.
 #define LPK_STRETCH 64
+#define LPK_FOR_STRETCH(k, count) _Pragma("unroll 4") for (size_t k = 0; k < (count); ++k)
 
 // Declares `found` as the buckets of the `count` keys, at most LPK_STRETCH, from `keys` on.
 #define LPK_FIND_BUCKETS(found, job, buckets, keys, count)          \
@@ -89,7 +91,7 @@ LPK_INLINE void lpk_count_buckets(const lpk_chain* job, const lpk_buckets* bucke
                        LPK_STRETCH * sizeof(lpk_key));
     const size_t count = lpk_stretch_at(begin, end);
     LPK_FIND_BUCKETS(found, job, buckets, keys + begin, count);
-    _Pragma("unroll 4") for (size_t k = 0; k < count; ++k)++ counts[found[k]];
+    LPK_FOR_STRETCH(k, count) counts[found[k]] += 1;
   }
 }
 
@@ -133,9 +135,11 @@ LPK_INLINE void lpk_split(const lpk_chain* job, local lpk_stage* stage, const lp
                        LPK_STRETCH * sizeof(lpk_key));
     const size_t count = lpk_stretch_at(begin, end);
     LPK_FIND_BUCKETS(found, job, buckets, from->keys + begin, count);
+    ulong places[LPK_STRETCH];
+    LPK_FOR_STRETCH(k, count) places[k] = next[found[k]]++;
     for (size_t k = 0; k < count; ++k) {
       const size_t bucket = found[k];
-      const size_t at = next[bucket]++;
+      const size_t at = places[k];
       lpk_deal_keys(to->keys, stage->keys + bucket * LPK_BURST, firsts + bucket, at,
                     from->keys[begin + k]);
       if (LPK_HAS_VALUES) {
