@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # newest.sh [SUITE]: runs the built tests on Mesa's rusticl, and `tune --offline` with Intel's newest
 # compiler, both from a Debian root (sid by default). Needs root, debootstrap and about 2 GB.
-set -euo pipefail
-cd "$(dirname "$0")/.."
+# shellcheck source=dev
+source "$(dirname "$0")/../dev"
 
 suite=${1-sid}
-root=${XDG_CACHE_HOME:-$HOME/.cache}/lanepack-ci/$suite
+root=$roots/$suite
 
 # The mounts below end with this namespace.
 [[ -n ${LANEPACK_OWN_MOUNTS-} ]] || LANEPACK_OWN_MOUNTS=1 exec unshare --mount "tests/${0##*/}" "$@"

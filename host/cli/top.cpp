@@ -34,17 +34,19 @@ ordering largest_by(const std::string& by, const type& item) {
 std::uint64_t top_count(const std::string& text, std::uint64_t size) {
   if (std::regex_match(text, std::regex("[0-9]{1,19}")))
     return std::min<std::uint64_t>(std::stoull(text), size);
-  const error refusal("--top takes a count such as 1000, or a share from 0% to 100%; not '" + text +
-                      "'");
+  const auto refusal = [&] {
+    return error("--top takes a count such as 1000, or a share from 0% to 100%; not '" + text +
+                 "'");
+  };
   if (!std::regex_match(text, std::regex("([0-9]{1,3}[.]?|[0-9]{0,3}[.][0-9]{1,15})%")))
-    throw error(refusal);
+    throw refusal();
   // In integers, since a binary fraction may fall just short of a decimal one.
   const size_t point = text.find_first_of(".%");
   std::string decimals = text.substr(point + 1);
   decimals = decimals.substr(0, decimals.find('%'));
   const detail::wide_number whole = std::stoull("100" + std::string(decimals.size(), '0'));
   const detail::wide_number share = std::stoull(text.substr(0, point) + decimals);
-  if (share > whole) throw error(refusal);
+  if (share > whole) throw refusal();
   return (share * size / whole).bits();
 }
 
