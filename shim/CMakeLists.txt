@@ -21,8 +21,8 @@ lanepack_embed(lanepack_check check_kernels ${CMAKE_CURRENT_SOURCE_DIR}/check *.
 
 if(LANEPACK_CLI AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   # The layer links these objects by name.
-  set_property(SOURCE device/api.cpp device/description.cpp device/sources.cpp device/quirks.cpp
-               system/posix/environment.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  set_property(SOURCE device/api.cpp device/declarations.cpp device/description.cpp device/sources.cpp
+               device/quirks.cpp system/posix/environment.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
   add_subdirectory(layer)
   if(NOT CMAKE_CROSSCOMPILING)  # It needs an LLVM that runs here.
     add_subdirectory(lower)

@@ -26,6 +26,15 @@ bool optimises_barriers_wrongly(const description& device) {
   return pocl_version(device) != 0 && pocl_version(device) < 4;
 }
 
+// Seen in PoCL 3.1. The declarations that stand in for the header have doubles.
+bool parses_every_built_in(const description& device) {
+  return pocl_version(device) == 3 && device.kind == "cpu" && device.fp64 &&
+         !device.has("cl_khr_fp16");
+}
+
+// Seen in PoCL 3.1 and 7.1.
+bool compiles_to_give_a_binary(const description& device) { return pocl_version(device) != 0; }
+
 // Seen in PoCL 5.0 and 6.0. In 5.0 the other method does not link.
 bool miscompiles_branches(const description& device) {
   const char* method = std::getenv("POCL_WORK_GROUP_METHOD");

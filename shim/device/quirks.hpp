@@ -20,6 +20,12 @@ unsigned pocl_version(const description& device);
 /// Gets most barriers in branches right only if it does not optimise; see lanepack/backends/pocl.h.
 bool optimises_barriers_wrongly(const description& device);
 
+/// Parses the whole of clang's opencl-c.h for each program, which takes longer than most programs.
+bool parses_every_built_in(const description& device);
+
+/// Compiles each kernel once more to hand over a binary, and has a cache of its own.
+bool compiles_to_give_a_binary(const description& device);
+
 /// Gets barriers in branches wrong, and neither the header nor an option can prevent it.
 bool miscompiles_branches(const description& device);
 

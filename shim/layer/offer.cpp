@@ -20,6 +20,7 @@ offer for_a_cpu(const description& device) {
   const likeness* like = asked.like;
   offer made;
   made.transformed = true;
+  made.declares_built_ins = parses_every_built_in(device);
   made.intel = asked.intel || (like != nullptr && like->is_intel());
   made.width = asked.width != 0  ? asked.width
                : like != nullptr ? like->narrowest

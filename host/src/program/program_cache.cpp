@@ -1,5 +1,7 @@
 #include "program/program_cache.hpp"
 
+#include "device/declarations.hpp"
+#include "device/quirks.hpp"
 #include "device/sources.hpp"
 #include "program/binary.hpp"
 
@@ -33,27 +35,45 @@ program& program_cache::get(const recipe& wanted, const plan& shape) {
 handle<cl_program> program_cache::load_or_build(const recipe& wanted, const plan& shape) const {
   auto [source, options] = wanted.text(described_, shape);
   options += extra_options;
-  const bool kept = uses_disk && disk_.is_on() && !wanted.may_include_files();
+  const bool is_whole = !wanted.may_include_files();
+  const bool kept = uses_disk && disk_.is_on() && is_whole;
   const std::string key = "program " + options + "\n" + source;
+  // An empty one says only that the program has been built before.
+  const std::optional<std::string> binary = kept ? disk_.load(key) : std::nullopt;
   try {
-    if (const auto binary = kept ? disk_.load(key) : std::nullopt)
-      return build_binary(context_, device_, *binary, options);
+    if (binary && !binary->empty()) return build_binary(context_, device_, *binary, options);
   } catch (const opencl_error&) {  // The driver has changed in a way that it does not report.
   }
 
   handle<cl_program> made;
   try {
-    made = handle(build_source(loader_api(), context_, device_, source, options));
+    made = build(source, options, is_whole);
   } catch (const build_error& failure) {
     throw build_error(wanted.explain(failure.log()), failure.log());
   }
+  const bool can_wait = !binary && compiles_to_give_a_binary(described_);
   try {
-    if (kept) disk_.store(key, binary_of(made, device_));
+    if (kept) disk_.store(key, can_wait ? "" : binary_of(made, device_));
   } catch (const opencl_error&) {  // The next process builds it again.
   } catch (const std::bad_alloc&) {
     abandon(std::move(made), "clGetProgramInfo");
   }
   return made;
+}
+
+handle<cl_program> program_cache::build(const std::string& source, const std::string& options,
+                                        bool is_whole) const {
+  const auto declared =
+      is_whole && parses_every_built_in(described_) ? declarations_for(source) : std::nullopt;
+  try {
+    if (declared) {
+      return handle(build_source(loader_api(), context_, device_, *declared + source,
+                                 options + without_opencl_c_h));
+    }
+  } catch (const build_error& failure) {
+    if (!may_lack_a_declaration(failure.log())) throw;
+  }
+  return handle(build_source(loader_api(), context_, device_, source, options));
 }
 
 }  // namespace lanepack::detail

@@ -48,6 +48,9 @@ class program_cache {
 
  private:
   handle<cl_program> load_or_build(const recipe& wanted, const plan& shape) const;
+  /// `is_whole` says that the source includes no file.
+  handle<cl_program> build(const std::string& source, const std::string& options,
+                           bool is_whole) const;
 
   cl_context context_;
   cl_device_id device_;

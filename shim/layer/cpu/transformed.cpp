@@ -1,23 +1,33 @@
 #include "layer/cpu/transformed.hpp"
 
+#include "device/declarations.hpp"
+#include "layer/offer.hpp"
+
 namespace lanepack::detail::layer::cpu {
 
 build_record stand_in(cl_context context, const std::vector<cl_device_id>& devices,
                       lower::reply made, cl_program_binary_type type) {
   const bool is_done = made.ended == lower::outcome::done;
   // An object has no code for the driver, which still answers the queries of its status.
-  build_record record =
-      is_done ? build_record{from_source(context, made.source + "\n")} : refusal(context, "");
-  const char* options =
+  build_record record = is_done ? build_record{} : refusal(context, "");
+  const std::string options =
       made.flushes_subnormals ? "-cl-std=CL3.0 -cl-denorms-are-zero" : "-cl-std=CL3.0";
-  cl_program built = record.built.get();
+  const auto build = [&](const std::string& declared, const char* more) {
+    if (is_done) record.built = from_source(context, declared + made.source + "\n");
+    const cl_int status = next.clBuildProgram(record.built.get(), devices.size(), devices.data(),
+                                              (options + more).c_str(), nullptr, nullptr);
+    if (status != CL_BUILD_PROGRAM_FAILURE) check(status, "clBuildProgram");
+    return status;
+  };
+  const auto declared = is_done && offer_for(devices.front()).declares_built_ins
+                            ? declarations_for(made.source)
+                            : std::nullopt;
   const cl_int status =
-      next.clBuildProgram(built, devices.size(), devices.data(), options, nullptr, nullptr);
-  if (status != CL_BUILD_PROGRAM_FAILURE) check(status, "clBuildProgram");
+      declared && build(*declared, without_opencl_c_h) == CL_SUCCESS ? CL_SUCCESS : build("", "");
   if (is_done && status != CL_SUCCESS) {
-    made.log +=
-        "error: the driver cannot build the transformed program:\n" +
-        query_text("", next.clGetProgramBuildInfo, built, devices.front(), CL_PROGRAM_BUILD_LOG);
+    made.log += "error: the driver cannot build the transformed program:\n" +
+                query_text("", next.clGetProgramBuildInfo, record.built.get(), devices.front(),
+                           CL_PROGRAM_BUILD_LOG);
   }
 
   auto kept = std::make_shared<transformed>();

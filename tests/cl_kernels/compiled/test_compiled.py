@@ -56,6 +56,34 @@ def test_the_contract_lists_every_macro_that_the_host_defines():
     assert defined == listed - {"ALWAYS"}
 
 
+def overloads_in(header):
+    """Each function's name, canonical type and attributes, as clang reads them."""
+    extensions = ["fp64", "int64_base_atomics", "int64_extended_atomics"]
+    for space in ["global", "local"]:
+        extensions += [f"{space}_int32_base_atomics", f"{space}_int32_extended_atomics"]
+    enabled = "-cl-ext=-all" + "".join(f",+cl_khr_{name}" for name in extensions)
+    options = ["-cl-std=CL1.2", "-cl-no-stdinc", "-include", "opencl-c-base.h", "-fsyntax-only"]
+    tree = output_of("clang", "-xcl", *options, "-Xclang", enabled, "-Xclang", "-ast-dump", header)
+    found = set()
+    for node in re.split(r"\n[|`]-", tree):
+        if named := re.match(r"FunctionDecl .* (\w+) '([^']*)'", node):
+            spelt = re.sub(r"unsigned (?=char|short|int|long)", "u", named[2])
+            found.add((named[1], spelt, *sorted(set(re.findall(r"-(\w+)Attr", node)))))
+    return found
+
+
+def test_a_named_built_in_is_declared_as_in_clang_s_header(tmp_path):
+    (tmp_path / "theirs.h").write_text("#include <opencl-c.h>")
+    theirs = overloads_in(tmp_path / "theirs.h")
+    names = {overload[0] for overload in theirs}
+    left = {name for name in names if re.search("_image|async_|wait_", name)}
+    assert {output_of(WRITE_PROGRAMS, "declare", name) for name in left} == {"// none"}
+    (tmp_path / "ours.h").write_text(output_of(WRITE_PROGRAMS, "declare", " ".join(names - left)))
+    ours = overloads_in(tmp_path / "ours.h")
+    assert len(ours) > 9000
+    assert sorted(ours ^ {overload for overload in theirs if overload[0] not in left}) == []
+
+
 def test_every_algorithm_assembles_for_nvidia(tmp_path):
     output_of(WRITE_PROGRAMS, "nvidia", tmp_path)
     sources = sorted(tmp_path.glob("*.cl"))

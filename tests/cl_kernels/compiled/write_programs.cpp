@@ -2,6 +2,7 @@
 //
 //     write_programs nvidia FOLDER   writes each as NAME.cl and NAME.options, for an H100
 //     write_programs device OPTIONS  compiles the emulated ones to machine code, and runs none
+//     write_programs declare SOURCE  prints the declarations that it would get, if any
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -9,6 +10,7 @@
 #include "algorithms/record.hpp"
 #include "algorithms/reduce.hpp"
 #include "algorithms/select_pass.hpp"
+#include "device/declarations.hpp"
 #include "device/sources.hpp"
 #include "engine_state.hpp"
 #include "program/binary.hpp"
@@ -96,9 +98,12 @@ void build_for_device(const std::string& options) {
 }  // namespace lanepack::detail
 
 int main(int argc, char** argv) try {
-  if (argc != 3) throw lanepack::error("usage: write_programs nvidia FOLDER | device OPTIONS");
+  if (argc != 3)
+    throw lanepack::error("usage: write_programs nvidia FOLDER | device OPTIONS | declare SOURCE");
   if (argv[1] == std::string("nvidia")) {
     lanepack::detail::write_for_nvidia(argv[2]);
+  } else if (argv[1] == std::string("declare")) {
+    std::cout << lanepack::detail::declarations_for(argv[2]).value_or("// none");
   } else {
     lanepack::detail::build_for_device(argv[2]);
   }

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "device/quirks.hpp"
 #include "engine_state.hpp"
 #include "host/faults/exercises.hpp"
 #include "host/faults/layer.hpp"
@@ -144,13 +145,15 @@ TEST_F(failed_calls, staging_a_copy_on_several_threads) {
   });
 }
 
-TEST_F(failed_calls, a_first_call_with_a_cold_cache) {
+TEST_F(failed_calls, a_first_call_that_stores_its_program) {
   const engine shared(device);
   const random_items items(shared, size);
   // A program that cannot be stored costs the next process some time, and nothing else.
   fail_each_call(
       [&] {
         empty_the_cache();
+        if (detail::compiles_to_give_a_binary(shared.detail_state().described))
+          first_call(shared, items)();
         return first_call(shared, items);
       },
       {{"clGetProgramInfo", 5}});
@@ -159,7 +162,7 @@ TEST_F(failed_calls, a_first_call_with_a_cold_cache) {
 TEST_F(failed_calls, a_first_call_with_a_warm_cache) {
   const engine shared(device);
   const random_items items(shared, size);
-  first_call(shared, items)();
+  for (int run = 0; run < 2; ++run) first_call(shared, items)();
   // A program that cannot be loaded is built again.
   fail_each_call([&] { return first_call(shared, items); },
                  {{"clCreateProgramWithBinary", 1}, {"clBuildProgram", 1}});

@@ -39,7 +39,7 @@ TEST_F(on_device, a_call_runs_the_variant_in_the_tuning_file) {
 }
 
 TEST_F(on_device, a_stored_program_is_used_and_a_damaged_one_replaced) {
-  expect_odd_kept(with_cache());
+  for (int run = 0; run < 2; ++run) expect_odd_kept(with_cache());
   const auto largest = [&] {
     const auto files = files_in(home / "cache");
     return *std::max_element(files.begin(), files.end(),
@@ -54,6 +54,24 @@ TEST_F(on_device, a_stored_program_is_used_and_a_damaged_one_replaced) {
   resize_file(program, file_size(program) - 100);
   expect_odd_kept(with_cache());
   EXPECT_FALSE(equivalent(program, home / "link"));
+}
+
+TEST_F(on_device, a_binary_that_costs_a_compile_is_stored_at_the_second_build) {
+  const auto stored_after_a_call = [&] {
+    expect_odd_kept(with_cache());
+    std::uintmax_t bytes = 0;
+    for (const auto& file : files_in(home / "cache")) bytes += file_size(file);
+    return bytes;
+  };
+  const std::uintmax_t first = stored_after_a_call();
+  EXPECT_EQ(stored_after_a_call() > first,
+            compiles_to_give_a_binary(default_engine().detail_state().described));
+}
+
+TEST_F(on_device, a_built_in_whose_name_is_pasted_together_is_found) {
+  const char* source =
+      "#define JOIN(a, b) a##b\nint odd(int x) { return JOIN(mul, 24)(x, 3) & 1; }";
+  expect_odd_kept(default_engine(), expression("odd(x)").with_source(source));
 }
 
 TEST_F(on_device, a_program_that_includes_a_file_is_not_stored) {
