@@ -10,12 +10,28 @@ endif()
 
 add_library(test_system STATIC support/system/${LANEPACK_SYSTEM}.cpp)
 target_include_directories(test_system PRIVATE .)
-target_link_libraries(test_system PRIVATE lanepack_internal)
+target_link_libraries(test_system PRIVATE lanepack_internal GTest::gtest)
+
+# Every test starts with these headers, so those with the same options share one reading of them.
+set(test_options $<$<CONFIG:Release>:-O1> $<$<BOOL:${native_linux}>:-fPIC>)
+target_compile_options(test_system PRIVATE ${test_options})
+if(native_linux AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set(shares_headers ON)
+  target_precompile_headers(test_system PRIVATE <gtest/gtest.h> <lanepack/lanepack.hpp> <filesystem>
+                                                <future> <random>)
+endif()
+
+function(lanepack_compile_as_test name)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_options(${name} PRIVATE ${test_options})
+  if(shares_headers)
+    target_precompile_headers(${name} REUSE_FROM test_system)
+  endif()
+endfunction()
 
 function(lanepack_add_gtest_program name)
   add_executable(${name} ${ARGN})
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  lanepack_compile_as_test(${name})
   target_link_libraries(${name} PRIVATE test_system lanepack_internal GTest::gtest_main)
 endfunction()
 
@@ -27,7 +43,7 @@ function(lanepack_add_gtest name)
 endfunction()
 
 add_library(test_support STATIC support/device_array.cpp support/trials.cpp)
-target_include_directories(test_support PRIVATE .)
+lanepack_compile_as_test(test_support)
 target_link_libraries(test_support PRIVATE lanepack_internal GTest::gtest)
 lanepack_embed(test_support test_sources ${CMAKE_CURRENT_SOURCE_DIR}/cl_kernels/sources *.cl)
 

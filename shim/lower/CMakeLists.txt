@@ -39,6 +39,8 @@ target_compile_definitions(lanepack_lower PRIVATE LANEPACK_CLANG="${llvm_bin}/cl
                            LANEPACK_CLANG_INCLUDE="${clang_resources}/include")
 target_link_libraries(lanepack_lower PRIVATE lanepack_shim_api OpenCL::OpenCL ${llvm_library}
                                              nlohmann_json::nlohmann_json)
+# It runs in LLVM's library, and compiles twice as fast so.
+target_compile_options(lanepack_lower PRIVATE $<$<CONFIG:Release>:-O1>)
 lanepack_embed(lanepack_lower lower_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels *.h)
 # LLVM's headers take longer to read than any of these files takes to compile.
 set_target_properties(lanepack_lower PROPERTIES OUTPUT_NAME lanepack-lower UNITY_BUILD ON

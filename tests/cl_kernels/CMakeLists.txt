@@ -13,6 +13,7 @@ endif()
 
 add_executable(write_programs compiled/write_programs.cpp)
 target_link_libraries(write_programs PRIVATE lanepack_internal)
+target_compile_options(write_programs PRIVATE -O0)
 add_test(NAME compiled COMMAND ${LANEPACK_PYTHON} -B -m pytest -q -rs -p no:cacheprovider
                                ${CMAKE_CURRENT_SOURCE_DIR}/compiled)
 set_tests_properties(compiled PROPERTIES LABELS once

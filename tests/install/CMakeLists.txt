@@ -6,7 +6,8 @@ set_tests_properties(install PROPERTIES ENVIRONMENT
 add_test(NAME fetch_content COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fetched.sh)
 set_tests_properties(fetch_content PROPERTIES ENVIRONMENT "CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 
-add_test(NAME python COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python.sh ${LANEPACK_PYTHON})
+add_test(NAME python COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python.sh ${LANEPACK_PYTHON}
+                             ${PROJECT_BINARY_DIR})
 set_tests_properties(python PROPERTIES SKIP_RETURN_CODE 77 COST 1000  # The longest starts first.
                      ENVIRONMENT LANEPACK_LACKING_LAYER=$<TARGET_FILE:lacking_layer>)
 

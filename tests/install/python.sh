@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# python.sh PYTHON: installs the Python package into a new environment, and tests it there.
+# python.sh PYTHON BUILD: installs the Python package into a new environment, and tests it there.
 # shellcheck source=tests/install/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -16,8 +16,12 @@ if ! "${pip[@]}" download --no-deps --retries 1 nanobind; then
 fi
 
 snapshot
-# This build type sets no flags, so nothing is optimised.
-export CMAKE_ARGS=${unity[*]} SKBUILD_CMAKE_BUILD_TYPE=Plain
+export SKBUILD_CMAKE_BUILD_TYPE=Plain # It sets no flags, so nothing is optimised.
+if [[ ${LANEPACK_TEST_SCOPE-} == full ]]; then
+  export CMAKE_ARGS=${unity[*]}
+else
+  export CMAKE_CXX_COMPILER_LAUNCHER="$1;-IS;$here/reuse_objects.py;$2"
+fi
 "${pip[@]}" wheel --no-deps "git+file://$work/repository"
 wheel=$(echo lanepack-*.whl)
 extra="test"

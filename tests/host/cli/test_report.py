@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from cli_support import large, run
 
-pytestmark = [pytest.mark.once, large]
+pytestmark = [pytest.mark.once, pytest.mark.timed, large]
 
 
 def test_the_page_has_a_plot_and_a_row_that_a_tuning_file_takes(tmp_path, monkeypatch):

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from cli_support import COMMAND, WINDOWS, large, posix, run
 
+pytestmark = pytest.mark.timed
+
 FILE = Path("config/lanepack/tuning.json")
 
 

@@ -1,5 +1,5 @@
 add_library(exercises STATIC exercises.cpp)
-target_include_directories(exercises PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+lanepack_compile_as_test(exercises)
 target_link_libraries(exercises PRIVATE lanepack_internal GTest::gtest)
 
 lanepack_add_gtest(stress_test stress_test.cpp)

@@ -10,6 +10,7 @@ ITEMS = np.arange(10, dtype="i4")
 SQUARES = lp.Generated("i * i", 10, "i4")
 
 
+@pytest.mark.optimised
 def test_a_count_over_more_items_than_a_buffer_holds():
     assert lp.count_if(lp.Generated("i", 2**33, np.uint64), "x % 4 != 0") == 3 * 2**31
 

@@ -84,6 +84,7 @@ def test_python_floats_where_fp64_is_lacking_and_subnormals_are_flushed():
     assert lines == [*["5"] * 7, "[7 8 9]", "[8. 9.]", "[3.]", "True"]
 
 
+@pytest.mark.optimised
 def test_traced_doubles_where_fp64_is_lacking():
     if "LANEPACK_LACKING_LAYER" not in os.environ:
         pytest.skip("LANEPACK_LACKING_LAYER is not set; CTest sets it")

@@ -15,7 +15,10 @@ from random_functions import (
     records,
 )
 
-pytestmark = pytest.mark.skipif(np.__version__ < "2", reason="the reference is NumPy 2")
+pytestmark = [
+    pytest.mark.optimised,
+    pytest.mark.skipif(np.__version__ < "2", reason="the reference is NumPy 2"),
+]
 
 ROWS = records(0)
 # OpenCL allows pow 16 units in the last place, and NumPy has an error of its own.

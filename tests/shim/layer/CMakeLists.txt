@@ -2,8 +2,7 @@
 add_executable(layer_test intel_test.cpp operations_test.cpp programs_test.cpp
                reconverge_test.cpp
                "$<FILTER:$<TARGET_OBJECTS:lanepack_layer>,INCLUDE,/(flow|reconverge|layer_kernels)\\.cpp>")
-target_include_directories(layer_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_compile_options(layer_test PRIVATE -O1)
+lanepack_compile_as_test(layer_test)
 target_link_libraries(layer_test PRIVATE lanepack_internal GTest::gtest_main layer_test_kernels)
 add_library(layer_test_kernels STATIC)
 lanepack_embed(layer_test_kernels layer_test_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels *.cl *.h *.ptx)

@@ -8,6 +8,8 @@ from layer_support import COMMAND, DEVICE
 
 KERNELS = Path(__file__).with_name("kernels")
 FULL = os.environ.get("LANEPACK_TEST_SCOPE") == "full"
+# For many kernels on small inputs, where PoCL's optimiser would take most of the time.
+UNOPTIMISED = {} if FULL else {"POCL_EXTRA_BUILD_FLAGS": "-cl-opt-disable"}
 
 on_pocl = pytest.mark.skipif("PoCL" not in DEVICE["version"], reason="only PoCL is transformed")
 

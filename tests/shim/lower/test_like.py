@@ -4,7 +4,7 @@ import json
 
 import pytest
 from layer_support import COMMAND, assert_passed, output_of, run
-from lower_support import FULL, built, on_pocl, program
+from lower_support import FULL, UNOPTIMISED, built, on_pocl, program
 
 pytestmark = on_pocl
 
@@ -45,7 +45,7 @@ def test_a_double_does_not_build_where_the_gpu_has_none():
 
 @pytest.mark.parametrize("target", ["tgllp", "gfx906"] + (["skl", "dg2", "lnl"] if FULL else []))
 def test_lanepack_check(target):
-    assert "khr_ballot" in output_of(like(target, COMMAND, "check", "--quick"))
+    assert "khr_ballot" in output_of(like(target, COMMAND, "check", "--quick", **UNOPTIMISED))
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,9 @@ def test_lanepack_check(target):
 )
 def test_the_algorithms(name):
     sample = {} if FULL else {"LANEPACK_TEST_THIRD": "none", "GTEST_FILTER": "-*256_bytes*"}
-    assert_passed(like("tgllp", program(f"{name}_test"), **sample))
+    has_long_inputs = name == "cases"
+    options = {} if has_long_inputs else UNOPTIMISED
+    assert_passed(like("tgllp", program(f"{name}_test"), **sample, **options))
 
 
 @pytest.mark.parametrize(
@@ -74,7 +76,8 @@ def test_the_algorithms(name):
 )
 def test_opencv_takes_its_subgroup_kernels(tmp_path, name, kernels):
     command = built(program(f"opencv_{name}"), "OpenCV")
-    done = like("skl", command, OPENCV_OPENCL_CACHE_DIR=tmp_path, OPENCV_OPENCL_DEVICE=":GPU:")
+    settings = {"OPENCV_OPENCL_CACHE_DIR": tmp_path, "OPENCV_OPENCL_DEVICE": ":GPU:"}
+    done = like("skl", command, **settings, **UNOPTIMISED)
     print(output_of(done))
     # OpenCV falls back in silence. Its cache shows which kernels it took.
     cached = b"".join(file.read_bytes() for file in tmp_path.rglob("*.bin"))

@@ -13,7 +13,7 @@ from layer_support import (
     output_of,
     run,
 )
-from lower_support import FULL, on_pocl, program
+from lower_support import FULL, UNOPTIMISED, on_pocl, program
 
 pytestmark = on_pocl
 
@@ -22,7 +22,8 @@ MORE = ["--width 16", "--width 32"] if FULL else []
 
 @pytest.mark.parametrize("options", ["--intel", "--width 64 --check", *MORE])
 def test_standard_api(options):
-    assert_passed(run(*options.split(), "--", program("layer_test"), POCL_DEVICES="pthread basic"))
+    settings = {"POCL_DEVICES": "pthread basic"} | ({} if options == "--intel" else UNOPTIMISED)
+    assert_passed(run(*options.split(), "--", program("layer_test"), **settings))
 
 
 @pytest.mark.parametrize("options", ["--like tgllp --width 16", "--width 64 --check", *MORE])
@@ -39,7 +40,7 @@ def test_arithmetic_is_the_drivers():
 
 def test_generated_kernels_in_divergent_flow():
     only = "--gtest_filter=divergent*"
-    assert_passed(run("--intel", "--check", "--", program("generated_test"), only))
+    assert_passed(run("--intel", "--check", "--", program("generated_test"), only, **UNOPTIMISED))
 
 
 def test_a_refused_program_without_subgroups_goes_to_the_driver_unless_it_is_checked():
