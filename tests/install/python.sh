@@ -27,9 +27,14 @@ wheel=$(echo lanepack-*.whl)
 extra="test"
 [[ ${LANEPACK_TEST_SCOPE-} != full ]] || extra=test-large
 "${pip[@]}" install --no-compile "${wheel}[$extra]"
-"${pytest[@]}" "$tests"
+if [[ ${LANEPACK_TEST_SCOPE-} != full ]]; then
+  # The algorithms' own tests have the same kernels optimised. PoCL reads this once in a process.
+  POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable "${pytest[@]}" -m 'not optimised' "$tests"
+  "${pytest[@]}" -m optimised "$tests"
+  exit 0
+fi
 
-[[ ${LANEPACK_TEST_SCOPE-} == full ]] || exit 0
+"${pytest[@]}" "$tests"
 for origin in "$here/../.." "git+file://$work/repository"; do
   "${pip[@]}" install --force-reinstall --no-deps "$origin"
   "${pytest[@]}" "$tests/test_package.py"

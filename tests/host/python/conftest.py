@@ -9,14 +9,12 @@ import pytest
 
 pytest.register_assert_rewrite("python_support")
 
-FULL = os.environ.get("LANEPACK_TEST_SCOPE") == "full"
-
 hypothesis.settings.register_profile(
     "seeded",
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=200 if FULL else 25,
+    max_examples=200 if os.environ.get("LANEPACK_TEST_SCOPE") == "full" else 25,
     suppress_health_check=[hypothesis.HealthCheck.too_slow],
 )
 hypothesis.settings.load_profile("seeded")
@@ -24,16 +22,7 @@ hypothesis.settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("filterwarnings", "error::lanepack.ExpressionWarning")
-    config.addinivalue_line(
-        "markers", "optimised: tests arithmetic that the package writes, or is long"
-    )
-
-
-@pytest.fixture(autouse=True)
-def spare_pocl_s_optimiser(request, monkeypatch):
-    """The algorithms' own tests have the same kernels optimised."""
-    if not FULL and not request.node.get_closest_marker("optimised"):
-        monkeypatch.setenv("POCL_EXTRA_BUILD_FLAGS", "-cl-opt-disable")
+    config.addinivalue_line("markers", "optimised: long, or about arithmetic that tracing writes")
 
 
 @pytest.fixture(scope="session")
