@@ -18,6 +18,8 @@ from . import _core
 LEAST = _core.huge_page * 3 // 4
 """Fewer bytes are NumPy's to allocate."""
 _MOST_SPARE = 1 << 30
+# Linux's numbers. `mmap` lacks the names where Python was built for an older one, as conda's is.
+_MADV_FREE, _MADV_HUGEPAGE = 8, 14
 
 # A finalizer may run in the middle of any code, so no lock guards it: each change is one step.
 _spare: list[mmap.mmap] = []
@@ -34,7 +36,7 @@ def _claim(block: mmap.mmap) -> bool:
 def _give_back(block: mmap.mmap) -> None:
     if sys.platform == "linux":
         with contextlib.suppress(OSError):
-            block.madvise(mmap.MADV_FREE)  # The system may take the pages whenever it needs them.
+            block.madvise(_MADV_FREE)  # The system may take the pages whenever it needs them.
             _spare.append(block)
     while sum(map(len, held := _spare[:])) > _MOST_SPARE:
         _claim(held[0])
@@ -49,7 +51,7 @@ def _block_of(size: int) -> mmap.mmap:
         return mmap.mmap(-1, size)
     block = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
     with contextlib.suppress(OSError):
-        block.madvise(mmap.MADV_HUGEPAGE)
+        block.madvise(_MADV_HUGEPAGE)
     return block
 
 

@@ -1,5 +1,6 @@
 """What only large or much-chunked tables reach: whole words of bits, and memory that is reused."""
 
+import mmap
 import sys
 
 import lanepack as lp
@@ -76,6 +77,17 @@ def test_memory_is_used_again_only_when_no_view_is_left(monkeypatch):
     del view
     assert _blocks.empty(4000).ctypes.data == address
     assert all(each.to_pylist() == list(range(301, 999)) for each in others)
+
+
+@on_linux
+def test_memory_is_used_again_by_a_python_built_for_an_older_linux(monkeypatch):
+    for name in ["MADV_FREE", "MADV_HUGEPAGE"]:
+        assert getattr(mmap, name, None) in (None, getattr(_blocks, f"_{name}"))
+        monkeypatch.delattr(mmap, name, raising=False)
+    lp.release()
+    address = _blocks.empty(100).ctypes.data
+    assert len(_blocks._spare) == 1
+    assert _blocks.empty(100).ctypes.data == address
 
 
 @on_linux
