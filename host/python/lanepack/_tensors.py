@@ -24,7 +24,7 @@ _HOST_MEMORY = (1, 3, 11)
 
 @functools.cache
 def _exports_tensors(kind: Any) -> bool:
-    is_other = issubclass(kind, np.ndarray) or hasattr(kind, "__arrow_c_array__")
+    is_other = issubclass(kind, np.ndarray | np.generic) or hasattr(kind, "__arrow_c_array__")
     return hasattr(kind, "__dlpack__") and not is_other and not hasattr(kind, "__arrow_c_stream__")
 
 

@@ -85,3 +85,16 @@ def test_every_array_of_a_result_is_a_tensor():
     columns = lp.copy_columns_if([ITEMS, Tensor(ITEMS)], ITEMS > 7)
     assert [type(each) for each in columns] == [np.ndarray, Tensor]
     assert lp.filter({"n": Tensor(ITEMS)}, lambda r: r.n > 8)["n"].array.tolist() == [9]
+
+
+def test_a_numpy_scalar_is_no_tensor():
+    """From NumPy 2.6 on they have DLPack's methods, which refuse dates."""
+
+    class Scalar(np.float32):
+        def __dlpack__(self, **_):
+            raise BufferError
+
+        def __dlpack_device__(self):
+            return 1, 0
+
+    assert_same(lp.copy_if(ITEMS, lambda x: x > Scalar(7)), ITEMS[8:])
