@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import functools
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -93,7 +94,9 @@ def _fields(chunks: Sequence[Chunk], rows: Selection) -> Iterator[_Contents]:
         yield [*tags[k : k + 1]], [field[k] for field in fields]
 
 
-def _of_one_width(chunks: Sequence[Chunk], rows: Selection) -> Iterator[_Contents]:
+def _of_one_width(
+    chunks: Sequence[Chunk], rows: Selection, meanwhile: Callable[[], object]
+) -> Iterator[_Contents]:
     width = _width(chunks[0])
     items = [
         chunk.buffer(1, np.uint8, chunk.first * width, chunk.size * width).reshape(
@@ -101,18 +104,24 @@ def _of_one_width(chunks: Sequence[Chunk], rows: Selection) -> Iterator[_Content
         )
         for chunk in chunks
     ]
-    for chunk, moved in zip(chunks, rows.move_chunks(items), strict=True):
+    for chunk, moved in zip(chunks, rows.move_chunks(items, meanwhile), strict=True):
         yield [moved, *chunk.data.buffers[2:]], []
 
 
-def _with_bitmap(chunk: Chunk, kept: Bits, contents: _Contents) -> _core.ArrowData:
+def _kept_bitmap(chunk: Chunk, rows: Selection) -> Bits | None:
+    bitmap = chunk.bitmap()
+    return rows.bits.pack(bitmap) if bitmap else None
+
+
+def _with_bitmap(
+    chunk: Chunk, kept: Bits, valid: Bits | None, contents: _Contents
+) -> _core.ArrowData:
     buffers, children = contents
     nulls = kept.count if chunk.code == "n" else 0
-    if bitmap := chunk.bitmap():
-        valid = kept.pack(bitmap)
+    if valid is not None:
         nulls = kept.count - valid.count
     if chunk.code not in WITHOUT_BITMAP:
-        buffers.insert(0, valid.words if nulls else 0)
+        buffers.insert(0, valid.words if valid is not None and nulls else 0)
     addresses = [each if isinstance(each, int) else each.ctypes.data for each in buffers]
     owner = buffers, chunk.data if chunk.code in VIEWS else None
     return _core.ArrowData(kept.count, nulls, addresses, children, chunk.data.dictionary, owner)
@@ -123,10 +132,13 @@ def selected(chunks: Sequence[Chunk], rows: Selection) -> list[_core.ArrowData]:
     if not chunks:
         return []
     code, parts = chunks[0].code, rows.parts(tuple(chunk.size for chunk in chunks))
+    # The host packs them while the device moves the items, where it can.
+    bitmaps = functools.cache(lambda: list(map(_kept_bitmap, chunks, parts)))
     if code in ("+s", "+us"):
         contents = _fields(chunks, rows)
     elif code in ("n", "b", *OFFSETS) or code.startswith("+"):
         contents = map(_one_chunk, chunks, parts)
     else:
-        contents = _of_one_width(chunks, rows)
-    return list(map(_with_bitmap, chunks, (part.bits for part in parts), contents))
+        contents = _of_one_width(chunks, rows, bitmaps)
+    moved = list(contents)
+    return list(map(_with_bitmap, chunks, (part.bits for part in parts), bitmaps(), moved))

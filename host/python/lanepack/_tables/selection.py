@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -67,8 +67,10 @@ class Selection:
         """The kept rows, which lie along the first axis."""
         return self.move_chunks([array])[0]
 
-    def move_chunks(self, chunks: Sequence[NDArray[Any]]) -> list[NDArray[Any]]:
-        """The kept rows of each chunk of one column."""
+    def move_chunks(
+        self, chunks: Sequence[NDArray[Any]], meanwhile: Callable[[], object] = lambda: None
+    ) -> list[NDArray[Any]]:
+        """The kept rows of each chunk of one column. `meanwhile` comes before each wait."""
         dtype, row = chunks[0].dtype, chunks[0].shape[1:]
         parts, row_bytes = self.parts(tuple(map(len, chunks))), math.prod(row) * dtype.itemsize
         edges = [0, *itertools.accumulate(map(len, chunks))]
@@ -77,7 +79,7 @@ class Selection:
         moved: dict[int, NDArray[Any]] = {}
         for group in in_calls(edges):
             if some := [wanted[rows.start] for rows in group if rows.start in wanted]:
-                made = self._move_bytes([(chunks[k], parts[k]) for k in some], row_bytes)
+                made = self._move_bytes([(chunks[k], parts[k]) for k in some], row_bytes, meanwhile)
                 moved.update(zip(some, (each.view(dtype) for each in made), strict=True))
         return [
             moved[k].reshape(-1, *row) if k in moved else np.empty((part.bits.count, *row), dtype)
@@ -85,7 +87,10 @@ class Selection:
         ]
 
     def _move_bytes(
-        self, chunks: Sequence[tuple[NDArray[Any], Selection]], row_bytes: int
+        self,
+        chunks: Sequence[tuple[NDArray[Any], Selection]],
+        row_bytes: int,
+        meanwhile: Callable[[], object],
     ) -> list[NDArray[np.uint8]]:
         # As words, all types of one size share a program.
         word = np.dtype(f"u{math.gcd(row_bytes, 8)}")
@@ -100,6 +105,7 @@ class Selection:
                     call.run(_core.copy_if, words, out, part._filter(call))
                 else:
                     call.run(_core.copy_rows_if, words, out, row, part._filter(call))
+            meanwhile()
             made = room.take(edges[-1])
         return [made[first:end].view(_BYTE) for first, end in itertools.pairwise(edges)]
 
