@@ -2,9 +2,10 @@
 
 import random
 
+import lanepack as lp
 import numpy as np
 import pytest
-from python_support import FULL, sample
+from python_support import FULL, assert_same, sample
 from random_functions import (
     BINARY,
     TERNARY,
@@ -82,3 +83,18 @@ def test_transcendental_functions_are_within_opencl_s_error():
     calls += [f"np.{name}({{0}}, {{1}})" for name in ("power", "hypot", "arctan2")]
     texts = [call.format(f"r['{f}']", f"r['{f}_']") for call in calls for f in ("f2", "f4", "f8")]
     assert not faults_in([*some(texts, 30), "np.log(r['i2'])", "abs(r['c8'])"], ROWS, ULPS)
+
+
+def test_a_long_function_takes_and_gives_members_at_odd_offsets():
+    rows = np.zeros(300, [("tag", "i1"), ("short", "i2"), ("share", "f4")])
+    rows["tag"], rows["short"], rows["share"] = np.arange(-150, 150), np.arange(300) * -99, 0.3
+
+    def long(r):
+        mixed = r["short"]
+        for _ in range(80):
+            mixed = mixed * r["tag"] + r["short"]
+        return r["tag"], mixed, r["share"]
+
+    found = lp.transform_if(rows, long, "1")
+    for name, wanted in zip(found.dtype.names, long(rows), strict=True):
+        assert_same(found[name], wanted)

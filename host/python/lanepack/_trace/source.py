@@ -36,13 +36,22 @@ def _computed_in(dtype: DType, without_fp64: bool) -> DType:
     return FLOAT if is_narrow_float(dtype) else dtype
 
 
+def _is_struct(dtype: DType) -> bool:
+    return bool(dtype.names) or dtype.kind in "cmM"
+
+
+def _declared(parameters: dict[str, str]) -> str:
+    return ", ".join(f"{kind} {name}" for name, kind in parameters.items()) or "void"
+
+
 class Source:
     """`results` has the path of each member of a `stored` item, and its value."""
 
     def __init__(self, types: Types, results: Sequence[tuple[str, Node]], stored: DType) -> None:
         self._types = types
         self._soft = not types.has_fp64
-        self._parameters: list[str] = []
+        self._parameters: dict[str, str] = {}
+        self._structs: set[str] = set()
         self._arguments: list[str] = []
         self._lines: list[str] = []
         self._files: set[str] = set()
@@ -66,15 +75,34 @@ class Source:
             self._lines += (self._store(path, node.dtype, names[node]) for path, node in results)
             self._lines.append("return made;")
 
-        body = f"({', '.join(self._parameters) or 'void'}) {{\n" + "\n".join(self._lines) + "\n}"
+        body = f"({_declared(self._parameters)}) {{\n" + "\n".join(self._lines) + "\n}"
         # A program may have several.
         name = "traced_" + hashlib.blake2b((returned + body).encode(), digest_size=8).hexdigest()
-        is_long = len(self._lines) > _MOST_INLINED
-        kind = "static __attribute__((noinline))" if is_long else "LPK_INLINE"
-        self.sources = [*map(_file, sorted(self._files)), f"{kind} {returned} {name}{body}"]
+        self.sources = [*map(_file, sorted(self._files)), f"LPK_INLINE {returned} {name}{body}"]
+        if len(self._lines) > _MOST_INLINED:
+            self.sources.append(self._one_copy(returned, name))
+            name += "_called"
         self.text = f"{name}({', '.join(self._arguments)})"
         if self._is_soft(stored):
             self.text = f"as_double({self.text})"
+
+    def _one_copy(self, returned: str, name: str) -> str:
+        """Defines NAME_called, which is NAME through a call that is not inlined.
+
+        Structs cross that by address, since NVIDIA's compiler garbles packed ones by value.
+        """
+
+        def each(mark: str) -> list[str]:
+            return [mark * (given in self._structs) + given for given in self._parameters]
+
+        apart = dict(zip(each("*"), self._parameters.values(), strict=True))
+        return (
+            f"static __attribute__((noinline)) void {name}_apart"
+            f"({_declared({'*made': returned, **apart})}) {{\n"
+            f"*made = {name}({', '.join(apart)});\n}}\n"
+            f"LPK_INLINE {returned} {name}_called({_declared(self._parameters)}) {{\n"
+            f"{returned} made;\n{name}_apart({', '.join(['&made', *each('&')])});\nreturn made;\n}}"
+        )
 
     def _is_soft(self, dtype: DType) -> bool:
         return self._soft and dtype == DOUBLE
@@ -87,11 +115,10 @@ class Source:
 
     def _seen(self, dtype: DType) -> str:
         """The type of an expression's variable, or of its value."""
-        is_struct = dtype.names or dtype.kind in "cmM"
-        return self._types.of(dtype).name() if is_struct else scalar_name(self._held(dtype))
+        return self._types.of(dtype).name() if _is_struct(dtype) else scalar_name(self._held(dtype))
 
     def _pass(self, declared: str, name: str, argument: str) -> str:
-        self._parameters.append(f"{declared} {name}")
+        self._parameters[name] = declared
         self._arguments.append(argument)
         return name
 
@@ -100,6 +127,8 @@ class Source:
         dtype = node.dtype
         if node.op == "variable":
             argument = f"as_ulong({node.detail})" if self._is_soft(dtype) else node.detail
+            if _is_struct(dtype):
+                self._structs.add(name)
             return self._pass(self._seen(dtype), name, argument)
         if node.op == "table":
             viewed = np.dtype(np.uint16) if is_narrow_float(dtype) else self._held(dtype)
