@@ -46,6 +46,7 @@ CHOSEN = [
     "r['b'] ** 2",
     "r['i2'] ** (r['u1'] % 19)",
     "r['u8'] ** 3",
+    *(f"np.where(abs(r['i{n}']) < 100, abs(r['i{n}']), 1).astype('i8')" for n in (1, 2, 4, 8)),
     "r['i1'] // 4 + r['i8'] % 8",
     "r['f8'].astype('f2')",
     "r['i8'].astype('f4')",

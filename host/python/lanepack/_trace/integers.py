@@ -56,7 +56,10 @@ def _power(a: Node, exponent: Node) -> Node:
 
 
 def _absolute(a: Node) -> Node:
-    return select(a < 0, -a, a) if a.dtype.kind == "i" else a
+    """Not by `a < 0`: NVIDIA's compiler then sees abs, and lets the least short become positive."""
+    if a.dtype.kind != "i":
+        return a
+    return select(a.viewed(f"u{a.dtype.itemsize}") > 1 << 8 * a.dtype.itemsize - 1, -a, a)
 
 
 def _sign(a: Node) -> Node:
