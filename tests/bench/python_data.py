@@ -119,6 +119,7 @@ def card(_):
             with_torch,
             lambda a, b: np.array_equal(a.get(), b.cpu().numpy()),
             rounds=101,
+            untimed=3,
         )
 
 

@@ -26,12 +26,15 @@ def close_sums(ours, theirs):
     return math.isclose(ours, theirs, rel_tol=1e-4)
 
 
-def compare(task, name, ours, theirs, agree=same_items, rounds=7):
+def compare(task, name, ours, theirs, agree=same_items, rounds=7, untimed=0):
+    """Each turn starts with `untimed` calls, which pay for switching a GPU between drivers."""
     if not agree(ours(), theirs()):
         raise SystemExit(f"{task}: lanepack and {name} disagree")
     times = {ours: [], theirs: []}
     for _ in range(rounds):
         for contender, taken in times.items():
+            for _ in range(untimed):
+                contender()
             start = time.perf_counter()
             contender()
             taken.append(1000 * (time.perf_counter() - start))
