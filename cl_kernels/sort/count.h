@@ -1,8 +1,8 @@
-// The two kernels before a radix sort's passes, which find where each bin of each digit starts.
-// Their launch has all the items.
+// The read before a radix sort's passes, which counts each bin of each digit. Its launch has all
+// the items.
 #pragma once
 
-#include "sort/job.h"
+#include "sort/plan.h"
 
 // Two digits' counters share a word, as halves. NVIDIA's local memory then has room for copies of
 // each, which keep a subgroup's lanes on different banks.
@@ -35,7 +35,20 @@ LPK_INLINE void lpk_count_batch(const lpk_radix_job* job, local uint* copy, ulon
   LPK_UNROLL for (uint k = 0; k < LPK_AT_ONCE; ++k) lpk_count_digits_of(copy, ordinals[k]);
 }
 
-// Each work-group writes a row of `counts`. They also clear the posts.
+// Adds to `bin`, and to the same bin of the next digit.
+LPK_INLINE void lpk_add_to_counts(const lpk_radix_job* job, uint bin, uint2 more) {
+  global uint* low = job->counts + bin;
+  global uint* high = low + LPK_DIGITS * LPK_BINS;
+  if (job->launch.whole >> 32 == 0) {  // Nothing carries, so no lane need wait for an answer.
+    atomic_add(low, more.x);
+    atomic_add(low + LPK_BINS, more.y);
+    return;
+  }
+  if (atomic_add(low, more.x) > ~more.x) atomic_inc(high);
+  if (atomic_add(low + LPK_BINS, more.y) > ~more.y) atomic_inc(high + LPK_BINS);
+}
+
+// It also clears the posts. Where there is a fence, the last work-group to finish makes the plan.
 LPK_KERNEL void lpk_count_digits(LPK_PARAMETERS(radix)) {
   local uint counters[LPK_PAIRS * LPK_BINS * LPK_COPIES];
   LPK_JOB(radix, job);
@@ -43,8 +56,7 @@ LPK_KERNEL void lpk_count_digits(LPK_PARAMETERS(radix)) {
   LPK_STRIDED for (size_t k = get_global_id(0); k < job.post_count; k += get_global_size(0))
       job.posts[k] = 0;
 
-  global uint* row = job.counts + get_group_id(0) * LPK_DIGITS * LPK_BINS;
-  const ulong step = (ulong)job.count_rows * LPK_BATCH;
+  const ulong step = (ulong)get_num_groups(0) * LPK_BATCH;
   ulong first = get_group_id(0) * LPK_BATCH;
   do {
     LPK_STRIDED for (uint k = place; k < LPK_PAIRS * LPK_BINS * LPK_COPIES; k += LPK_WORK_GROUP)
@@ -56,42 +68,26 @@ LPK_KERNEL void lpk_count_digits(LPK_PARAMETERS(radix)) {
     barrier(CLK_LOCAL_MEM_FENCE);  // Everything is counted before the counters are read.
 
     LPK_STRIDED for (uint k = place; k < LPK_PAIRS * LPK_BINS; k += LPK_WORK_GROUP) {
-      global uint* low = row + k / LPK_BINS * LPK_BINS + k;
-      uint2 sums = first < step ? (uint2)0 : (uint2)(low[0], low[LPK_BINS]);
+      uint2 sums = 0;
       for (uint copy = 0; copy < LPK_COPIES; ++copy) {
         const uint both = counters[k * LPK_COPIES + (place / 2 + copy) % LPK_COPIES];
         sums += (uint2)(both & 0xffff, both >> 16);
       }
-      low[0] = sums.x;
-      low[LPK_BINS] = sums.y;
+      lpk_add_to_counts(&job, k / LPK_BINS * LPK_BINS + k, sums);
     }
     barrier(CLK_LOCAL_MEM_FENCE);  // They are read before they are cleared again.
     first += LPK_BATCHES * step;
   } while (first < job.launch.whole);
-}
 
-// A work-group for each digit.
-LPK_KERNEL void lpk_find_starts(LPK_PARAMETERS(radix)) {
-  local ulong totals[LPK_BINS];
-  LPK_JOB(radix, job);
-  const uint digit = get_group_id(0);
-  LPK_STRIDED for (uint bin = get_local_id(0); bin < LPK_BINS; bin += LPK_WORK_GROUP) {
-    global const uint* column = job.counts + digit * LPK_BINS + bin;
-    ulong total = 0;
-    LPK_STRIDED _Pragma("unroll 8") for (size_t row = 0; row < job.count_rows; ++row) total +=
-        column[row * LPK_DIGITS * LPK_BINS];
-    totals[bin] = total;
+#if LPK_PTX_SM
+  if (place == 0) {
+    lpk_fence();
+    counters[0] = lpk_draw_ticket(&job.launch, get_num_groups(0));
+    lpk_fence();
   }
-  barrier(CLK_LOCAL_MEM_FENCE);  // Every total is written before any is read.
-
-  LPK_STRIDED for (uint bin = get_local_id(0); bin < LPK_BINS; bin += LPK_WORK_GROUP) {
-    ulong start = 0;
-    bool varies = totals[bin] != job.launch.whole;
-    for (uint earlier = 0; earlier < bin; ++earlier) {
-      start += totals[earlier];
-      varies &= totals[earlier] != job.launch.whole;
-    }
-    job.starts[digit * LPK_BINS + bin] = start;
-    if (bin == LPK_BINS - 1) lpk_digits_that_vary(&job)[digit] = varies;
-  }
+  barrier(CLK_LOCAL_MEM_FENCE);  // The ticket is written before anyone reads it.
+  LP_SUBGROUP(sg);
+  local ulong fullest[LPK_DIGITS];
+  if (counters[0] == get_num_groups(0) - 1) lpk_make_plan(sg, &job, fullest);
+#endif
 }

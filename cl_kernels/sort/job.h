@@ -12,17 +12,14 @@ typedef lpk_radix_job lpk_chain;
 // At least two, so that there is an even number of passes to be had.
 #define LPK_DIGITS (sizeof(lpk_measure) < 2 ? 2 : (uint)sizeof(lpk_measure))
 
-// A byte for each digit, which is 1 unless all items have it the same.
-LPK_INLINE global uchar* lpk_digits_that_vary(const lpk_radix_job* job) {
-  return (global uchar*)(job->starts + LPK_DIGITS * LPK_BINS);
-}
+// What sort/plan.h decides. Each mask has a bit for each digit.
+typedef struct __attribute__((aligned(16))) {
+  uint live;   // The passes that run.
+  uint turns;  // As in columns.h. One more than those, if pieces.cl is to read the spare copy.
+  uint left;   // The digits that vary and are left to pieces.cl. They are below the others.
+  uint split;  // The bits of an ordinal from this one up are its bucket; 0 if none is left.
+} lpk_plan;
 
-// A bit for each pass that runs: those whose digits vary, and as few others as end in the output.
-LPK_INLINE uint lpk_live_passes(const lpk_radix_job* job) {
-  uint live = 0;
-  LPK_UNROLL for (uint digit = 0; digit < LPK_DIGITS; ++digit) {
-    live |= (uint)lpk_digits_that_vary(job)[digit] << digit;
-  }
-  live += live == 0;
-  return job->overwrites && popcount(live) % 2 == 1 ? live | (live + 1) : live;
+LPK_INLINE global lpk_plan* lpk_plan_of(const lpk_radix_job* job) {
+  return (global lpk_plan*)(job->starts + LPK_DIGITS * LPK_BINS);
 }

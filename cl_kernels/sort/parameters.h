@@ -15,8 +15,9 @@
 
 #define LPK_PARAMETERS_radix(SOURCE, ARRAY, NUMBER, VALUE)                                        \
   LPK_PARAMETERS_columns(ARRAY, NUMBER)                                                           \
-  ARRAY(counts, uint, ALWAYS) NUMBER(count_rows, uint) /* A row has each bin of each digit. */    \
-  ARRAY(starts, ulong, ALWAYS) /* Where those bins start, and then a byte for each digit. */      \
+  ARRAY(counts, uint, ALWAYS) /* Two words for each bin of each digit; 0 between calls. */        \
+  ARRAY(starts, ulong, ALWAYS) /* Where those bins start, then the plan, then the cuts. */        \
+  NUMBER(piece, uint) /* The tile of pieces.cl, or 0 if that will not run. */                     \
   ARRAY(posts, uint, ALWAYS) NUMBER(post_count, size_t) NUMBER(phase, uint) /* tile/by_bin.h */
 
 // Those of merge.cl and cpu.cl.

@@ -3,7 +3,7 @@
 // the order of its lanes. NVIDIA's are, but nothing promises it, so the order is checked.
 //
 // Where equal keys cannot be told apart, the keys go to their slots, and must be in order by all
-// the digits so far. Otherwise tags do, which must rise.
+// the passes' digits so far. Otherwise tags do, which must rise.
 #pragma once
 
 #include "arch/registers.h"
@@ -34,7 +34,8 @@
   }                                                                                              \
   LPK_INLINE void lpk_stage_##column(const lpk_radix_job* job, const lpk_tile* tile,             \
                                      const type* items, bool whole) {                            \
-    LPK_FOR_OWN_ITEMS(row, place) tile->room->stage.column[place] = items[row];                  \
+    LPK_FOR_OWN_ITEMS(row, place)                                                                \
+    (tile->room->stage.column + tile->own)[row * LPK_LANES] = items[row];                        \
   }                                                                                              \
   LPK_INLINE void lpk_write_##column(const lpk_radix_job* job, const lpk_tile* tile,             \
                                      const uint* tags, bool whole) {                             \
@@ -77,18 +78,27 @@ LPK_INLINE void lpk_place_quickly(const lpk_radix_job* job, const lpk_tile* tile
   }
 }
 
-// The whole work-group calls this.
-LPK_INLINE bool lpk_all_in_order(const lpk_tile* tile, bool disordered) {
-  if (disordered) atomic_or(&tile->room->disordered, 1);
-  barrier(CLK_LOCAL_MEM_FENCE);  // All have checked their slots, and the stage is free.
-  return tile->room->disordered == 0;
+// In place of that, where all the items of the subgroup have one digit. Its atomics would be served
+// one by one.
+LPK_INLINE void lpk_place_alike(const lpk_radix_job* job, const lpk_tile* tile,
+                                const lpk_key* keys) {
+  const uint digit = lpk_digit_in_pass(job, keys[0]);
+  const uint slot = tile->counters[digit] + lp_local_id(tile->sg);
+  LPK_UNROLL for (uint row = 0; row < LPK_SHARE; ++row) {
+    if (LPK_KEYS_ALONE) {
+      tile->room->stage.keys[slot + row * LPK_LANES] = keys[row];
+    } else {
+      tile->room->stage.tags[slot + row * LPK_LANES] = lpk_tag(digit, tile->own + row * LPK_LANES);
+    }
+  }
 }
 
 #if LPK_KEYS_ALONE
 
 // Returns whether any is out of order. The same lane then writes to the same place again.
 LPK_INLINE bool lpk_write_slots(const lpk_radix_job* job, const lpk_tile* tile, bool whole) {
-  const lpk_ordinal so_far = ((lpk_ordinal)LPK_BINS << LPK_DIGIT_BITS * job->pass) - 1;
+  const lpk_ordinal so_far = ((lpk_ordinal)LPK_BINS << LPK_DIGIT_BITS * job->pass) -
+                             ((lpk_ordinal)1 << lpk_plan_of(job)->split);
   bool disordered = false;
   _Pragma("unroll 6") for (uint row = 0, slot = get_local_id(0); row < LPK_SHARE;
                            ++row, slot += LPK_WORK_GROUP) {

@@ -1,6 +1,6 @@
 // Stable radix sort, on any subgroup back end. One read counts every digit. Each digit that varies
 // then takes one pass, in which a tile counts its bins, posts the counts, and puts itself in order
-// in local memory while the look-back settles.
+// in local memory while the look-back settles. The low digits may be left to pieces.cl.
 #include "sort/tile.h"
 // These need the tile.
 #include "sort/count.h"
@@ -10,16 +10,16 @@
 #endif
 
 // The columns that this pass reads, from tile `index` on.
-LPK_INLINE lpk_columns lpk_columns_at(const lpk_radix_job* job, uint live, uint index) {
-  const uint turn = popcount(live & lpk_first_bits(job->pass));
-  lpk_columns from = lpk_read_in(job, turn, popcount(live));
+LPK_INLINE lpk_columns lpk_columns_at(const lpk_radix_job* job, lpk_plan plan, uint index) {
+  const uint turn = popcount(plan.live & lpk_first_bits(job->pass));
+  lpk_columns from = lpk_read_in(job, turn, plan.turns);
   from.keys += job->launch.start + index * LPK_TILE;
   if (LPK_HAS_VALUES) from.values += job->launch.start + index * LPK_TILE;
   return from;
 }
 
 LPK_INLINE void lpk_recount(const lpk_radix_job* job, uint tile, LPK_SHARED uint* counts) {
-  global const lpk_key* keys = lpk_columns_at(job, lpk_live_passes(job), tile).keys;
+  global const lpk_key* keys = lpk_columns_at(job, *lpk_plan_of(job), tile).keys;
   LPK_STRIDED LPK_DONT_UNROLL for (uint k = get_local_id(0); k < LPK_TILE; k += LPK_WORK_GROUP) {
     atomic_inc(counts + lpk_digit_in_pass(job, keys[k]));
   }
@@ -51,16 +51,16 @@ LPK_KERNEL void lpk_radix(LPK_PARAMETERS(radix)) {
   local uint drawn;
   LPK_JOB(radix, job);
 
-  const uint live = lpk_live_passes(&job);
+  const lpk_plan plan = *lpk_plan_of(&job);
   const uint index = lpk_take_tile(&job.launch, &drawn);
   const uint size = lpk_items_at(&job.launch, index * LPK_TILE, LPK_TILE);
-  if (size == 0 || !(live >> job.pass & 1)) return;
+  if (size == 0 || !(plan.live >> job.pass & 1)) return;
   const lpk_tile tile = {
       sg,
       &room,
       room.counters + lp_id(sg) * LPK_BINS,
-      lpk_columns_at(&job, live, index),
-      lpk_written_in(&job, popcount(live & lpk_first_bits(job.pass)), popcount(live)),
+      lpk_columns_at(&job, plan, index),
+      lpk_written_in(&job, popcount(plan.live & lpk_first_bits(job.pass)), plan.turns),
       size,
       lp_id(sg) * LPK_SHARE * LPK_LANES + lp_local_id(sg)};
   if (get_local_id(0) == 0) {
@@ -80,10 +80,18 @@ LPK_KERNEL void lpk_radix(LPK_PARAMETERS(radix)) {
   uint totals[LPK_BINS_EACH];
   lpk_total_bins(&tile, totals);
   LPK_FOR_OWN_BINS(sg, k, bin) lpk_post_bin(&job, index, bin, false, totals[k]);
+#if LPK_QUICK
+  const bool alike =
+      size == LPK_TILE && tile.counters[lpk_digit_in_pass(&job, keys[0])] == LPK_SHARE * LPK_LANES;
+#endif
   const uint first_slot = lpk_deal_slots(&tile, totals);
 
 #if LPK_QUICK
-  LPK_WHOLE_OR_NOT(lpk_place_quickly, &job, &tile, keys);
+  if (alike) {
+    lpk_place_alike(&job, &tile, keys);
+  } else {
+    LPK_WHOLE_OR_NOT(lpk_place_quickly, &job, &tile, keys);
+  }
   lpk_find_targets(&job, &tile, index, totals, first_slot);
   if (lpk_write_quickly(&job, &tile, keys)) {
     lpk_end_tile();

@@ -75,9 +75,9 @@ LPK_INLINE void lpk_count_surely(const lpk_radix_job* job, const lpk_tile* tile)
 LPK_INLINE void lpk_total_bins(const lpk_tile* tile, uint* totals) {
   barrier(CLK_LOCAL_MEM_FENCE);  // Everything is counted before the counts are read.
   LPK_FOR_OWN_BINS(tile->sg, k, bin) {
+    LPK_SHARED const uint* column = tile->room->counters + bin;
     totals[k] = 0;
-    LPK_UNROLL for (uint s = 0; s < LPK_SUBGROUPS; ++s) totals[k] +=
-        tile->room->counters[s * LPK_BINS + bin];
+    LPK_UNROLL for (uint s = 0; s < LPK_SUBGROUPS; ++s) totals[k] += column[s * LPK_BINS];
   }
 }
 
@@ -90,9 +90,10 @@ LPK_INLINE uint lpk_deal_slots(const lpk_tile* tile, const uint* totals) {
   lpk_sum_subgroups(tile->sg, tile->room->board, own, &earlier);
   uint slot = earlier + in_subgroup;
   LPK_FOR_OWN_BINS(tile->sg, k, bin) {
+    LPK_SHARED uint* column = tile->room->counters + bin;
     LPK_UNROLL for (uint s = 0; s < LPK_SUBGROUPS; ++s) {
-      const uint count = tile->room->counters[s * LPK_BINS + bin];
-      tile->room->counters[s * LPK_BINS + bin] = slot;
+      const uint count = column[s * LPK_BINS];
+      column[s * LPK_BINS] = slot;
       slot += count;
     }
   }
@@ -114,6 +115,13 @@ LPK_INLINE void lpk_place_surely(const lpk_radix_job* job, const lpk_tile* tile)
     slot = lp_shuffle(sg, slot, lp_ballot_find_lsb(sg, equals)) + rank;
     if (place < tile->size) tile->room->stage.tags[slot] = lpk_tag(digit, place);
   }
+}
+
+LPK_INLINE bool lpk_all_in_order(const lpk_tile* tile, bool disordered) {
+  if (disordered) atomic_or(&tile->room->disordered, 1);
+  // All have checked their slots, and the stage is free. What they have read may be overwritten.
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  return tile->room->disordered == 0;
 }
 
 // Gathers the items, which counting them has brought into a cache.

@@ -20,6 +20,7 @@ struct launch_limits {
   unsigned epochs = (1U << 14) - 1;                      // A 16-bit tag, less the status.
   unsigned withheld = 0;                                 // See cl_kernels/tile/launch.h.
   bool tries_atomics = false;                            // See cl_kernels/sort/quick.h.
+  bool tries_pieces = false;                             // See cl_kernels/sort/pieces.cl.
 };
 
 struct ready_program {

@@ -19,20 +19,6 @@ void expect_sorted(trial& t) {
   EXPECT_TRUE(t.in_place() || input.holds(keys));
 }
 
-/// Each column is in place or not by itself. `call` takes the two.
-template <class Value, class Key, class Call>
-void expect_moved(trial& t, const std::vector<Key>& keys, const std::vector<cl_uint>& order,
-                  Call call, size_t skew = 0) {
-  const auto values = t.make([&](size_t) { return t.random_bits<Value>(); });
-  const auto key_input = t.input(keys, skew);
-  const auto value_input = t.input(values, skew);
-  const auto key_output = t.in_place() ? key_input : t.output<Key>(skew);
-  const auto value_output = t.draw() % 3 == 0 ? value_input : t.output<Value>(skew);
-  t.ran(call(column{key_input, key_output}, column{value_input, value_output}));
-  EXPECT_TRUE(key_output.holds(in_order(keys, order)));
-  EXPECT_TRUE(value_output.holds(in_order(values, order)));
-}
-
 template <class Key, class Value, size_t Skew = 0>
 void expect_sorted_by_key(trial& t) {
   const auto keys = random_keys<Key>(t);

@@ -1,4 +1,4 @@
-// Keys to sort, and their order by the standard library.
+// Keys to sort, their order by the standard library, and the check that a sort gave it.
 #pragma once
 
 #include <cmath>
@@ -87,6 +87,20 @@ std::vector<T> in_order(const std::vector<T>& items, const std::vector<cl_uint>&
 
 inline ordering going(bool descending) {
   return descending ? ordering::descending() : ordering::ascending();
+}
+
+/// Each column is in place or not by itself. `call` takes the two.
+template <class Value, class Key, class Call>
+void expect_moved(trial& t, const std::vector<Key>& keys, const std::vector<cl_uint>& order,
+                  Call call, size_t skew = 0) {
+  const auto values = t.make([&](size_t) { return t.random_bits<Value>(); });
+  const auto key_input = t.input(keys, skew);
+  const auto value_input = t.input(values, skew);
+  const auto key_output = t.in_place() ? key_input : t.output<Key>(skew);
+  const auto value_output = t.draw() % 3 == 0 ? value_input : t.output<Value>(skew);
+  t.ran(call(column{key_input, key_output}, column{value_input, value_output}));
+  EXPECT_TRUE(key_output.holds(in_order(keys, order)));
+  EXPECT_TRUE(value_output.holds(in_order(values, order)));
 }
 
 }  // namespace lanepack::test

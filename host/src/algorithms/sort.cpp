@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "algorithms/checks.hpp"
+#include "algorithms/sort_method.hpp"
 #include "algorithms/take.hpp"
 
 namespace lanepack {
@@ -12,49 +13,6 @@ namespace {
 
 /// Rows from this long on fill a device by themselves, and are sorted one after another.
 constexpr std::uint64_t long_row = 1 << 20;
-
-size_t value_bytes(const sort_job& job) {
-  return job.values ? job.values->output.item_type().size() : 0;
-}
-
-bool has_small_items(const sort_job& job) {
-  return std::max(job.keys.output.item_type().size(), value_bytes(job)) <= 8;
-}
-
-workload radix_work(const sort_job& job, const ordinal& order) {
-  const size_t key_bytes = job.keys.output.item_type().size();
-  const bool alone = !job.values && order.is_one_to_one();
-  workload work{alone ? "sort" : "sort_by_key", job.keys.input.size()};
-  work.widest_item = std::max(key_bytes, value_bytes(job));
-  work.loaded_bytes = key_bytes + (alone ? 0 : std::max(value_bytes(job), sizeof(cl_uint)));
-  work.staged_bytes = std::max(has_small_items(job) ? work.widest_item : 0, sizeof(cl_uint));
-  work.counts_digits = true;
-  return work;
-}
-
-recipe sort_recipe(const sort_job& job, const ordinal& order, const footprint& touched,
-                   bool merges) {
-  workload work = radix_work(job, order);
-  if (merges) work = {"merge_sort", work.size, work.widest_item, work.loaded_bytes};
-  recipe made(merges ? "sort/merge.cl" : "sort/radix.cl", merges ? "sort/merge.cl" : "sort/cpu.cl",
-              work);
-  const auto add = [&](const char* role, const sorted_column& items, bool seen) {
-    const std::uint64_t stored =
-        items.input.detail_computation() ? 0 : touched.alignment(items.input);
-    made.add_type(role, items.output.item_type(),
-                  stored | touched.alignment(items.output) | touched.alignment(items.spare), seen);
-  };
-  add("key", job.keys, order.sees_items());
-  if (job.values) add("value", *job.values, false);
-  if (!job.values) made.add_type("value", type_of<cl_uchar>(), 0, false);
-  if (job.offsets) made.add_source("offset", *job.offsets, touched.alignment(job.offsets), true);
-  made.set("HAS_OFFSETS", job.offsets.has_value());
-  made.set("HAS_VALUES", job.values.has_value());
-  made.set("SMALL_ITEMS", !merges && has_small_items(job));
-  made.set("KEYS_ALONE", work.algorithm == "sort");
-  order.add_to(made);
-  return made;
-}
 
 /// Adds a column, as the footprint's `pass`. Returns whether its passes will read its output.
 bool add_column(footprint& touched, sorted_column& items, size_t pass) {
@@ -117,7 +75,7 @@ constexpr algorithm sort_record_named(const char* name) {
           false,
           [](const sample_arrays& a) {
             const sort_job job = sample_sort<Paired>(a);
-            return sort_recipe(job, {job.order, a.input.item_type()}, {}, false);
+            return sort_recipe(job, {job.order, a.input.item_type()}, {}, sort_method::digits);
           },
           [](const call& on, const sample_arrays& a) {
             return pending(run_sort(on, sample_sort<Paired>(a)));
@@ -156,13 +114,14 @@ std::shared_ptr<const outcome> run_sort(const call& on, sort_job job) {
     sort_row_by_row(queue, job);
     return queue.finish();
   }
-  const bool on_cores =
-      !order.compares() && engine.variants.plan_for(radix_work(job, order)).is_vector();
-  const bool merges =
-      !on_cores && (order.compares() || segmented || are_few(engine.described, size, size));
-  recipe made = sort_recipe(job, order, touched, merges);
-  made.set("TRIES_ATOMICS", engine.limits.tries_atomics && !merges && !on_cores);
-  const ready_program built = engine.prepare(std::move(made));
+  const auto prepare = [&](sort_method way) {
+    return engine.prepare(sort_recipe(job, order, touched, way, engine.limits.tries_atomics));
+  };
+  const sort_method way = method_for(engine, job, order, segmented);
+  const ready_program built = prepare(way);
+  std::optional<ready_program> pieces;
+  if (way == sort_method::digits && may_end_in_pieces(engine, built.shape, job, order))
+    pieces.emplace(prepare(sort_method::pieces));
 
   commands queue(on);
   const carries carried(queue, touched, digit_bins * sizeof(cl_ulong));
@@ -171,9 +130,10 @@ std::shared_ptr<const outcome> run_sort(const call& on, sort_job job) {
     queue.follow(*run_copy(carried.with_length(queue.step()), items->input, items->output));
     items->input = items->output;
   }
-  (merges     ? sort_by_merging
-   : on_cores ? sort_on_cores
-              : sort_by_digits)({job, order, built, queue, carried, overwrites});
+  (way == sort_method::merging ? sort_by_merging
+   : way == sort_method::cores ? sort_on_cores
+                               : sort_by_digits)(
+      {job, order, built, queue, carried, overwrites, pieces ? &*pieces : nullptr});
   return queue.finish();
 }
 

@@ -35,6 +35,8 @@ struct sort_call {
   commands& queue;
   const carries& carried;
   bool overwrites;
+  /// The program of cl_kernels/sort/pieces.cl, if that is to run.
+  const ready_program* pieces = nullptr;
 
   std::uint64_t size() const { return job.keys.input.size(); }
   launches one_launch() const {

@@ -15,6 +15,10 @@ constexpr std::uint64_t most_counted = 1 << 28;
 constexpr std::uint64_t last_phase = 7;
 constexpr std::uint64_t post_bytes = digit_bins * sizeof(cl_uint);  // Of a tile.
 
+// Those of sort/job.h and sort/cuts.h.
+constexpr std::uint64_t plan_bytes = 16;
+std::uint64_t window_for(std::uint64_t piece) { return piece - piece / 8; }
+
 /// A launch has so few tiles that their posts take 3% of the size of the data, or 1 MiB.
 std::uint64_t tiles_in_a_launch(const sort_call& sorting) {
   const sort_job& job = sorting.job;
@@ -39,17 +43,19 @@ void sort_by_digits(const sort_call& sorting) {
   counting.next();
   const std::uint64_t digits = std::max<size_t>(sorting.order.measure_bytes(), 2);
   const std::uint64_t tiles = tiles_in_a_launch(sorting);
-  // A row is worth adding up only for many more items than it has bins, and counts in 32 bits.
-  given.count_rows =
-      std::max(counting.groups_for(sorting.size() / (32 * digit_bins)), (sorting.size() >> 31) + 1);
+  given.piece = sorting.pieces != nullptr ? sorting.pieces->shape.tile() : 0;
+  const std::uint64_t windows =
+      given.piece != 0 ? divide_up(sorting.size(), window_for(given.piece)) : 0;
   given.post_count = tiles * digit_bins;
-  const std::uint64_t count_bytes = given.count_rows * digits * post_bytes;
-  const std::uint64_t start_bytes = (digits * digit_bins + 1) * sizeof(cl_ulong);
-  given.posts = {queue.reserve(scratch::bins, tiles * post_bytes + count_bytes + start_bytes), 0};
-  given.counts = given.posts + tiles * post_bytes;
-  given.starts = given.counts + count_bytes;
-  counting.run("lpk_count_digits", given.count_rows, given);
-  counting.run("lpk_find_starts", digits, given);
+  const std::uint64_t start_bytes = digits * digit_bins * sizeof(cl_ulong);
+  const std::uint64_t cut_bytes = (windows + 1) * sizeof(cl_ulong2);
+  given.posts = {
+      queue.reserve(scratch::bins, tiles * post_bytes + start_bytes + plan_bytes + cut_bytes), 0};
+  given.starts = given.posts + tiles * post_bytes;
+  given.counts = queue.zeros(start_bytes);
+  // A work-group's counts are worth adding up only for many more items than there are bins.
+  counting.run("lpk_count_digits", counting.groups_for(sorting.size() / (32 * digit_bins)), given);
+  if (!sorting.built.shape.has_fence()) counting.run("lpk_plan_passes", 1, given);
 
   const extent all{sorting.size(), sorting.carried.length(), 1, tiles * sorting.built.shape.tile()};
   for (; given.pass < given.passes; ++given.pass) {
@@ -60,6 +66,15 @@ void sort_by_digits(const sort_call& sorting) {
       launch.run("lpk_radix", launch.groups(), given);
     }
   }
+
+  if (windows == 0) return;
+  launches finishing(queue, sorting.carried, *sorting.pieces,
+                     extent::unbroken(sorting.size(), sorting.carried.length()));
+  finishing.next();
+  finishing.run("lpk_find_cuts", divide_up(2 * (windows + 1), sorting.pieces->shape.work_group),
+                given);
+  finishing.run("lpk_sort_pieces", windows, given);
+  queue.result().ran = sorting.built.shape;
 }
 
 }  // namespace lanepack::detail

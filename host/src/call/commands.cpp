@@ -69,6 +69,15 @@ std::pair<cl_mem, unsigned> commands::fresh_states(const std::string& backend,
   return {states, ++scratch_.epoch};
 }
 
+array commands::zeros(std::uint64_t bytes) {
+  const array first(reserve(scratch::zeros, bytes), 0);
+  if (scratch_.clear_bytes < bytes) {
+    fill(first, 0, bytes);
+    scratch_.clear_bytes = bytes;
+  }
+  return first;
+}
+
 span commands::temporary(scratch::part part, const type& item, std::uint64_t size) {
   return {reserve(part, size * item.size()), item, 0, size};
 }

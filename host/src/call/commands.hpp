@@ -27,6 +27,8 @@ class commands {
   /// The ticket and `bytes` of tile states, and an epoch that none of them has.
   std::pair<cl_mem, unsigned> fresh_states(const std::string& backend, std::uint64_t bytes);
 
+  /// `bytes` of zeros, which the call's kernels put back before it ends.
+  array zeros(std::uint64_t bytes);
   /// The scratch's part as `size` items.
   span temporary(scratch::part part, const type& item, std::uint64_t size);
   /// The scratch's part, filled with `bytes`. Once in a call.

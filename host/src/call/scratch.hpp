@@ -19,6 +19,7 @@ struct scratch {
     states,
     carries,
     fault,
+    zeros,
     per_tile,
     staged_keys,
     staged_values,
@@ -44,9 +45,11 @@ struct scratch {
   std::string state_backend;
   /// The words at the start of `fault` that no call has used since they were cleared.
   unsigned clear_faults = 0;
+  /// The bytes at the start of `zeros` that are known to be 0.
+  std::uint64_t clear_bytes = 0;
 
   /// After a call that may have left anything behind.
-  void distrust() { epoch = clear_faults = 0; }
+  void distrust() { clear_bytes = epoch = clear_faults = 0; }
 
   bool leased = false;
   /// The queue of the calls in `in_flight`, if it is in order.

@@ -87,7 +87,7 @@ def test_a_named_built_in_is_declared_as_in_clang_s_header(tmp_path):
 def test_every_algorithm_assembles_for_nvidia(tmp_path):
     output_of(WRITE_PROGRAMS, "nvidia", tmp_path)
     sources = sorted(tmp_path.glob("*.cl"))
-    assert len(sources) == 62
+    assert len(sources) == 64
     for turn, source in enumerate(sources):
         if not FULL and not source.stem.endswith("_uint") and turn % 4 != 0:
             continue

@@ -10,6 +10,7 @@
 #include "algorithms/record.hpp"
 #include "algorithms/reduce.hpp"
 #include "algorithms/select_pass.hpp"
+#include "algorithms/sort_method.hpp"
 #include "device/declarations.hpp"
 #include "device/sources.hpp"
 #include "engine_state.hpp"
@@ -56,6 +57,10 @@ void each_job(const type& item, Visit visit) {
     recipe nested = find_algorithm(name).sample_recipe({items, items, items, items});
     nested.set("MONOTONIC", true);
     visit(name + "_monotonic", nested);
+  }
+  if (item.size() >= 4) {
+    const sort_job job{column{items, items}, {}, ordering::ascending()};
+    visit("pieces", sort_recipe(job, {job.order, item}, {}, sort_method::pieces));
   }
   if (item == type_of<double>()) return;  // Samples are of integers.
   for (const algorithm* each : algorithms())

@@ -1,0 +1,91 @@
+#include "algorithms/sort_method.hpp"
+
+#include <algorithm>
+
+namespace lanepack::detail {
+namespace {
+
+size_t value_bytes(const sort_job& job) {
+  return job.values ? job.values->output.item_type().size() : 0;
+}
+
+bool has_small_items(const sort_job& job) {
+  return std::max(job.keys.output.item_type().size(), value_bytes(job)) <= 8;
+}
+
+workload radix_work(const sort_job& job, const ordinal& order) {
+  const size_t key_bytes = job.keys.output.item_type().size();
+  const bool alone = !job.values && order.is_one_to_one();
+  workload work{alone ? "sort" : "sort_by_key", job.keys.input.size()};
+  work.widest_item = std::max(key_bytes, value_bytes(job));
+  work.loaded_bytes = key_bytes + (alone ? 0 : std::max(value_bytes(job), sizeof(cl_uint)));
+  work.staged_bytes = std::max(has_small_items(job) ? work.widest_item : 0, sizeof(cl_uint));
+  work.counts_digits = true;
+  return work;
+}
+
+/// Whether cl_kernels/sort/pieces.cl can save more time than it takes. With four digits it spares
+/// two passes at best, and none once the top two leave buckets that are larger than its tile.
+bool pieces_may_pay(const sort_job& job, const ordinal& order) {
+  const std::uint64_t size = job.keys.input.size();
+  if (order.digits() > 4) return size >= 1 << 21;
+  return order.digits() == 4 && size >= (job.values ? 1 << 25 : 1 << 27) && size < 17 << 24;
+}
+
+recipe bare_recipe(workload work, sort_method way) {
+  if (way == sort_method::merging) {
+    return {"sort/merge.cl",
+            "sort/merge.cl",
+            {"merge_sort", work.size, work.widest_item, work.loaded_bytes}};
+  }
+  if (way != sort_method::pieces) return {"sort/radix.cl", "sort/cpu.cl", work};
+  work.algorithm = work.algorithm == "sort" ? "sort_pieces" : "sort_pieces_by_key";
+  return {"sort/pieces.cl", "sort/pieces.cl", work};
+}
+
+}  // namespace
+
+sort_method method_for(engine_state& engine, const sort_job& job, const ordinal& order,
+                       bool segmented) {
+  if (order.compares()) return sort_method::merging;
+  if (engine.variants.plan_for(radix_work(job, order)).is_vector()) return sort_method::cores;
+  const std::uint64_t size = job.keys.input.size();
+  return segmented || are_few(engine.described, size, size) ? sort_method::merging
+                                                            : sort_method::digits;
+}
+
+bool may_end_in_pieces(const engine_state& engine, const plan& passes, const sort_job& job,
+                       const ordinal& order) {
+  const variant& forced = engine.variants.forced();
+  const bool takes_its_own_shape = forced.work_group == 0 && forced.rows == 0;
+  return has_small_items(job) &&
+         (engine.limits.tries_pieces ||
+          (passes.backend == "ptx" && takes_its_own_shape && pieces_may_pay(job, order)));
+}
+
+recipe sort_recipe(const sort_job& job, const ordinal& order, const footprint& touched,
+                   sort_method way, bool tries_atomics) {
+  const workload work = radix_work(job, order);
+  const bool merges = way == sort_method::merging;
+  recipe made = bare_recipe(work, way);
+  const auto add = [&](const char* role, const sorted_column& items, bool seen) {
+    const std::uint64_t stored =
+        items.input.detail_computation() ? 0 : touched.alignment(items.input);
+    made.add_type(role, items.output.item_type(),
+                  stored | touched.alignment(items.output) | touched.alignment(items.spare), seen);
+  };
+  add("key", job.keys, order.sees_items());
+  if (job.values) add("value", *job.values, false);
+  if (!job.values) made.add_type("value", type_of<cl_uchar>(), 0, false);
+  if (job.offsets) made.add_source("offset", *job.offsets, touched.alignment(job.offsets), true);
+  made.set("HAS_OFFSETS", job.offsets.has_value());
+  made.set("HAS_VALUES", job.values.has_value());
+  made.set("SMALL_ITEMS", !merges && has_small_items(job));
+  made.set("KEYS_ALONE", !merges && work.algorithm == "sort");
+  made.set("TRIES_ATOMICS",
+           way == sort_method::pieces || (way == sort_method::digits && tries_atomics));
+  order.add_to(made);
+  return made;
+}
+
+}  // namespace lanepack::detail
