@@ -81,9 +81,12 @@ def _clip(scope: Scope, a: Any, a_min: Any = None, a_max: Any = None, **named: A
     low, high = (None if each is None else scope.operand(each, a.dtype) for each in (low, high))
     made = a.astype(np.clip(_sample(a), _sample(low), _sample(high)).dtype)
     if a.dtype.kind in "iu":
-        # A bound past the items' range clips nothing.
-        low = max(low, np.iinfo(a.dtype).min) if type(low) is int else low
-        high = min(high, np.iinfo(a.dtype).max) if type(high) is int else high
+        # A bound at or past the end of the items' range clips nothing, not even the other bound.
+        ends, widened = np.iinfo(a.dtype), made.dtype != a.dtype
+        if type(low) is int and low <= ends.min:
+            low = None if widened else ends.min
+        if type(high) is int and high >= ends.max:
+            high = None if widened else ends.max
     made = made if low is None else np.maximum(made, low)
     return made if high is None else np.minimum(made, high)
 
@@ -159,7 +162,9 @@ def _round(scope: Scope, a: Traced, decimals: int = 0) -> Any:
     if decimals == 0:
         return np.rint(a)
     scale = 10.0 ** abs(decimals)
-    return np.rint(a * scale) / scale if decimals > 0 else np.rint(a / scale) * scale
+    there, back = (np.multiply, np.divide) if decimals > 0 else (np.divide, np.multiply)
+    # Some releases of ml_dtypes make a float32 of a bfloat16 and a float.
+    return back(np.rint(there(a, scale).astype(a.dtype)), scale).astype(a.dtype)
 
 
 @_rule(np.isclose)

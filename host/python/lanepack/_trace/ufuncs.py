@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from .._errors import TraceError
-from .._types import DType, is_narrow_float, rounded
+from .._types import DType, is_narrow_float, name_of, rounded
 from . import dates, floats, integers, primitives
 from .casts import cast
-from .nodes import BOOL, FLOAT, Node, literal, scalar
+from .nodes import BOOL, FLOAT, Node, literal, scalar, select
 
 # A Python number has no type until it meets one.
 Operand: TypeAlias = "Node | int | float | complex"
@@ -90,4 +90,6 @@ def apply(ufunc: np.ufunc, operands: Sequence[Operand], literals: Container[Any]
             f"np.{name} of {loop[0]} cannot be traced; write it with other ufuncs, "
             "or compute it first and use that array in the function"
         )
+    if name == "sign" and name_of(result) == "bfloat16":  # ml_dtypes keeps the sign of a zero.
+        return select(nodes[0].equals(0), nodes[0], made)
     return made
