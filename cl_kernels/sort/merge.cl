@@ -92,33 +92,7 @@ LPK_KERNEL void lpk_sort_runs(LPK_PARAMETERS(segmented_sort)) {
 }
 
 #if !LPK_VECTOR && !LPK_HAS_OFFSETS
-
-#define LPK_TEAM (LPK_WORK_GROUP < 32 ? LPK_WORK_GROUP : 32)
-#define LPK_TEAMS (LPK_WORK_GROUP / LPK_TEAM)
-
-// In place of lpk_sort_runs, for so few items that a team of lanes can compare each with all the
-// others of its segment. On a large GPU that takes less time than a second launch.
-LPK_KERNEL void lpk_sort_few(LPK_PARAMETERS(segmented_sort)) {
-  local uint ranks[LPK_TEAMS + 1];
-  LPK_JOB(segmented_sort, job);
-  const uint team = get_local_id(0) / LPK_TEAM;
-  const uint member = get_local_id(0) % LPK_TEAM;
-  const ulong position = get_group_id(0) * LPK_TEAMS + team;
-  const bool exists = team < LPK_TEAMS && position < job.launch.whole;
-  if (member == 0) ranks[team] = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);  // The ranks are cleared before any is added to.
-
-  const lpk_columns from = lpk_unsorted(&job);
-  const ulong2 segment = lpk_segment_at(&job, position);
-  if (exists) {
-    atomic_add(ranks + team, lpk_count_earlier(&job, from.keys + segment.x, segment.y - segment.x,
-                                               position - segment.x, member, LPK_TEAM));
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);  // The ranks are whole before any is read.
-  const lpk_columns to = lpk_written_in(&job, 0, lpk_turns(&job));
-  if (exists && member == 0) lpk_move(&to, segment.x + ranks[team], &from, position);
-}
-
+#include "sort/few.h"
 #endif
 
 // Writes the places from `position` on of the merge that has it, up to `limit`. Returns their end.

@@ -21,6 +21,7 @@ struct launch_limits {
   unsigned withheld = 0;                                 // See cl_kernels/tile/launch.h.
   bool tries_atomics = false;                            // See cl_kernels/sort/quick.h.
   bool tries_pieces = false;                             // See cl_kernels/sort/pieces.cl.
+  bool merges_few = true;                                // See cl_kernels/sort/few.h.
 };
 
 struct ready_program {

@@ -96,6 +96,7 @@ void check_in_pieces(void (*holds)(trial&, spread)) {
         trial t(e, size, ++seed);
         SCOPED_TRACE(t.description());
         e.detail_state().limits.tries_pieces = true;
+        e.detail_state().limits.merges_few = false;
         holds(t, kind);
       }
     }

@@ -96,6 +96,7 @@ TEST(sort, does_not_trust_the_order_of_atomics) {
     for (const auto& holds : {expect_sorted<cl_int>, expect_sorted_by_key<cl_int, cl_uint>}) {
       check_on(e, [&](trial& t) {
         e.detail_state().limits.tries_atomics = true;
+        e.detail_state().limits.merges_few = false;
         holds(t);
       });
     }
@@ -132,20 +133,38 @@ TEST(segmented_sort, by_offsets) {
   });
 }
 
+void expect_sorted_in_rows(trial& t, size_t length) {
+  const auto keys = random_keys<cl_int>(t);
+  std::vector<size_t> edges{0};
+  while (edges.back() != t.size())
+    edges.push_back(edges.back() + std::min(length, t.size() - edges.back()));
+  expect_moved<cl_uint>(t, keys, stable_order(keys, true, number_of<cl_int>, edges),
+                        [&](const column& k, const column& v) {
+                          return segmented_sort_by_key(t.on(), k, v, segments::of_length(length),
+                                                       going(true));
+                        });
+}
+
 TEST(segmented_sort, by_one_length) {
   check_sampled([](trial& t) {
-    const auto keys = random_keys<cl_int>(t);
-    const size_t length =
-        std::array<size_t, 6>{1, 3, 50, 1000, t.size() / 2 + 1, ~size_t{0}}[t.draw() % 6];
-    std::vector<size_t> edges{0};
-    while (edges.back() != t.size())
-      edges.push_back(edges.back() + std::min(length, t.size() - edges.back()));
-    expect_moved<cl_uint>(t, keys, stable_order(keys, true, number_of<cl_int>, edges),
-                          [&](const column& k, const column& v) {
-                            return segmented_sort_by_key(t.on(), k, v, segments::of_length(length),
-                                                         going(true));
-                          });
+    expect_sorted_in_rows(
+        t, std::array<size_t, 6>{1, 3, 50, 1000, t.size() / 2 + 1, ~size_t{0}}[t.draw() % 6]);
   });
+}
+
+TEST(segmented_sort, merges_all_the_runs_of_a_few_items_at_once) {
+  const bool is_gpu = default_engine().detail_state().described.kind == "gpu";
+  const engine e = is_gpu ? engine_with() : engine_with({"emulated", 8, 16, 1, 1});
+  const size_t most = test_scope() == scope::tiny ? 1025 : is_gpu ? 16'384 : 4096;
+  unsigned seed = 0;
+  for (const size_t size : {1025, 2048, 2049, 4096, 6145, 8193, 16'384}) {
+    for (const size_t length : {size, size / 2 + 7}) {
+      if (size > most || (test_scope() == scope::tiny && length != size)) continue;
+      trial t(e, size, ++seed);
+      SCOPED_TRACE(t.description());
+      expect_sorted_in_rows(t, length);
+    }
+  }
 }
 
 TEST(segmented_sort, takes_long_computed_rows_one_by_one) {

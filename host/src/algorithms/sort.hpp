@@ -67,8 +67,9 @@ void sort_by_digits(const sort_call& sorting);
 void sort_by_merging(const sort_call& sorting);
 void sort_on_cores(const sort_call& sorting);
 
-/// Whether lpk_sort_few is the quickest way for `size` items in segments of `length`.
-bool are_few(const description& device, std::uint64_t size, std::uint64_t length);
+/// The passes of cl_kernels/sort/few.h for `size` items in segments of `length`, or 0 if that is
+/// not the quickest way.
+unsigned passes_for_few(const engine_state& engine, std::uint64_t size, std::uint64_t length);
 
 /// The indices of a sample's input in sorted order, by plain C++.
 std::vector<std::uint32_t> sample_argsort(const sample_items& items);

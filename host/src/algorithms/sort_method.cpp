@@ -50,8 +50,8 @@ sort_method method_for(engine_state& engine, const sort_job& job, const ordinal&
   if (order.compares()) return sort_method::merging;
   if (engine.variants.plan_for(radix_work(job, order)).is_vector()) return sort_method::cores;
   const std::uint64_t size = job.keys.input.size();
-  return segmented || are_few(engine.described, size, size) ? sort_method::merging
-                                                            : sort_method::digits;
+  return segmented || passes_for_few(engine, size, size) != 0 ? sort_method::merging
+                                                              : sort_method::digits;
 }
 
 bool may_end_in_pieces(const engine_state& engine, const plan& passes, const sort_job& job,

@@ -36,32 +36,39 @@ void find_segments(const sort_call& sorting, launches& launch, segmented_sort_ar
 
 }  // namespace
 
-bool are_few(const description& device, std::uint64_t size, std::uint64_t length) {
-  const std::uint64_t most = device.compute_capability != 0 ? 8192 : 1024;
-  return size <= most * most / std::clamp<std::uint64_t>(length, 256, most * most);
+unsigned passes_for_few(const engine_state& engine, std::uint64_t size, std::uint64_t length) {
+  const bool is_large = engine.described.compute_capability != 0;
+  const std::uint64_t compared = is_large ? 6144 * 6144 : 1024 * 1024;
+  if (size <= compared / std::clamp<std::uint64_t>(length, 256, compared)) return 1;
+  return engine.limits.merges_few && size <= (is_large ? 16384U : 4096U) ? 2 : 0;
 }
 
 void sort_by_merging(const sort_call& sorting) {
   const plan& shape = sorting.built.shape;
-  const bool few = !shape.is_vector() && !sorting.job.offsets &&
-                   are_few(sorting.queue.engine().described, sorting.size(), longest(sorting));
+  const unsigned few =
+      shape.is_vector() || sorting.job.offsets
+          ? 0
+          : passes_for_few(sorting.queue.engine(), sorting.size(), longest(sorting));
   segmented_sort_arguments given;
   given.run = first_run;
-  while (few && given.run < longest(sorting)) given.run *= 2;
-  for (given.passes = 1; given.run << (given.passes - 1) < longest(sorting);) ++given.passes;
+  while (few != 0 && given.run * (few == 1 ? 1 : team_lanes) < longest(sorting)) given.run *= 2;
+  given.passes = std::max(few, 1U);
+  while (few == 0 && given.run << (given.passes - 1) < longest(sorting)) ++given.passes;
   if (sorting.overwrites) given.passes = round_up(given.passes, 2);
   sorting.pass_to(given, given.passes > 1);
 
   launches launch = sorting.one_launch();
   find_segments(sorting, launch, given);
-  const std::uint64_t groups = launch.groups_for(divide_up(sorting.size(), shape.tile()));
-  if (few) {
-    const std::uint64_t teams = std::max<std::uint64_t>(shape.work_group / team_lanes, 1);
-    launch.run("lpk_sort_few", sorting.size() / teams + 1, given);
-  } else {
-    launch.run("lpk_sort_runs", groups, given);
+  const std::uint64_t teams = std::max<std::uint64_t>(shape.work_group / team_lanes, 1);
+  const std::uint64_t groups = few != 0
+                                   ? sorting.size() / teams + 1
+                                   : launch.groups_for(divide_up(sorting.size(), shape.tile()));
+  for (; given.pass < given.passes; ++given.pass) {
+    launch.run(few != 0          ? "lpk_sort_few"
+               : given.pass == 0 ? "lpk_sort_runs"
+                                 : "lpk_merge",
+               groups, given);
   }
-  while (++given.pass < given.passes) launch.run("lpk_merge", groups, given);
 }
 
 void sort_on_cores(const sort_call& sorting) {
