@@ -27,6 +27,7 @@ from ._call import ArrayT, Call, Options
 from ._errors import OutputTooSmall
 from ._filters import Filter, filter_of, kept_rows, past_nulls, row_of
 from ._moves import copy, formula
+from ._plain_call import copy_on_host
 from ._start import start
 from ._tables.columns import needs_own_kind, with_nulls
 from ._tables.kinds import table_of
@@ -50,15 +51,19 @@ def _only_judged(
 
 
 @functools.cache
-def _plain_calls() -> ModuleType:
-    from . import _plain_call  # It imports PyOpenCL, which is optional.
+def _plain_device_calls() -> ModuleType:
+    from . import _plain_device_call  # It imports PyOpenCL, which is optional.
 
-    return _plain_call
+    return _plain_device_call
 
 
 def _copy(array: Any, keep: Filter, out: Any, options: Options, invert: bool, ordered: bool) -> Any:
-    if out is None and ordered and type(keep) is str and is_device_array(array):
-        kept = _plain_calls().copy_plainly(array, keep, options, invert)
+    if out is None and ordered and type(keep) is str:
+        kept = None
+        if type(array) is np.ndarray:
+            kept = copy_on_host(array, keep, options, invert)
+        elif is_device_array(array):
+            kept = _plain_device_calls().copy_on_device(array, keep, options, invert)
         if kept is not None:
             return kept
     if out is None and needs_own_kind(array):

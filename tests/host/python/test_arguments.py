@@ -122,3 +122,14 @@ def test_a_predicate_that_does_not_compile():
 def test_refusals(attempt, kind, words):
     with pytest.raises(kind, match=words):
         attempt()
+
+
+@pytest.mark.parametrize("size", [1, 1000, 16_384, 16_385])
+def test_a_short_selection_is_an_array_like_any_other(size):
+    items = np.arange(size + 1, dtype="i4")[1:]
+    items.flags.writeable = False
+    for select, mask in [(lp.copy_if, items > 700), (lp.remove_if, items <= 700)]:
+        kept = select(items, "x > t", extra_args={"t": 700})
+        assert_same(kept, items[mask])
+        assert kept.flags.writeable
+        assert not np.shares_memory(kept, items)
