@@ -1,6 +1,7 @@
 // The end of a radix sort whose passes took only the top digits, as sort/plan.h may decide. They
 // leave the items in buckets. A piece is a run of whole buckets, which one work-group sorts by
 // itself.
+#define LPK_IN_PIECES
 #include "sort/piece.h"
 // This needs the tile.
 #include "sort/cuts.h"

@@ -82,8 +82,7 @@ recipe sort_recipe(const sort_job& job, const ordinal& order, const footprint& t
   made.set("HAS_VALUES", job.values.has_value());
   made.set("SMALL_ITEMS", !merges && has_small_items(job));
   made.set("KEYS_ALONE", !merges && work.algorithm == "sort");
-  made.set("TRIES_ATOMICS",
-           way == sort_method::pieces || (way == sort_method::digits && tries_atomics));
+  made.set("TRIES_ATOMICS", way == sort_method::digits && tries_atomics);
   order.add_to(made);
   return made;
 }
