@@ -34,6 +34,28 @@ void find_segments(const sort_call& sorting, launches& launch, segmented_sort_ar
   launch.run("lpk_survey", launch.groups_for(given.segments / sorting.built.shape.tile()), given);
 }
 
+/// Completes `given`, which has the passes that are needed.
+launches start_passes(const sort_call& sorting, segmented_sort_arguments& given) {
+  if (sorting.overwrites) given.passes = round_up(given.passes, 2);
+  sorting.pass_to(given, given.passes > 1);
+  launches launch = sorting.one_launch();
+  find_segments(sorting, launch, given);
+  return launch;
+}
+
+/// See cl_kernels/sort/few.h.
+void sort_few(const sort_call& sorting, unsigned passes) {
+  const std::uint64_t runs = passes == 1 ? 1 : team_lanes;
+  segmented_sort_arguments given;
+  given.passes = passes;
+  for (given.run = first_run; given.run * runs < longest(sorting);) given.run *= 2;
+  launches launch = start_passes(sorting, given);
+  const std::uint64_t teams =
+      std::max<std::uint64_t>(sorting.built.shape.work_group / team_lanes, 1);
+  for (; given.pass < given.passes; ++given.pass)
+    launch.run("lpk_sort_few", sorting.size() / teams + 1, given);
+}
+
 }  // namespace
 
 unsigned passes_for_few(const engine_state& engine, std::uint64_t size, std::uint64_t length) {
@@ -45,30 +67,15 @@ unsigned passes_for_few(const engine_state& engine, std::uint64_t size, std::uin
 
 void sort_by_merging(const sort_call& sorting) {
   const plan& shape = sorting.built.shape;
-  const unsigned few =
-      shape.is_vector() || sorting.job.offsets
-          ? 0
-          : passes_for_few(sorting.queue.engine(), sorting.size(), longest(sorting));
+  const unsigned few = passes_for_few(sorting.queue.engine(), sorting.size(), longest(sorting));
+  if (few != 0 && !shape.is_vector() && !sorting.job.offsets) return sort_few(sorting, few);
   segmented_sort_arguments given;
   given.run = first_run;
-  while (few != 0 && given.run * (few == 1 ? 1 : team_lanes) < longest(sorting)) given.run *= 2;
-  given.passes = std::max(few, 1U);
-  while (few == 0 && given.run << (given.passes - 1) < longest(sorting)) ++given.passes;
-  if (sorting.overwrites) given.passes = round_up(given.passes, 2);
-  sorting.pass_to(given, given.passes > 1);
-
-  launches launch = sorting.one_launch();
-  find_segments(sorting, launch, given);
-  const std::uint64_t teams = std::max<std::uint64_t>(shape.work_group / team_lanes, 1);
-  const std::uint64_t groups = few != 0
-                                   ? sorting.size() / teams + 1
-                                   : launch.groups_for(divide_up(sorting.size(), shape.tile()));
-  for (; given.pass < given.passes; ++given.pass) {
-    launch.run(few != 0          ? "lpk_sort_few"
-               : given.pass == 0 ? "lpk_sort_runs"
-                                 : "lpk_merge",
-               groups, given);
-  }
+  for (given.passes = 1; given.run << (given.passes - 1) < longest(sorting);) ++given.passes;
+  launches launch = start_passes(sorting, given);
+  const std::uint64_t groups = launch.groups_for(divide_up(sorting.size(), shape.tile()));
+  launch.run("lpk_sort_runs", groups, given);
+  while (++given.pass < given.passes) launch.run("lpk_merge", groups, given);
 }
 
 void sort_on_cores(const sort_call& sorting) {
