@@ -63,10 +63,7 @@ void expect_sorted(trial& t, spread kind) {
   const bool descending = t.draw() % 2 == 0;
   const auto order = stable_order(keys, descending, number_of<Key>);
   if constexpr (std::is_void_v<Value>) {
-    const auto input = t.input(keys);
-    const auto output = t.in_place() ? input : t.output<Key>();
-    t.ran(sort(t.on(), input, output, going(descending)));
-    EXPECT_TRUE(output.holds(in_order(keys, order)));
+    expect_in_order(t, keys, going(descending), order);
   } else {
     expect_moved<Value>(t, keys, order, [&](const column& k, const column& v) {
       return sort_by_key(t.on(), k, v, going(descending));
@@ -77,11 +74,8 @@ void expect_sorted(trial& t, spread kind) {
 /// Only the bits from 3 up to 29, so that the top digit is a short one.
 void expect_sorted_by_bits(trial& t, spread kind) {
   const auto keys = keys_with<cl_uint>(t, kind);
-  const auto input = t.input(keys);
-  const auto output = t.in_place() ? input : t.output<cl_uint>();
-  t.ran(sort(t.on(), input, output, going(true).bits(3, 29)));
   const auto range = [](cl_uint x) { return x << 3 >> 6; };
-  EXPECT_TRUE(output.holds(in_order(keys, stable_order(keys, true, range))));
+  expect_in_order(t, keys, going(true).bits(3, 29), stable_order(keys, true, range));
 }
 
 void check_in_pieces(void (*holds)(trial&, spread)) {

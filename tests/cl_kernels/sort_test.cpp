@@ -12,11 +12,7 @@ template <class T>
 void expect_sorted(trial& t) {
   const auto keys = random_keys<T>(t);
   const bool descending = t.draw() % 2 == 0;
-  const auto input = t.input(keys);
-  const auto output = t.in_place() ? input : t.output<T>();
-  t.ran(sort(t.on(), input, output, going(descending)));
-  EXPECT_TRUE(output.holds(in_order(keys, stable_order(keys, descending, number_of<T>))));
-  EXPECT_TRUE(t.in_place() || input.holds(keys));
+  expect_in_order(t, keys, going(descending), stable_order(keys, descending, number_of<T>));
 }
 
 template <class Key, class Value, size_t Skew = 0>
@@ -57,11 +53,9 @@ TEST(sort, orders_by_a_range_of_bits) {
     const auto keys = random_keys<cl_uint>(t);
     const unsigned first = t.draw() % 33, last = first + t.draw() % (33 - first);
     const bool descending = t.draw() % 2 == 0;
-    const auto input = t.input(keys);
-    const auto output = t.in_place() ? input : t.output<cl_uint>();
-    t.ran(sort(t.on(), input, output, going(descending).bits(first, last)));
     const auto range = [&](cl_ulong x) { return x % (1ULL << last) >> first; };
-    EXPECT_TRUE(output.holds(in_order(keys, stable_order(keys, descending, range))));
+    expect_in_order(t, keys, going(descending).bits(first, last),
+                    stable_order(keys, descending, range));
   });
 }
 
@@ -73,11 +67,7 @@ void expect_points_sorted(trial& t, bool compares) {
       compares
           ? ordering::comparing(expression("a.id / by > b.id / by").with("by", 3U))
           : ordering::descending().by(type_of<cl_uint>(), expression("x.id / by").with("by", 3U));
-  const auto input = t.input(points);
-  const auto output = t.in_place() ? input : t.output<point>();
-  t.ran(sort(t.on(), input, output, order));
-  EXPECT_TRUE(
-      output.holds(in_order(points, stable_order(ids, true, [](cl_uint id) { return id / 3; }))));
+  expect_in_order(t, points, order, stable_order(ids, true, [](cl_uint id) { return id / 3; }));
 }
 
 TEST(sort, orders_structs_by_a_key) {

@@ -89,6 +89,17 @@ inline ordering going(bool descending) {
   return descending ? ordering::descending() : ordering::ascending();
 }
 
+/// `expected` has the index of each item that `order` should give.
+template <class Key>
+void expect_in_order(trial& t, const std::vector<Key>& keys, const ordering& order,
+                     const std::vector<cl_uint>& expected) {
+  const auto input = t.input(keys);
+  const auto output = t.in_place() ? input : t.output<Key>();
+  t.ran(sort(t.on(), input, output, order));
+  EXPECT_TRUE(output.holds(in_order(keys, expected)));
+  EXPECT_TRUE(t.in_place() || input.holds(keys));
+}
+
 /// Each column is in place or not by itself. `call` takes the two.
 template <class Value, class Key, class Call>
 void expect_moved(trial& t, const std::vector<Key>& keys, const std::vector<cl_uint>& order,
