@@ -4,6 +4,13 @@
 LP_KERNEL void probe(global ulong* out) {
   LP_SUBGROUP(sg);
   const uint item = lp_linear_id(sg);
+#if defined(LP_DETAIL_BUILT_IN) && !defined(cl_intel_required_subgroup_size)
+  // The width is a guess. If it is wrong, the calls below would name lanes that do not exist.
+  if (get_sub_group_size() != LP_WIDTH) {
+    if (get_local_id(0) == 0) vstore2((ulong2)(LP_BACKEND, get_sub_group_size()), 0, out);
+    return;
+  }
+#endif
   const uint lane = lp_local_id(sg);
   const lp_mask ballot = lp_ballot(sg, item % 3 == 0);
   const uint broadcast = lp_broadcast(sg, item, lp_size(sg) - 1);

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from layer_support import COMMAND, output_of, run
-from lower_support import KERNELS, on_pocl, program
+from lower_support import KERNELS, UNOPTIMISED, on_pocl, program
 
 pytestmark = on_pocl
 
@@ -59,6 +59,16 @@ def test_code_that_counts_on_lockstep_fails_only_under_the_checker():
     assert words("scan_in_lockstep") == SCAN
     assert words("scan_in_lockstep", "--check", "--lockstep") == SCAN
     assert words("scan_in_lockstep", "--check") != SCAN
+
+
+@pytest.mark.parametrize("width", ["8", "64"])
+def test_probing_for_other_widths_is_no_fault(width):
+    options = ["--width", width, "--check", "--check-shuffles"]
+    done = run(*options, "--", COMMAND, "devices", **UNOPTIMISED)
+    verdicts = dict(re.findall(r"khr/(\d+) +(.*)", output_of(done)))
+    assert verdicts.pop(width) == "passed"
+    assert len(verdicts) == 3
+    assert all(verdict.startswith("failed: lp_size") for verdict in verdicts.values())
 
 
 def test_the_seed_settles_the_order():
