@@ -1,4 +1,5 @@
 // The sorts, against std::stable_sort.
+#include "device/quirks.hpp"
 #include "engine_state.hpp"
 #include "support/keys.hpp"
 #include "support/offsets.hpp"
@@ -83,6 +84,9 @@ TEST(sort, does_not_trust_the_order_of_atomics) {
   for (const unsigned rows : {1, 5}) {
     if (rows == 1 && test_scope() != scope::full) continue;
     const engine e = engine_with({"emulated", 8, 16, 1, rows});
+    // Only GPUs run this kernel, and PoCL's optimiser would take nine tenths of the test's time.
+    if (detail::pocl_version(e.detail_state().described) != 0 && test_scope() != scope::full)
+      e.detail_state().programs.extra_options = " -cl-opt-disable";
     for (const auto& holds : {expect_sorted<cl_int>, expect_sorted_by_key<cl_int, cl_uint>}) {
       check_on(e, [&](trial& t) {
         e.detail_state().limits.tries_atomics = true;

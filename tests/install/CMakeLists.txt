@@ -4,7 +4,7 @@ set_tests_properties(install PROPERTIES ENVIRONMENT
   "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 
 add_test(NAME fetch_content COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fetched.sh)
-set_tests_properties(fetch_content PROPERTIES ENVIRONMENT "CMAKE_GENERATOR=${CMAKE_GENERATOR}")
+set_tests_properties(fetch_content PROPERTIES COST 30 ENVIRONMENT "CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 
 add_test(NAME python COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python.sh ${LANEPACK_PYTHON}
                              ${PROJECT_BINARY_DIR})
