@@ -32,6 +32,8 @@ def files(installed, tmp_path_factory):
     (folder / "positives.cl").write_text(blocks("docs/subgroups.md", "c")[0])
     (folder / "app.cpp").write_text(blocks("docs/compatibility.md", "cpp")[0])
     compile_program(blocks("docs/subgroups.md", "cpp")[0], folder / "your_program")
+    (folder / "build").mkdir()
+    (folder / "build/CTestTestfile.cmake").write_text("add_test(yours env -C .. ./your_program)")
 
     a = np.linspace(-1, 1, 30, dtype="f4")
     np.save(folder / "samples.npy", a)

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from manual_support import PAGES, ROOT, blocks, compile_program, output_of
 
-# Shell recipes that install, build, test or benchmark lanepack itself.
-RECIPE = re.compile(r"\b(sudo|cmake|ctest|pip|pytest)\b|\./dev |/usr/bin/time")
+# Shell recipes that install, build or test lanepack itself.
+RECIPE = re.compile(r"\b(sudo|cmake|pip|pytest)\b|\./dev |lanepack-ci")
 EXCERPTS = {"docs/architecture.md": "cl_kernels/by_key/parameters.h"}
 
 
@@ -75,6 +75,7 @@ def test_commands(code, installed):
     if "lanepack run" in code:
         require_the_transform(installed)
     brief = re.sub(r"^lanepack tune\b", r"\g<0> --budget 1 --items 3000", code, flags=re.MULTILINE)
+    brief = brief.replace("2**28", "3000")
     assert_prints_what_it_says(code, output_of("bash", "-euo", "pipefail", "-c", brief))
 
 
