@@ -28,7 +28,7 @@ inside apt-get install -y -qq --no-install-recommends mesa-opencl-icd ocl-icd-li
 inside build/bin/lanepack check
 echo "skipped accumulators of 256 bytes, which llvmpipe compiles for over ten minutes"
 echo "skipped calls from many threads: rusticl 26.2 crashes if queues run one program at once"
-for name in copy_if select fold segmented gather histogram computed sort top_k cases host generated; do
+for name in copy_if select fold segmented monotonic gather histogram computed sort top_k cases host generated; do
   inside "build/bin/${name}_test" --gtest_brief=1 \
     --gtest_filter='-*accumulators_of_256_bytes*:*come_from_many_threads'
 done

@@ -62,6 +62,11 @@ bool keeps_started_work_groups_running(const description& device) {
   return device.platform == "Portable Computing Language" || device.platform.rfind("Intel", 0) == 0;
 }
 
+// Seen in rusticl 26.2.
+bool loads_in_branches_not_taken(const description& device) {
+  return device.name.rfind("llvmpipe", 0) == 0;
+}
+
 // Seen in NVIDIA's driver 580.
 bool understates_work_groups(const description& device) { return device.compute_capability != 0; }
 

@@ -42,6 +42,10 @@ bool runs_only_unoptimised_code(const description& device);
 /// Apple's and Arm's GPUs and of Intel's Battlemage, and llvmpipe cuts long loops short.
 bool keeps_started_work_groups_running(const description& device);
 
+/// Runs a short branch with every lane masked off, yet makes a load there that all lanes share. So
+/// `p ? *p : 0` crashes if `p` is null.
+bool loads_in_branches_not_taken(const description& device);
+
 /// Says of every kernel that it runs with at most 256 work-items, though most run with more.
 bool understates_work_groups(const description& device);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "algorithms/checks.hpp"
+#include "device/quirks.hpp"
 #include "expression/tokens.hpp"
 #include "rounding.hpp"
 #include "select/parameters.h"
@@ -98,6 +99,8 @@ array enqueue_pass(commands& queue, const carries& carried, const footprint& tou
   given.dropped = dropped;
   given.dropped_room = queue.result().dropped_room = room_in(dropped);
   if (pass.dropped_follow) given.dropped_start = carried.spare();
+  if (pass.dropped && loads_in_branches_not_taken(queue.engine().described))
+    given.dropped_start = queue.zeros(sizeof(cl_ulong));
   queue.result().kept_room = std::min(queue.result().kept_room, given.kept_room);
 
   launches launch(queue, carried, built, {pass.marks.size, carried.length()},

@@ -7,6 +7,7 @@
 #include "algorithms/select_pass.hpp"
 #include "algorithms/take.hpp"
 #include "call/spare_copies.hpp"
+#include "device/quirks.hpp"
 #include "rounding.hpp"
 #include "segments/parameters.h"
 
@@ -163,6 +164,11 @@ selection segmented_copy_if(const call& on, const column& items, const column& o
   given.ranks = ranks;
   given.items = size;
   given.length = carried.length();
+  if (given.length.memory == nullptr &&
+      detail::loads_in_branches_not_taken(queue.engine().described)) {
+    const std::vector<unsigned char> unlimited(sizeof(cl_ulong), 0xff);
+    given.length = queue.upload(detail::scratch::per_tile, unlimited);
+  }
   given.fault = queue.watch(detail::bad_offsets);
   detail::launches launch(queue, carried, built, {offsets.input.size(), {}}, {&tiled});
   while (launch.next()) {
