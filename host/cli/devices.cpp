@@ -127,7 +127,7 @@ std::string target_name(const json& entry) {
 }
 
 std::ostream& line(const std::string& label) {
-  return std::cout << "  " << std::left << std::setw(10) << label;
+  return std::cout << "  " << std::left << std::setw(17) << label << ' ';
 }
 
 void print_choices(const json& device) {
