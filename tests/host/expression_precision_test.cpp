@@ -50,6 +50,7 @@ void expect_exact_beside_floats(const engine& e, std::vector<verdict> more) {
 }
 
 TEST(precision, of_a_literal_is_that_of_its_neighbour) {
+  if (!default_engine().detail_state().described.fp64) GTEST_SKIP() << "the device has no fp64";
   expect_exact_beside_floats(default_engine(), {{"(double)x * 0.1 == (double)x * d", "111"},
                                                 {"(double)0.1 == d", "111"},
                                                 {"w[AT] - 0.1 == 0", "010"},
