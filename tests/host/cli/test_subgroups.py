@@ -26,9 +26,10 @@ def test_devices_reports_probes_choices_and_the_lane_mapping():
     text = output("devices", *forced)
     assert device["name"] in text
     assert device["copy_if"]["variant"] in text
-    rows = [row.split()[:2] for row in text.splitlines()]
+    rows = [row.split(maxsplit=1) for row in text.splitlines()]
     for chosen in device["choices"][::2]:  # Those for long arrays, which have the label.
-        assert [chosen["algorithm"].replace("select", "copy_if"), chosen["variant"]] in rows
+        label = chosen["algorithm"].replace("select", "copy_if")
+        assert [label, chosen["variant"] + " for long arrays of uint"] in rows
 
 
 def test_flags_name_the_headers_and_the_target():
