@@ -3,6 +3,8 @@
 #include <iterator>
 #include <sstream>
 
+#include "device/quirks.hpp"
+
 namespace lanepack::detail {
 
 description describe(const cl_icd_dispatch& api, cl_device_id device) {
@@ -37,7 +39,8 @@ description describe(const cl_icd_dispatch& api, cl_device_id device) {
   const auto single = get(cl_device_fp_config{}, CL_DEVICE_SINGLE_FP_CONFIG);
   d.fp64 = d.has("cl_khr_fp64");
   d.float_subnormals = (single & CL_FP_DENORM) != 0;
-  d.exact_float_division = (single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  d.exact_float_division =
+      (single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0 || hides_exact_float_division(d);
 
   // OpenCL 2.0 deprecated the query, so a device may refuse it.
   cl_bool unified = CL_FALSE;

@@ -14,6 +14,14 @@ bool runs_transformed_code(const description& device) {
          device.version.rfind("OpenCL 3", 0) == 0;
 }
 
+bool is_intels_gpu_driver(const description& device) {
+  return device.kind == "gpu" && device.version.find(" NEO") != std::string::npos &&
+         !is_transformed(device);
+}
+
+// Seen in Intel's driver 22.43, on Gen11 and Gen12.
+bool hides_exact_float_division(const description& device) { return is_intels_gpu_driver(device); }
+
 unsigned pocl_version(const description& device) {
   unsigned major = 0;
   if (device.platform == "Portable Computing Language" && !is_transformed(device))

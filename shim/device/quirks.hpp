@@ -1,4 +1,4 @@
-// Where drivers' own subgroups depart from OpenCL, in ways that a probe cannot safely find.
+// Where drivers depart from OpenCL, in ways that a probe cannot safely find.
 #pragma once
 
 #include <string_view>
@@ -13,6 +13,12 @@ bool is_transformed(const description& device);
 
 /// Its kernels run in the application's own flat memory, and its compiler is clang.
 bool runs_transformed_code(const description& device);
+
+/// Intel's own driver for its GPUs, and not Mesa's, Beignet, or a CPU that poses as one.
+bool is_intels_gpu_driver(const description& device);
+
+/// Divides and takes roots with correct rounding when a build asks, though it does not say it can.
+bool hides_exact_float_division(const description& device);
 
 /// The major version. 0 for another driver, and where the transform stands before PoCL's faults.
 unsigned pocl_version(const description& device);
