@@ -32,7 +32,7 @@ LPK_INLINE uint lpk_rank_run(lp_subgroup sg, uint marked, uint* row_rank) {
   LPK_UNROLL for (uint digit = 1; digit <= LPK_RUN; digit *= 2) {
     const lp_mask lanes = lp_ballot(sg, count & digit);
     rank += digit * lp_ballot_exclusive_scan(sg, lanes);
-    *row_rank += digit * lp_ballot_bit_count(sg, lanes);
+    *row_rank += digit * (uint)popcount(lanes);
   }
 #endif
   return rank;

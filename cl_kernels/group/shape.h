@@ -11,6 +11,9 @@
 // The items of a tile that each lane has.
 #define LPK_SHARE (LPK_ROWS * LPK_RUN)
 
+// 32 if no bit is set. A popcount would be miscompiled; see lp_detail_lowest_lane.
+LPK_INLINE uint lpk_lowest_bit(uint bits) { return 32 - clz(~bits & (bits - 1)); }
+
 // The tile this work-group handles. Without tickets the device is trusted to start work-groups in
 // order; one that does not is slower, not wrong.
 LPK_INLINE uint lpk_take_tile(const lpk_launch* launch, LPK_SHARED uint* drawn) {

@@ -1,6 +1,7 @@
 // Counting on a GPU, with atomics, into one row. A work-group counts in local memory if the bins
 // fit there. With 32 copies of each, no two lanes of a subgroup ever want the same bank.
 #include "arch/narrow.h"
+#include "group/shape.h"
 #include "histogram/bin.h"
 
 #define LPK_ROW (LPK_WORK_GROUP * LPK_RUN)
@@ -28,7 +29,7 @@ LPK_INLINE void lpk_count_rows(const lpk_histogram_job* job, local uint* own, si
     }
     // These are read again, since a loop that picks among registers would put them in memory.
     for (; unsure != 0; unsure &= unsure - 1) {
-      const uint k = 31 - clz(unsure & -unsure);
+      const uint k = lpk_lowest_bit(unsure);
       lpk_count_locally(
           job, own, lpk_search_bin(job, lpk_input_at(&job->input, position + row * LPK_ROW + k)));
     }

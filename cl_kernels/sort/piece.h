@@ -37,7 +37,7 @@ LPK_INLINE lpk_word lpk_idle_word(const lpk_piece* piece) {
 // Takes the lowest digit out of `digits`, and returns its first bit and its end. The last digit
 // borrows from the one before to have four bits: with fewer, lanes would queue for a counter.
 LPK_INLINE uint2 lpk_next_digit(const lpk_piece* piece, uint* digits) {
-  const uint2 edges = popcount(~*digits & (*digits - 1)) + (uint2)(0, 1);
+  const uint2 edges = lpk_lowest_bit(*digits) + (uint2)(0, 1);
   *digits &= *digits - 1;
   const uint2 later = lpk_divide_up(piece->bits, LPK_DIGIT_BITS) - edges;
   return min(LPK_DIGIT_BITS * edges, piece->bits - 4 * later);

@@ -49,7 +49,7 @@ LPK_INLINE void lpk_sort_surely(const lpk_radix_job* job, lpk_tile tile, lpk_pla
   bool in_output = lpk_end_in_output(plan);
   // Any pass after the last repeats it, to end in the output.
   LPK_DONT_UNROLL for (; digits != 0 || !in_output; digits &= digits - 1) {
-    if (digits != 0) turn.pass = popcount(~digits & (digits - 1));
+    if (digits != 0) turn.pass = lpk_lowest_bit(digits);
     tile.from = lpk_columns_from(lpk_output_or_spare(job, in_output), first);
     in_output = !in_output;
     tile.to = lpk_columns_from(lpk_output_or_spare(job, in_output), first);

@@ -52,7 +52,7 @@ LPK_INLINE void lpk_scan_segments(const lpk_chain* job, const lpk_team* team,
   // The share has been scanned on its own, which is all that its items need from its first head on.
   local lpk_accumulator* share = stage->slots + lpk_slot_of(lane * LPK_SHARE);
   const uint in_share = lpk_items_at(launch, tile * LPK_TILE + lane * LPK_SHARE, LPK_SHARE);
-  const uint open = min(in_share, popcount(lpk_before_heads(heads)));
+  const uint open = min(in_share, lpk_lowest_bit(heads));
   if (in_share != 0) share[-1] = lpk_last_of(lpk_nest_none(launch, &before, &in_tile));
   LPK_STRIDED for (uint k = 0; k < open; ++k) {
     share[k] = lpk_last_of(lpk_nest(launch, &before, &in_tile, lpk_total_of(share[k], 0)));

@@ -47,7 +47,7 @@ LP_DETAIL_INLINE int lp_inverse_ballot(lp_subgroup sg, lp_mask m) {
 }
 
 LP_DETAIL_INLINE uint lp_ballot_bit_count(lp_subgroup sg, lp_mask m) {
-  return LP_DETAIL_POPCOUNT(m & lp_detail_members(sg));
+  return lp_detail_count_lanes(m & lp_detail_members(sg));
 }
 
 LP_DETAIL_INLINE uint lp_ballot_inclusive_scan(lp_subgroup sg, lp_mask m) {

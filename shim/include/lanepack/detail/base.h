@@ -22,14 +22,26 @@ LP_DETAIL_INLINE lp_mask lp_detail_first_lanes(uint count) {
 }
 #define LP_DETAIL_ALL_LANES lp_detail_first_lanes(LP_WIDTH)
 
-// LP_WIDTH if no lane is set.
-LP_DETAIL_INLINE uint lp_detail_lowest_lane(lp_mask lanes) {
-  return LP_DETAIL_POPCOUNT(~lanes & (lanes - 1) & LP_DETAIL_ALL_LANES);
-}
-
 // UINT_MAX if no lane is set.
 LP_DETAIL_INLINE uint lp_detail_highest_lane(lp_mask lanes) {
   return 8 * (uint)sizeof(lp_mask) - 1 - (uint)clz(lanes);
+}
+
+// Intel's GPU compiler (IGC 1.0.12504) takes popcount(~m & (m - 1)) and popcount(m | -m) for a
+// count of trailing zeros, and then emits nothing for it. The next two functions never form either.
+
+// LP_WIDTH if no lane is set.
+LP_DETAIL_INLINE uint lp_detail_lowest_lane(lp_mask lanes) {
+  return lp_detail_highest_lane(~lanes & (lanes - 1) & LP_DETAIL_ALL_LANES) + 1;
+}
+
+// For a mask that the program may have computed in any way.
+LP_DETAIL_INLINE uint lp_detail_count_lanes(lp_mask lanes) {
+#if defined(cl_intel_subgroups) && LP_WIDTH == 32
+  return LP_DETAIL_POPCOUNT(lanes >> 1) + (lanes & 1);
+#else
+  return LP_DETAIL_POPCOUNT(lanes);
+#endif
 }
 
 // The work-group's size, and this work-item's place in it with x running fastest.
