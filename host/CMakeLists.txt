@@ -14,7 +14,7 @@ target_include_directories(lanepack PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shim/device/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(lanepack PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads)
+target_link_libraries(lanepack PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(lanepack PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
 if(NOT APPLE AND NOT WIN32)
   set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)

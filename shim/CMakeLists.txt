@@ -7,7 +7,7 @@ target_compile_definitions(lanepack_shim_api INTERFACE CL_TARGET_OPENCL_VERSION=
 
 file(GLOB sources CONFIGURE_DEPENDS device/*.cpp store/*.cpp system/${LANEPACK_SYSTEM}/*.cpp)
 add_library(lanepack_shim OBJECT ${sources})
-target_link_libraries(lanepack_shim PUBLIC lanepack_shim_api OpenCL::OpenCL)
+target_link_libraries(lanepack_shim PUBLIC lanepack_shim_api OpenCL::OpenCL ${CMAKE_DL_LIBS})
 lanepack_embed(lanepack_shim shim_headers ${CMAKE_CURRENT_SOURCE_DIR}/include *.h)
 lanepack_embed(lanepack_shim shim_kernels ${CMAKE_CURRENT_SOURCE_DIR}/device/kernels *.cl)
 

@@ -2,10 +2,34 @@
 
 #include <iterator>
 #include <sstream>
+#include <tuple>
 
 #include "device/quirks.hpp"
 
 namespace lanepack::detail {
+
+std::string why_nothing_builds(const description& device) {
+  // Mesa's Clover is one.
+  if (device.version.rfind("OpenCL 1.0", 0) == 0 || device.version.rfind("OpenCL 1.1", 0) == 0)
+    return "it has " + device.version.substr(0, 10) + ", and lanepack needs OpenCL 1.2";
+  return device.has_compiler ? "" : "its driver has no compiler for OpenCL C";
+}
+
+std::string why_no_algorithm_builds(const description& device) {
+  if (!lacks_addresses(device)) return why_nothing_builds(device);
+  return "they cast pointers, which clvk allows only with CLVK_PHYSICAL_ADDRESSING=1 and "
+         "CLVK_SPIRV_ARCH=spir64";
+}
+
+// Vendors count compute units differently, so an integrated GPU may have several times those of a
+// discrete one.
+bool is_preferred(const description& a, const description& b) {
+  const auto merit = [](const description& d) {
+    return std::tuple(why_no_algorithm_builds(d).empty(), d.kind == "gpu",
+                      d.kind == "gpu" && !d.shares_memory, d.compute_units);
+  };
+  return merit(a) > merit(b);
+}
 
 description describe(const cl_icd_dispatch& api, cl_device_id device) {
   const auto text = [&](cl_device_info key) {
@@ -35,6 +59,8 @@ description describe(const cl_icd_dispatch& api, cl_device_id device) {
   d.local_bytes = get(cl_ulong{}, CL_DEVICE_LOCAL_MEM_SIZE);
   d.global_bytes = get(cl_ulong{}, CL_DEVICE_GLOBAL_MEM_SIZE);
   d.max_allocation = get(cl_ulong{}, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  d.has_compiler = get(cl_bool{}, CL_DEVICE_COMPILER_AVAILABLE) != CL_FALSE;
+  d.address_bits = get(cl_uint{}, CL_DEVICE_ADDRESS_BITS);
 
   const auto single = get(cl_device_fp_config{}, CL_DEVICE_SINGLE_FP_CONFIG);
   d.fp64 = d.has("cl_khr_fp64");

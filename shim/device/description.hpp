@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <set>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "device/api.hpp"
@@ -25,6 +24,8 @@ struct description {
   std::uint64_t global_bytes = 0;
   std::uint64_t max_allocation = 0;
   bool shares_memory = false;  // With the host: a CPU, or an integrated GPU.
+  bool has_compiler = true;
+  unsigned address_bits = 64;
   bool fp64 = false;
   bool float_subnormals = false;
   bool exact_float_division = false;
@@ -38,14 +39,13 @@ struct description {
   bool has(const std::string& extension) const { return extensions.count(extension) != 0; }
 };
 
-/// Whether `a` makes the better default. Vendors count compute units differently, so an integrated
-/// GPU may have several times those of a discrete one.
-inline bool is_preferred(const description& a, const description& b) {
-  const auto merit = [](const description& d) {
-    return std::tuple(d.kind == "gpu", d.kind == "gpu" && !d.shares_memory, d.compute_units);
-  };
-  return merit(a) > merit(b);
-}
+/// Why no kernel that includes lanepack's headers builds there. Empty if they do.
+std::string why_nothing_builds(const description& device);
+/// The same for the algorithms, which need more.
+std::string why_no_algorithm_builds(const description& device);
+
+/// Whether `a` makes the better default.
+bool is_preferred(const description& a, const description& b);
 
 description describe(const cl_icd_dispatch& api, cl_device_id device);
 

@@ -1,5 +1,6 @@
 // Apart from api.cpp, which the layer uses without linking a loader.
 #include "device/api.hpp"
+#include "system/process.hpp"
 
 namespace lanepack {
 
@@ -18,7 +19,10 @@ const cl_icd_dispatch& detail::loader_api() {
     api.clReleaseProgram = clReleaseProgram;
     api.clCreateKernel = clCreateKernel;
     api.clCreateKernelsInProgram = clCreateKernelsInProgram;
-    api.clGetKernelSubGroupInfo = clGetKernelSubGroupInfo;
+    // Linking this one would keep the program from starting with a library older than OpenCL 2.1.
+    api.clGetKernelSubGroupInfo = reinterpret_cast<decltype(&clGetKernelSubGroupInfo)>(
+        opencl_symbol("clGetKernelSubGroupInfo"));
+    api.clGetExtensionFunctionAddressForPlatform = clGetExtensionFunctionAddressForPlatform;
     api.clSetKernelArg = clSetKernelArg;
     api.clGetKernelWorkGroupInfo = clGetKernelWorkGroupInfo;
     api.clReleaseKernel = clReleaseKernel;

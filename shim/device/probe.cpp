@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
+#include <numeric>
+#include <random>
 
 #include "device/quirks.hpp"
 #include "device/sources.hpp"
@@ -14,26 +17,63 @@ namespace {
 
 std::string source_of(const char* file) { return expand_includes(file, shim_kernels().at(file)); }
 
-/// What a work-item reports, at its `lp_linear_id`.
-constexpr std::array fields{"LP_BACKEND", "lp_size",      "lp_id",      "lp_local_id",
-                            "lp_ballot",  "lp_broadcast", "lp_shuffle", "lp_reduce_add"};
-using record = std::array<cl_ulong, fields.size()>;
+struct answer {
+  const char* operation;
+  cl_ulong value;
+};
+constexpr size_t fields = 21;
 
-record expected(const target& candidate, size_t items, size_t item) {
+/// Values that have no pattern among the lanes, and whose sums wrap.
+std::vector<cl_uint> probe_words(size_t count) {
+  std::vector<cl_uint> words(count);
+  std::generate(words.begin(), words.end(), std::mt19937());
+  return words;
+}
+
+/// What the work-item with this `lp_linear_id` should report.
+std::array<answer, fields> expected(const description& device, const target& candidate,
+                                    const std::vector<cl_uint>& words, size_t items, size_t item) {
   const size_t lane = item % candidate.width;
-  const size_t first = item - lane;
-  const size_t size = std::min<size_t>(candidate.width, items - first);
-  const size_t last = first + size - 1;
-  cl_ulong ballot = 0;
-  for (size_t k = first; k <= last; ++k) ballot |= cl_ulong{k % 3 == 0} << (k - first);
-  return {backend_number(candidate.backend),
-          size,
-          item / candidate.width,
-          lane,
-          ballot,
-          last,
-          last - lane,
-          (first + last) * size / 2};
+  const size_t size = std::min<size_t>(candidate.width, items - (item - lane));
+  const cl_uint* first = &words[item - lane];
+  const cl_uint* own = first + lane;
+  const cl_uint* end = first + size;
+  const auto ballot = [&](auto holds) {
+    std::bitset<64> lanes;
+    for (size_t k = 0; k < size; ++k) lanes[k] = holds(first[k]);
+    return lanes;
+  };
+  const auto is_equal = [&](cl_uint word) { return word % 4 == *own % 4; };
+  const auto thirds = ballot([](cl_uint word) { return word % 3 == 0; });
+  const auto equals = ballot(is_equal);
+  const std::bitset<64> below((cl_ulong{1} << lane) - 1);
+  const auto lowest = std::find_if(first, end, is_equal) - first;
+  const auto highest =
+      std::find_if(std::reverse_iterator(end), std::reverse_iterator(first), is_equal).base() - 1 -
+      first;
+  return {{{"LP_BACKEND", backend_number(candidate.backend)},
+           {"lp_size", size},
+           {"lp_id", item / candidate.width},
+           {"lp_local_id", lane},
+           {"lp_le_mask", below.to_ullong() << 1 | 1},
+           {"lp_ballot", thirds.to_ullong()},
+           {"lp_rank", (thirds & below).count()},
+           {"lp_match_bits", equals.to_ullong()},
+           {"lp_ballot_bit_count", equals.count()},
+           {"lp_ballot_exclusive_scan", (equals & below).count()},
+           {"lp_ballot_find_lsb", static_cast<cl_ulong>(lowest)},
+           {"lp_ballot_find_msb", static_cast<cl_ulong>(highest)},
+           {"lp_broadcast", end[-1]},
+           {"lp_shuffle", first[size - 1 - lane]},
+           {"lp_reduce_add", std::accumulate(first, end, 0U)},
+           {"lp_scan_inclusive_add", std::accumulate(first, own + 1, 0U)},
+           {"lp_scan_exclusive_add", std::accumulate(first, own, 0U)},
+           {"lp_reduce_max", *std::max_element(first, end)},
+           {"lp_scan_exclusive_max", lane == 0 ? 0 : *std::max_element(first, own)},
+           {"atomic_inc before lp_barrier",
+            ballot([&](cl_uint word) { return word % size == lane; }).count()},
+           {"a load through a cast pointer",
+            lacks_addresses(device) ? 0 : words[4 * item + 1] + words[4 * item + 2]}}};
 }
 
 std::string first_error(const std::string& log) {
@@ -46,28 +86,45 @@ bool is_pinned(const description& described, const target& chosen) {
   return !uses_built_ins(chosen) || !described.pinnable_widths.empty();
 }
 
+/// Null if the driver has none. Before OpenCL 2.1 only cl_khr_subgroups has it.
+decltype(&clGetKernelSubGroupInfo) width_query(const cl_icd_dispatch& api, cl_device_id device,
+                                               const description& described) {
+  if (described.max_subgroups != 0 && api.clGetKernelSubGroupInfo != nullptr)
+    return api.clGetKernelSubGroupInfo;
+  return reinterpret_cast<decltype(&clGetKernelSubGroupInfo)>(
+      api.clGetExtensionFunctionAddressForPlatform(
+          query<cl_platform_id>("clGetDeviceInfo", api.clGetDeviceInfo, device, CL_DEVICE_PLATFORM),
+          "clGetKernelSubGroupInfoKHR"));
+}
+
 }  // namespace
 
 std::string probe_source() { return source_of("probe.cl"); }
 
 probe_result probe(const cl_icd_dispatch& api, cl_context context, cl_device_id device,
                    const description& described, const target& candidate) {
+  if (const std::string lack = why_nothing_builds(described); !lack.empty()) return {false, lack};
   // Two subgroups if they fit. Only the emulation is offered where not even one does.
   const size_t width = candidate.width;
   const size_t items =
       described.max_work_group >= 2 * width ? 2 * width : std::min(width, described.max_work_group);
   try {
-    const std::string options =
-        build_options(described, candidate) + " -DLP_WORK_GROUP_SIZE=" + std::to_string(items);
-    std::vector<record> records(items);
-    trial(api, context, device, probe_source(), options).run("probe", {items}, 1, {records});
+    const std::string options = build_options(described, candidate) +
+                                " -DLP_WORK_GROUP_SIZE=" + std::to_string(items) +
+                                (lacks_addresses(described) ? " -DPROBE_WITHOUT_ADDRESSES" : "");
+    std::vector<std::array<cl_ulong, fields>> records(items);
+    std::vector<cl_uint> words = probe_words(4 * items);
+    std::vector<cl_uint> as_bytes = words;
+    trial(api, context, device, probe_source(), options)
+        .run("probe", {items}, 1, {records, words, as_bytes});
     for (size_t item = 0; item < items; ++item) {
-      const record right = expected(candidate, items, item);
-      for (size_t k = 0; k < fields.size(); ++k) {
-        if (records[item][k] == right[k]) continue;
+      const auto right = expected(described, candidate, words, items, item);
+      for (size_t k = 0; k < fields; ++k) {
+        if (records[item][k] == right[k].value) continue;
         return {false,
-                std::string(fields[k]) + " gave " + std::to_string(records[item][k]) + ", not " +
-                    std::to_string(right[k]) + ", in work-item " + std::to_string(item),
+                std::string(right[k].operation) + " gave " + std::to_string(records[item][k]) +
+                    ", not " + std::to_string(right[k].value) + ", in work-item " +
+                    std::to_string(item),
                 true};
       }
     }
@@ -90,6 +147,7 @@ kernel_facts inspect(const cl_icd_dispatch& api, cl_program program, cl_device_i
   kernel_facts facts;
   if (!may_disappoint(described, chosen)) return facts;
   const bool pinned = is_pinned(described, chosen);
+  const auto ask_width = pinned ? nullptr : width_query(api, device, described);
   cl_uint count = 0;
   check(api.clCreateKernelsInProgram(program, 0, nullptr, &count), "clCreateKernelsInProgram");
   std::vector<cl_kernel> kernels(count);
@@ -105,11 +163,10 @@ kernel_facts inspect(const cl_icd_dispatch& api, cl_program program, cl_device_i
     size_t work_group = SIZE_MAX;
     cl_ulong spilled = 0;
     cl_ulong in_private = 0;
-    if (!pinned) {
-      check_memory(
-          api.clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
-                                      sizeof items, &items, sizeof width, &width, nullptr),
-          "clGetKernelSubGroupInfo");
+    if (ask_width != nullptr) {
+      check_memory(ask_width(kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof items,
+                             &items, sizeof width, &width, nullptr),
+                   "clGetKernelSubGroupInfo");
     }
     if (!understates_work_groups(described)) {
       check_memory(api.clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE,

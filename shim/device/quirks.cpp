@@ -22,6 +22,11 @@ bool is_intels_gpu_driver(const description& device) {
 // Seen in Intel's driver 22.43, on Gen11 and Gen12.
 bool hides_exact_float_division(const description& device) { return is_intels_gpu_driver(device); }
 
+// Read in clvk 45ea290, where physical addressing needs 64 bits, and neither is the default.
+bool lacks_addresses(const description& device) {
+  return device.platform == "clvk" && device.address_bits == 32;
+}
+
 unsigned pocl_version(const description& device) {
   unsigned major = 0;
   if (device.platform == "Portable Computing Language" && !is_transformed(device))

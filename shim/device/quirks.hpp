@@ -20,6 +20,9 @@ bool is_intels_gpu_driver(const description& device);
 /// Divides and takes roots with correct rounding when a build asks, though it does not say it can.
 bool hides_exact_float_division(const description& device);
 
+/// Compiles for Vulkan's logical addressing, where a pointer is no number and cannot change type.
+bool lacks_addresses(const description& device);
+
 /// The major version. 0 for another driver, and where the transform stands before PoCL's faults.
 unsigned pocl_version(const description& device);
 

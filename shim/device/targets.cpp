@@ -26,6 +26,9 @@ std::string target_options(const description& device, const target& chosen) {
   if (needs_newer_language(device, chosen)) {
     options += device.version.rfind("OpenCL 2.", 0) == 0 ? " -cl-std=CL2.0" : " -cl-std=CL3.0";
   }
+  // Clang defines the extension's macro for any SPIR target, whatever the device has.
+  if (uses_built_ins(chosen) && !device.has("cl_khr_subgroup_shuffle"))
+    options += " -DLP_DETAIL_LACKS_KHR_SHUFFLE";
   if (chosen.backend == "ptx")
     options += " -DLP_DETAIL_SM=" + std::to_string(device.compute_capability);
   // Scratch for the largest work-group saves taking turns, which PoCL is slow to compile.
@@ -61,16 +64,21 @@ std::vector<target> candidate_targets(const description& device) {
       if (width <= device.max_work_group) found.push_back({backend, width});
     }
   };
-  // Where the width cannot be pinned, the probe finds which one the compiler takes. The host must
-  // then be able to ask it of each kernel, which came with core subgroups.
+  // Where the width cannot be pinned, the probe finds which one the compiler takes, and the host
+  // asks it of each kernel.
   const bool pins = !device.pinnable_widths.empty();
+  const bool has_subgroups = device.has("cl_khr_subgroups") || device.max_subgroups > 0;
+  // The header pins an Adreno to half of its wave, which has 128 lanes on most and 64 on the rest.
+  const auto khronos_widths = device.has("cl_qcom_reqd_sub_group_size")
+                                  ? std::vector<unsigned>{64, 32, 16, 8}
+                                  : std::vector<unsigned>{16, 32, 8, 64};
   const intel_generation* intel = lineage_of(device).intel;
   const auto built_in = [&](std::vector<unsigned> widths) {
     const auto missing = [&](unsigned width) {
       if (intel != nullptr && std::count(intel->widths.begin(), intel->widths.end(), width) == 0)
         return true;
 
-      return pins ? device.pinnable_widths.count(width) == 0 : device.max_subgroups == 0;
+      return pins ? device.pinnable_widths.count(width) == 0 : !has_subgroups;
     };
     widths.erase(std::remove_if(widths.begin(), widths.end(), missing), widths.end());
     return widths;
@@ -78,10 +86,9 @@ std::vector<target> candidate_targets(const description& device) {
 
   if (device.compute_capability >= 30) offer("ptx", {32, 16, 8});
   if (device.wave_width >= 32) offer("amdgcn", {device.wave_width});
-  if (device.has("cl_khr_subgroup_ballot")) offer("khr_ballot", built_in({16, 32, 8, 64}));
+  if (device.has("cl_khr_subgroup_ballot")) offer("khr_ballot", built_in(khronos_widths));
   if (device.has("cl_intel_subgroups") && pins) offer("intel", built_in({16, 32, 8}));
-  if (device.has("cl_khr_subgroups") || device.max_subgroups > 0)
-    offer("khr", built_in({16, 32, 8, 64}));
+  if (has_subgroups) offer("khr", built_in(khronos_widths));
   for (const unsigned width : {32U, 16U, 8U, 64U}) found.push_back({"emulated", width});
   return found;
 }
@@ -100,6 +107,8 @@ std::string list_passing(const std::vector<target>& candidates, const target_tes
 }
 
 target choose_target(const description& device, const target& wanted, const target_test& passes) {
+  if (const std::string lack = why_nothing_builds(device); !lack.empty())
+    throw error(device.name + " cannot build lanepack's headers: " + lack);
   const std::vector<target> candidates = candidate_targets(device);
   for (const target& candidate : candidates) {
     if (wanted.backend.empty() && needs_whole_uniform_subgroups(device, candidate)) continue;

@@ -12,4 +12,7 @@ void on_fork(void (*in_child)());
 /// line to end an error with, if the process has such a cap. Otherwise it is empty.
 std::string memory_cap_hint();
 
+/// A function of the OpenCL library that the process is linked with, or null if that lacks it.
+void* opencl_symbol(const char* name);
+
 }  // namespace lanepack::detail

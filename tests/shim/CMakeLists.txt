@@ -6,8 +6,8 @@ lanepack_add_gtest(generated_test generated/generated_test.cpp generated/generat
 target_link_libraries(generated_test PRIVATE shim_test_kernels)
 set_tests_properties(generated_test PROPERTIES LABELS split)
 
-lanepack_add_gtest(shim_test cases_test.cpp check_test.cpp kernel_test.cpp targets_test.cpp
-                   work_group_test.cpp)
+lanepack_add_gtest(shim_test cases_test.cpp check_test.cpp kernel_test.cpp probe_test.cpp
+                   targets_test.cpp work_group_test.cpp)
 target_link_libraries(shim_test PRIVATE lanepack_check shim_test_kernels)
 set_tests_properties(shim_test PROPERTIES TIMEOUT 7200 COST 100)
 
@@ -21,6 +21,9 @@ add_test(NAME shim_offline
 set_tests_properties(shim_offline PROPERTIES LABELS offline)
 
 if(LANEPACK_CLI)
+  add_test(NAME old_library COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/old_library.sh ${CMAKE_CXX_COMPILER}
+                                    $<TARGET_FILE:lanepack_cli>)
+  set_tests_properties(old_library PROPERTIES LABELS offline)
   add_subdirectory(layer)
   add_subdirectory(lower)
 endif()

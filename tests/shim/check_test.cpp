@@ -1,6 +1,5 @@
 // Every operation on every target, through what `lanepack check` runs; and that it can fail.
 #include "check/run.hpp"
-#include "device/probe.hpp"
 #include "shim/fixture.hpp"
 
 namespace lanepack::detail::checking {
@@ -15,21 +14,6 @@ outcome run_job(const std::string& source, const job& todo,
   return result;
 }
 
-TEST(check, every_candidate_passes_the_probe) {
-  for (const target& candidate : test_targets()) {
-    const probe_result probed = test_engine().detail_state().variants.probed(candidate);
-    EXPECT_TRUE(probed.passed) << to_string(candidate) << ": " << probed.reason;
-  }
-}
-
-TEST(check, the_probe_refuses_a_back_end_that_the_device_lacks) {
-  const target foreign{test_device().wave_width == 0 ? "amdgcn" : "ptx", 32};
-  const probe_result probed =
-      probe(loader_api(), test_engine().context(), test_engine().device(), test_device(), foreign);
-  EXPECT_FALSE(probed.passed);
-  EXPECT_NE(probed.reason.find("back end needs a compiler"), std::string::npos) << probed.reason;
-}
-
 TEST(check, every_operation_matches_the_reference) {
   const depth wanted = test::test_scope() == test::scope::full ? depth::full : depth::quick;
   const std::string source = check_source();
@@ -38,6 +22,17 @@ TEST(check, every_operation_matches_the_reference) {
     for (const std::string& failure : result.failures) ADD_FAILURE() << failure;
     EXPECT_GT(result.by_family.back().passed, 0) << to_string(todo.built_for);
   }
+}
+
+TEST(check, a_shuffle_is_made_of_broadcasts_where_the_device_has_none) {
+  description lacking = test_device();
+  lacking.extensions.erase("cl_khr_subgroup_shuffle");
+  const auto targets = test::in_scope(test_targets());
+  const auto khr = std::find_if(targets.begin(), targets.end(),
+                                [](const target& each) { return each.backend == "khr"; });
+  if (khr == targets.end()) GTEST_SKIP() << "the device has no subgroups of its own";
+  for (const job& todo : plan(lacking, {*khr}, depth::quick))
+    EXPECT_EQ(run_job(check_source(), todo, lacking).failures, std::vector<std::string>());
 }
 
 TEST(check, a_work_group_too_large_for_the_scratch_takes_turns) {

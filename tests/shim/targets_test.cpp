@@ -70,32 +70,96 @@ TEST(targets, a_work_group_limit_under_the_width_leaves_emulation) {
   EXPECT_EQ(choice(little), "emulated/32");
 }
 
-TEST(targets, a_width_that_cannot_be_pinned_is_asked_of_every_kernel) {
+TEST(targets, subgroups_of_opencl_2_0_are_the_hardwares) {
   description device = device_with({"cl_khr_subgroups"});
-  EXPECT_EQ(choice(device), "emulated/32");  // Too old to be asked.
-  device.max_subgroups = 4;
-  EXPECT_EQ(choice(device, {"", 64}), "khr/64");
-  EXPECT_NE(build_options(device, {"khr", 64}).find("-cl-std=CL3.0"), std::string::npos);
+  device.version = "OpenCL 2.0 Adreno(TM) 640";
+  EXPECT_EQ(choice(device), "khr/16");
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "-cl-std=CL2.0", build_options(device, {"khr", 64}));
+  device.extensions.insert("cl_qcom_reqd_sub_group_size");
+  EXPECT_EQ(choice(device), "khr/64");
+}
 
-  // A program of two kernels, each of which is a pointer to its width.
-  static size_t widths[] = {64, 64};
+TEST(targets, the_header_is_told_of_a_shuffle_that_the_device_lacks) {
+  const char* lacks = "-DLP_DETAIL_LACKS_KHR_SHUFFLE";
+  description device = device_with({"cl_khr_subgroups"});
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, lacks, build_options(device, {"khr", 16}));
+  device.extensions.insert("cl_khr_subgroup_shuffle");
+  EXPECT_PRED_FORMAT2(testing::IsNotSubstring, lacks, build_options(device, {"khr", 16}));
+}
+
+TEST(targets, a_device_that_builds_nothing_is_refused_with_the_cause) {
+  description device = device_with({});
+  device.has_compiler = false;
+  EXPECT_EQ(choice(device),
+            "Mock cannot build lanepack's headers: its driver has no compiler for OpenCL C");
+  device.version = "OpenCL 1.1 Mesa 22.3.6";
+  EXPECT_EQ(
+      choice(device),
+      "Mock cannot build lanepack's headers: it has OpenCL 1.1, and lanepack needs OpenCL 1.2");
+}
+
+/// A driver with a program of two kernels, each of which is a pointer to its width.
+struct two_kernels {
+  static inline size_t widths[2];
+  static inline bool has_extension;
   cl_icd_dispatch api{};
-  api.clCreateKernelsInProgram = [](cl_program, cl_uint room, cl_kernel* kernels, cl_uint* count) {
-    if (count != nullptr) *count = 2;
-    for (cl_uint k = 0; k < room; ++k) kernels[k] = reinterpret_cast<cl_kernel>(&widths[k]);
-    return CL_SUCCESS;
-  };
-  api.clGetKernelSubGroupInfo = [](cl_kernel kernel, cl_device_id, cl_kernel_sub_group_info, size_t,
-                                   const void*, size_t, void* width, size_t*) {
+
+  static cl_int CL_API_CALL width_of(cl_kernel kernel, cl_device_id /*device*/,
+                                     cl_kernel_sub_group_info /*key*/, size_t /*input_bytes*/,
+                                     const void* /*input*/, size_t /*room*/, void* width,
+                                     size_t* /*bytes*/) {
     *static_cast<size_t*>(width) = *reinterpret_cast<size_t*>(kernel);
     return CL_SUCCESS;
-  };
-  api.clGetKernelWorkGroupInfo = [](cl_kernel, cl_device_id, cl_kernel_work_group_info, size_t,
-                                    void*, size_t*) { return CL_INVALID_VALUE; };
-  api.clReleaseKernel = [](cl_kernel) { return CL_SUCCESS; };
-  EXPECT_TRUE(inspect(api, nullptr, nullptr, device, {"khr", 64}).has_its_width);
-  widths[1] = 32;
-  EXPECT_FALSE(inspect(api, nullptr, nullptr, device, {"khr", 64}).has_its_width);
+  }
+
+  two_kernels() {
+    widths[0] = widths[1] = 64;
+    has_extension = false;
+    api.clCreateKernelsInProgram = [](cl_program, cl_uint room, cl_kernel* kernels,
+                                      cl_uint* count) {
+      if (count != nullptr) *count = 2;
+      for (cl_uint k = 0; k < room; ++k) kernels[k] = reinterpret_cast<cl_kernel>(&widths[k]);
+      return CL_SUCCESS;
+    };
+    api.clGetDeviceInfo = [](cl_device_id, cl_device_info, size_t, void*, size_t*) {
+      return CL_SUCCESS;
+    };
+    api.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id, const char* name) {
+      const bool found = has_extension && name == std::string("clGetKernelSubGroupInfoKHR");
+      return found ? reinterpret_cast<void*>(width_of) : nullptr;
+    };
+    api.clGetKernelWorkGroupInfo = [](cl_kernel, cl_device_id, cl_kernel_work_group_info, size_t,
+                                      void*, size_t*) { return CL_INVALID_VALUE; };
+    api.clReleaseKernel = [](cl_kernel) { return CL_SUCCESS; };
+  }
+
+  bool have_64_lanes(const description& device) const {
+    return inspect(api, nullptr, nullptr, device, {"khr", 64}).has_its_width;
+  }
+};
+
+TEST(targets, a_width_that_cannot_be_pinned_is_asked_of_every_kernel) {
+  description device = device_with({});
+  device.max_subgroups = 4;
+  EXPECT_EQ(choice(device, {"", 64}), "khr/64");
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "-cl-std=CL3.0", build_options(device, {"khr", 64}));
+
+  two_kernels driver;
+  driver.api.clGetKernelSubGroupInfo = two_kernels::width_of;
+  EXPECT_TRUE(driver.have_64_lanes(device));
+  two_kernels::widths[1] = 32;
+  EXPECT_FALSE(driver.have_64_lanes(device));
+}
+
+TEST(targets, without_the_core_query_the_extensions_is_used_or_else_no_width_is_trusted) {
+  description device = device_with({"cl_khr_subgroups"});
+  for (const unsigned max_subgroups : {0U, 4U}) {
+    device.max_subgroups = max_subgroups;
+    const two_kernels driver;
+    EXPECT_FALSE(driver.have_64_lanes(device));
+    two_kernels::has_extension = true;
+    EXPECT_TRUE(driver.have_64_lanes(device));
+  }
 }
 
 }  // namespace

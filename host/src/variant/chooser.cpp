@@ -104,6 +104,8 @@ const plan& chooser::plan_for(workload work) {
 }
 
 plan chooser::choose(const workload& work) const {
+  if (const std::string lack = why_no_algorithm_builds(described_); !lack.empty())
+    throw error(described_.name + " cannot run lanepack's algorithms: " + lack);
   const auto credited = [&](plan chosen, const char* source, const std::string& reason) {
     const bool is_forced = !forced_.backend.empty() || forced_.width != 0;
     chosen.source = is_forced ? "forced" : source;

@@ -1,5 +1,6 @@
 #include "system/process.hpp"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <sys/resource.h>
 
@@ -13,5 +14,7 @@ std::string memory_cap_hint() {
   return "\n  the driver may be out of memory, which `ulimit -v` caps at " +
          std::to_string(cap.rlim_cur >> 20) + " MiB";
 }
+
+void* opencl_symbol(const char* name) { return ::dlsym(RTLD_DEFAULT, name); }
 
 }  // namespace lanepack::detail

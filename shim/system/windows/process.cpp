@@ -1,10 +1,16 @@
 // Windows has no fork, and no cap on a 64-bit address space.
 #include "system/process.hpp"
 
+#include <windows.h>
+
 namespace lanepack::detail {
 
 void on_fork(void (* /*in_child*/)()) {}
 
 std::string memory_cap_hint() { return {}; }
+
+void* opencl_symbol(const char* name) {
+  return reinterpret_cast<void*>(::GetProcAddress(::GetModuleHandleW(L"OpenCL.dll"), name));
+}
 
 }  // namespace lanepack::detail

@@ -21,6 +21,8 @@ inline description recorded_device(const std::string& key) {
 #define LP_READ(field) device.field = record.value(#field, device.field);
   NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(LP_READ, LP_RECORDED_FIELDS))
 #undef LP_READ
+  device.platform = record.value("platform", "");
+  device.address_bits = record.value("address_bits", device.address_bits);
   device.kind = "gpu";
   device.driver = "22.43.24595";
   return device;

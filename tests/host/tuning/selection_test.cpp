@@ -1,11 +1,14 @@
 // Choosing variants for described devices that are not here.
 #include "device/architecture.hpp"
 #include "host/tuning/records.hpp"
+#include "support/refusal.hpp"
 #include "tune/task.hpp"
 #include "variant/chooser.hpp"
 
 namespace lanepack::detail {
 namespace {
+
+using test::refusal;
 
 constexpr std::uint64_t many = 1 << 28;
 
@@ -56,8 +59,9 @@ TEST(selection, recorded_devices_get_their_generation_and_variant) {
       {"nvidia", {"sm_90", "ptx/32, tile 128 x 20 x 4"}},
       {"mali", {"", "khr_ballot/16, tile 128 x 4 x 4"}},
       {"adreno", {"", "khr/64, tile 128 x 4 x 4"}},
+      {"adreno_2_0", {"", "khr/64, tile 128 x 4 x 4"}},
       {"apple", {"", "emulated/32, tile 256 x 2 x 8"}}};
-  ASSERT_EQ(records().size(), expected.size());
+  ASSERT_EQ(records().size(), expected.size() + 2);  // Clover and clvk are refused.
   for (const auto& [key, wanted] : expected) {
     const recorded it(key);
     EXPECT_EQ(std::pair(lineage_of(it.device).architecture, it.name()), wanted) << key;
@@ -74,6 +78,22 @@ TEST(selection, a_discrete_gpu_is_preferred_to_an_integrated_one_with_more_compu
   EXPECT_TRUE(is_preferred(integrated, recorded_device("skl")));
   discrete.kind = "cpu";
   EXPECT_TRUE(is_preferred(integrated, discrete));
+}
+
+TEST(selection, a_gpu_that_cannot_build_the_algorithms_is_no_default_and_says_why) {
+  description cpu;
+  cpu.kind = "cpu";
+  const std::map<std::string, std::string> causes{{"clover", "it has OpenCL 1.1"},
+                                                  {"clvk", "CLVK_PHYSICAL_ADDRESSING=1"}};
+  for (const auto& [key, cause] : causes) {
+    recorded it(key);
+    EXPECT_TRUE(is_preferred(cpu, it.device)) << key;
+    EXPECT_REFUSED(it.choice(), cause);
+  }
+  recorded physical("clvk");
+  physical.device.address_bits = 64;
+  EXPECT_TRUE(is_preferred(physical.device, cpu));
+  EXPECT_EQ(physical.choice().backend, "khr_ballot");
 }
 
 TEST(selection, intel_generations_are_known_by_name_alone) {
@@ -95,6 +115,7 @@ TEST(selection, intel_generations_are_known_by_name_alone) {
 TEST(selection, every_plan_has_whole_subgroups_and_fits_its_device) {
   for (const auto& [key, record] : records().get<std::map<std::string, nlohmann::json>>()) {
     recorded it(key);
+    if (!why_no_algorithm_builds(it.device).empty()) continue;
     const intel_generation* intel = lineage_of(it.device).intel;
     for (const variant& each : it.choices().passing()) {
       it.forced = each;

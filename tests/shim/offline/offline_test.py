@@ -93,13 +93,17 @@ class Offline(unittest.TestCase):
         opcodes = re.findall(r"^  0x\w+ (\w{4})", dump, re.MULTILINE)
         return sum(opcode != "1879" for opcode in opcodes)
 
-    def ocloc(self, source, device, *options):
-        """Gives each kernel's instruction count."""
+    def listings(self, source, device, *options):
+        """Gives each kernel's machine code for an Intel GPU."""
         dump = tempfile.mkdtemp(dir=self.folder)
         env = {**os.environ, "IGC_ShaderDumpEnable": "1", "IGC_DumpToCustomDir": dump}
         options = " ".join(["-Werror", f"-I{INCLUDE}", *options])
         self.tool("ocloc", "-file", source, "-device", device, "-options", options, env=env)
-        listings = "".join(path.read_text() for path in Path(dump).glob("*.asm"))
+        return [path.read_text() for path in Path(dump).glob("*.asm")]
+
+    def ocloc(self, source, device, *options):
+        """Gives each kernel's instruction count."""
+        listings = "".join(self.listings(source, device, *options))
         return [int(count) for count in re.findall(r"^//\.instCount (\d+)", listings, re.MULTILINE)]
 
     def test_amdgcn_compiles_with_no_call_and_no_local_memory_exchange(self):
@@ -141,6 +145,30 @@ class Offline(unittest.TestCase):
             with self.subTest(backend):
                 options = [f"-DLP_BACKEND=LP_BACKEND_{backend}", *check_options(turn)]
                 self.assertEqual(len(self.ocloc(CHECK, "skl", *options)), 4)
+
+    def test_intel_gpus_get_an_instruction_for_each_count_of_lanes(self):
+        self.need("ocloc")
+        for device in ["skl", "tgllp", "dg2"]:
+            for width in [16, 32]:
+                with self.subTest(device=device, width=width):
+                    listings = self.listings(KERNELS / "counts.cl", device, f"-DLP_WIDTH={width}")
+                    self.assertEqual(len(listings), 4)
+                    for listing in listings:
+                        self.assertRegex(listing, r"\b(cbit|fbl|lzd) \(")
+
+    def test_khronos_back_ends_shuffle_in_hardware_where_the_device_can(self):
+        self.need("clang")
+        for backend in ["KHR", "KHR_BALLOT"]:
+            options = [*options_for(backend), *check_options(1), "-O1", "-S", "-emit-llvm"]
+            self.assertIn("sub_group_shuffle", self.clang(CHECK, *options))
+            lacking = self.clang(CHECK, *options, "-DLP_DETAIL_LACKS_KHR_SHUFFLE")
+            self.assertNotIn("sub_group_shuffle", lacking)
+
+    def test_an_adreno_is_pinned_to_half_a_wave(self):
+        self.need("clang")
+        options = ["-target", "spir64", "-Dcl_qcom_reqd_sub_group_size", "-DLP_WIDTH=64", "-E"]
+        text = self.clang(KERNELS / "ranks.cl", *options, "-DLP_BACKEND=LP_BACKEND_KHR")
+        self.assertIn('kernel __attribute__((qcom_reqd_sub_group_size("half"))) void ranks', text)
 
     def test_rank_costs_no_more_than_by_hand_on_nvidia(self):
         self.need("clang", "ptxas", "readelf")

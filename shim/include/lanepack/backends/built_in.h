@@ -11,6 +11,14 @@
 
 #ifdef cl_intel_required_subgroup_size
 #define LP_DETAIL_PIN_WIDTH __attribute__((intel_reqd_sub_group_size(LP_WIDTH)))
+#elif defined(cl_qcom_reqd_sub_group_size)
+// Left alone, Adreno's compiler gives each kernel half a wave or a whole one, by its registers.
+#pragma OPENCL EXTENSION cl_qcom_reqd_sub_group_size : enable
+#define LP_DETAIL_PIN_WIDTH __attribute__((qcom_reqd_sub_group_size("half")))
+#endif
+
+#if defined(cl_khr_subgroup_shuffle) && !defined(LP_DETAIL_LACKS_KHR_SHUFFLE)
+#define LP_DETAIL_KHR_SHUFFLE
 #endif
 
 // PoCL 7.1 builds its subgroup functions from work-group barriers.
@@ -62,12 +70,19 @@ LP_DETAIL_INLINE void lp_detail_expect_all_lanes(lp_subgroup sg) {
 #endif
 }
 
-// A ballot and a shuffle from the core built-ins alone.
+// A ballot from the core built-ins alone.
 LP_DETAIL_INLINE lp_mask lp_detail_ballot_by_sum(lp_subgroup sg, bool p) {
   return sub_group_reduce_add((lp_mask)p << lp_local_id(sg));
 }
 
-LP_DETAIL_INLINE uint lp_detail_shuffle_by_broadcasts(lp_subgroup sg, uint word, uint lane) {
+LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lane) {
+#if LP_BACKEND == LP_BACKEND_INTEL
+  lp_detail_expect_all_lanes(sg);
+  return intel_sub_group_shuffle(word, lane);
+#elif defined(LP_DETAIL_KHR_SHUFFLE)
+  lp_detail_expect_all_lanes(sg);
+  return sub_group_shuffle(word, lane);
+#else
   uint taken = 0;
 #pragma nounroll
   for (uint source = 0; source < (LP_INDEPENDENT_SUBGROUPS ? lp_size(sg) : LP_WIDTH); ++source) {
@@ -75,6 +90,7 @@ LP_DETAIL_INLINE uint lp_detail_shuffle_by_broadcasts(lp_subgroup sg, uint word,
     taken = source == lane ? offered : taken;
   }
   return taken;
+#endif
 }
 
 // `name` is only ever pasted, since PoCL defines min and max as macros.

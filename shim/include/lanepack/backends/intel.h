@@ -21,8 +21,3 @@ LP_DETAIL_INLINE lp_mask lp_ballot(lp_subgroup sg, bool p) {
   return lp_detail_intel_ballot(p);
 }
 #endif
-
-LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lane) {
-  lp_detail_expect_all_lanes(sg);
-  return intel_sub_group_shuffle(word, lane);
-}

@@ -1,4 +1,4 @@
-// cl_khr_subgroups or OpenCL C 3.0's subgroups, and no extension to them.
+// cl_khr_subgroups or OpenCL C 3.0's subgroups, without a ballot.
 
 #include "lanepack/backends/built_in.h"
 
@@ -6,8 +6,4 @@
 
 LP_DETAIL_INLINE lp_mask lp_ballot(lp_subgroup sg, bool p) {
   return lp_detail_ballot_by_sum(sg, p);
-}
-
-LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lane) {
-  return lp_detail_shuffle_by_broadcasts(sg, word, lane);
 }

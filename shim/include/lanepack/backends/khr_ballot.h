@@ -3,7 +3,7 @@
 
 #include "lanepack/backends/built_in.h"
 
-#if defined(cl_khr_subgroup_shuffle) && LP_INDEPENDENT_SUBGROUPS
+#if defined(LP_DETAIL_KHR_SHUFFLE) && LP_INDEPENDENT_SUBGROUPS
 #define LP_NON_UNIFORM 1
 #else
 #define LP_NON_UNIFORM 0
@@ -22,13 +22,4 @@ LP_DETAIL_INLINE lp_mask lp_ballot(lp_subgroup sg, bool p) {
 LP_DETAIL_INLINE lp_mask lp_detail_present(lp_subgroup sg) {
   const lp_subgroup here = {LP_DETAIL_UNCOUNTED, 0};
   return lp_ballot(here, true);
-}
-
-LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lane) {
-#ifdef cl_khr_subgroup_shuffle
-  lp_detail_expect_all_lanes(sg);
-  return sub_group_shuffle(word, lane);
-#else
-  return lp_detail_shuffle_by_broadcasts(sg, word, lane);
-#endif
 }
