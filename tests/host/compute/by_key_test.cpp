@@ -87,7 +87,8 @@ TEST_F(ComputeByKey, EmptyRangeAndSmallOutput) {
 }
 
 TEST_F(ComputeByKey, ComputedInputsAccumulateInTheFunctionsTypeAndConvert) {
-  const auto tens = compute::make_transform_iterator(compute::make_counting_iterator(5), _1 / 10);
+  const int ten = 10;  // A lambda holds its constants by reference.
+  const auto tens = compute::make_transform_iterator(compute::make_counting_iterator(5), _1 / ten);
   const auto halves = compute::make_constant_iterator(0.5F);
   auto wide_keys = upload(std::vector<cl_long>(3));
   const auto ends =

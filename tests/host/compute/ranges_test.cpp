@@ -16,7 +16,8 @@ TEST_F(Compute, CountsMoreItemsThanAnyBufferHolds) {
   const auto first = compute::make_counting_iterator<cl_ulong>(7);
   static_assert(sizeof(decltype(first)::difference_type) == 8);
   const std::ptrdiff_t size = std::ptrdiff_t{1} << 33;
-  const auto is_large = _1 >= cl_ulong{1007};
+  const cl_ulong least = 1007;  // A lambda holds its constants by reference.
+  const auto is_large = _1 >= least;
   const lanepack::engine engine = compute::engine_for(queue);
   const std::uint64_t scratch = engine.statistics().scratch_bytes;
   const auto count = [&] {
@@ -53,7 +54,8 @@ TEST_F(Compute, TransformedBufferIsWrittenOverFromBehindWithNoTemporary) {
       if (3 - items[i] > 3) kept.push_back(3 - items[i]);
     }
     std::copy(kept.begin(), kept.end(), items.begin() + to);
-    const auto first = compute::make_transform_iterator(in.begin() + from, 3 - _1);
+    const int three = 3;
+    const auto first = compute::make_transform_iterator(in.begin() + from, three - _1);
     const auto end = compute::copy_if(first, first + size, in.begin() + to, _1 > 3, queue);
     EXPECT_EQ(end - (in.begin() + to), kept.size());
     EXPECT_EQ(download(in.begin(), in.end()), items);

@@ -35,7 +35,7 @@ TEST_F(ComputeSort, ACustomComparisonIsStable) {
   std::iota(places.begin(), places.end(), 0);
   auto keys = upload(items);
   auto values = upload(places);
-  const auto nearer = _1 * _1 < _2 * _2;
+  const auto nearer = boost::proto::deep_copy(_1 * _1 < _2 * _2);
   compute::sort_by_key(keys.begin(), keys.end(), values.begin(), nearer, queue);
   std::stable_sort(places.begin(), places.end(),
                    [&](int a, int b) { return std::abs(items[a]) < std::abs(items[b]); });
