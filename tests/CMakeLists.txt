@@ -1,11 +1,19 @@
 find_package(GTest REQUIRED)
-# The distribution's Python comes first, since that is where its NumPy and pytest packages go.
-find_program(LANEPACK_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python with NumPy and pytest")
+# The distribution's Python comes first, since that is where `./dev` installs NumPy and pytest.
+if(NOT LANEPACK_PYTHON)
+  execute_process(COMMAND /usr/bin/python3 -c "import numpy, pytest" RESULT_VARIABLE lacks ERROR_QUIET)
+  if(lacks EQUAL 0)
+    set(preferred /usr/bin)
+  endif()
+  find_program(LANEPACK_PYTHON python3 HINTS ${preferred} REQUIRED DOC "A Python with NumPy and pytest")
+endif()
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/environment.cmake)
 
 # Elsewhere, the tests that need Linux's tools, or programs built for this machine, are left out.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
   set(native_linux ON)
+  configure_file(loader.cmake.in loader.cmake @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/loader.cmake)
 endif()
 
 add_library(test_system STATIC support/system/${LANEPACK_SYSTEM}.cpp)

@@ -18,10 +18,12 @@ check() {
 }
 
 snapshot
+compilers=(g++)
+if command -v clang++ || [[ ${LANEPACK_REQUIRE_TOOLS-} == 1 ]]; then compilers+=(clang++); fi
 if [[ ${LANEPACK_TEST_SCOPE-} == full ]]; then
-  for compiler in g++ clang++; do
-    for shared in ON OFF; do check $compiler $shared -DLANEPACK_CLI=ON; done
+  for compiler in "${compilers[@]}"; do
+    for shared in ON OFF; do check "$compiler" $shared -DLANEPACK_CLI=ON; done
   done
 else
-  check clang++ ON
+  check "${compilers[-1]}" ON
 fi

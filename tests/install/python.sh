@@ -3,16 +3,35 @@
 # shellcheck source=tests/install/common.sh
 source "$(dirname "$0")/common.sh"
 
-"$1" -m venv "$work/venv"
-pip=("$work/venv/bin/pip" -q)
-pytest=("$work/venv/bin/python" -B -m pytest -q -rs -p no:cacheprovider)
+python=$work/venv/bin/python
+pip=("$python" -m pip -q)
+pytest=("$python" -B -m pytest -q -rs -p no:cacheprovider)
 tests=$here/../host/python
 cd "$work"
 
-if ! "${pip[@]}" download --no-deps --retries 1 nanobind; then
-  echo "pip cannot reach its index, which has the package's build tools"
-  [[ ${LANEPACK_REQUIRE_TOOLS-} == 1 ]] || exit 77
-  exit 1
+# The new environment sees PYTHON's packages, and takes others only from PIP_FIND_LINKS.
+borrow_packages() {
+  "$1" -m venv --clear --without-pip "$work/venv"
+  "$1" -c 'import sys; print(*filter(None, sys.path), sep="\n")' \
+    >"$("$python" -c 'import site; print(site.getsitepackages()[0])')/borrowed.pth"
+  export PIP_NO_INDEX=1
+  local tools
+  mapfile -t tools < <(grep '^requires =' "$here/../../pyproject.toml" | grep -oP '"\K\w[^"]*')
+  if ! "${pip[@]}" install "${tools[@]}" hypothesis ml_dtypes pyarrow pytest; then
+    echo "pip cannot reach its index, and $1 lacks tools that build or test the package"
+    [[ ${LANEPACK_REQUIRE_TOOLS-} == 1 ]] || exit 77
+    exit 1
+  fi
+  "${pip[@]}" install pyopencl || echo "The tests that need PyOpenCL will be skipped"
+}
+
+building=()
+extra="[test]"
+[[ ${LANEPACK_TEST_SCOPE-} != full ]] || extra="[test-large]"
+if ! { "$1" -m venv "$work/venv" && "${pip[@]}" download --no-deps --retries 1 pytest; }; then
+  borrow_packages "$1"
+  building=(--no-build-isolation)
+  extra=
 fi
 
 snapshot
@@ -22,11 +41,9 @@ if [[ ${LANEPACK_TEST_SCOPE-} == full ]]; then
 else
   export CMAKE_CXX_COMPILER_LAUNCHER="$1;-IS;$here/reuse_objects.py;$2"
 fi
-"${pip[@]}" wheel --no-deps "git+file://$work/repository"
+"${pip[@]}" wheel --no-deps "${building[@]}" "git+file://$work/repository"
 wheel=$(echo lanepack-*.whl)
-extra="test"
-[[ ${LANEPACK_TEST_SCOPE-} != full ]] || extra=test-large
-"${pip[@]}" install --no-compile "${wheel}[$extra]"
+"${pip[@]}" install --no-compile "$wheel$extra"
 if [[ ${LANEPACK_TEST_SCOPE-} != full ]]; then
   # The algorithms' own tests have the same kernels optimised. PoCL reads this once in a process.
   POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable "${pytest[@]}" -m 'not optimised' "$tests"
@@ -36,6 +53,6 @@ fi
 
 "${pytest[@]}" "$tests"
 for origin in "$here/../.." "git+file://$work/repository"; do
-  "${pip[@]}" install --force-reinstall --no-deps "$origin"
+  "${pip[@]}" install --force-reinstall --no-deps "${building[@]}" "$origin"
   "${pytest[@]}" "$tests/test_package.py"
 done

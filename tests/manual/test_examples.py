@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -22,10 +23,14 @@ def assert_prints_what_it_says(code, printed):
     assert "".join(printed.split()).endswith("".join("".join(said).split()))
 
 
-def require_the_transform(installed):
-    if not list(installed.rglob("lanepack-lower")):
+def require(is_there, otherwise):
+    if not is_there:
         required = os.environ.get("LANEPACK_REQUIRE_TOOLS") == "1"
-        (pytest.fail if required else pytest.skip)("the transform is not built, for want of LLVM")
+        (pytest.fail if required else pytest.skip)(otherwise)
+
+
+def require_the_transform(installed):
+    require(list(installed.rglob("lanepack-lower")), "the transform is not built, for want of LLVM")
 
 
 def test_every_language_is_one_that_is_run():
@@ -74,6 +79,8 @@ def test_an_excerpt_is_in_its_file(page, file):
 def test_commands(code, installed):
     if "lanepack run" in code:
         require_the_transform(installed)
+    for tool in re.findall(r"clinfo|/usr/bin/time", code):
+        require(shutil.which(tool), f"{tool} is not installed")
     brief = re.sub(r"^lanepack tune\b", r"\g<0> --budget 1 --items 3000", code, flags=re.MULTILINE)
     brief = brief.replace("2**28", "3000")
     assert_prints_what_it_says(code, output_of("bash", "-euo", "pipefail", "-c", brief))

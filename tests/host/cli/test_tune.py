@@ -1,10 +1,10 @@
 """lanepack tune, on the device."""
 
+import contextlib
 import json
 import os
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -27,11 +27,13 @@ def start(*arguments):
 
 
 def worker_of(tuner):
-    children = Path(f"/proc/{tuner.pid}/task/{tuner.pid}/children")
-    while not (found := children.read_text().split()):
+    while True:
         assert tuner.poll() is None
-        time.sleep(0.001)
-    return int(found[0])
+        for process in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):  # It has ended.
+                is_child = f"PPid:\t{tuner.pid}\n".encode() in (process / "status").read_bytes()
+                if is_child and b"tune-worker" in (process / "cmdline").read_bytes():
+                    return int(process.name)
 
 
 @large

@@ -4,7 +4,6 @@ import os
 
 import hypothesis
 import lanepack
-import pyopencl as cl
 import pytest
 
 pytest.register_assert_rewrite("python_support")
@@ -27,6 +26,7 @@ def pytest_configure(config):
 
 @pytest.fixture(scope="session")
 def queue():
+    cl = pytest.importorskip("pyopencl")
     if "WINEPREFIX" in os.environ:
         pytest.skip("PyOpenCL's wheel has a loader of its own, which finds no driver under Wine")
     name = lanepack.Engine().device_name
@@ -35,8 +35,11 @@ def queue():
 
 
 @pytest.fixture(scope="session", params=["numpy", "pyopencl"])
-def place(request, queue):
+def place(request):
     """Turns a NumPy array into the kind under test, with the same offset and strides."""
     from python_support import on_device
 
-    return (lambda array: array) if request.param == "numpy" else lambda a: on_device(queue, a)
+    if request.param == "numpy":
+        return lambda array: array
+    queue = request.getfixturevalue("queue")
+    return lambda array: on_device(queue, array)

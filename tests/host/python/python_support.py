@@ -3,8 +3,6 @@
 import os
 
 import numpy as np
-import pyopencl as cl
-import pyopencl.array as cl_array
 import pytest
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
@@ -35,7 +33,14 @@ def views(draw, dtype, shape=None, elements=None):
     return view
 
 
+def is_on_device(array):
+    return type(array).__module__ == "pyopencl.array"
+
+
 def on_device(queue, view):
+    import pyopencl as cl
+    import pyopencl.array as cl_array
+
     whole = view if view.base is None else view.base
     if view.size == 0:
         return cl_array.empty(queue, view.shape, view.dtype)
@@ -49,8 +54,8 @@ def on_device(queue, view):
 
 def assert_same(actual, expected, like=None):
     """The same type, shape and bits, and the same kind of array as `like`."""
-    on_host = not isinstance(like, cl_array.Array)
-    assert isinstance(actual, np.ndarray | np.generic if on_host else cl_array.Array)
+    on_host = not is_on_device(like)
+    assert isinstance(actual, np.ndarray | np.generic if on_host else type(like))
     actual = actual if on_host else actual.get()
     assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
     assert actual.tobytes() == expected.tobytes(), f"{actual} is not {expected}"

@@ -4,7 +4,6 @@ import pickle
 
 import lanepack as lp
 import numpy as np
-import pyopencl.cltypes
 import pytest
 from python_support import assert_same
 
@@ -51,7 +50,7 @@ def test_the_members_of_records():
 
 def test_vectors_with_an_operator_of_ones_own():
     # Composes maps y -> s0 * y + s1, which do not commute.
-    maps = np.array([(2, 1), (3, 0), (1, 5)], pyopencl.cltypes.int2)
+    maps = np.array([(2, 1), (3, 0), (1, 5)], pytest.importorskip("pyopencl.cltypes").int2)
     total = lp.reduce(maps, "(int2)(a.x * b.x, a.y * b.x + b.y)")
     assert total.tolist() == (6, 8)
 

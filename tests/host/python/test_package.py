@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import lanepack as lp
+import pytest
 
 PREFIX = Path(sys.prefix).resolve()
 COMMAND = PREFIX / "bin/lanepack"
@@ -28,10 +29,12 @@ def test_the_command_runs_a_program_under_its_layer():
     under_layer = (COMMAND, "run", "--width", "1", "--")
     layer = output_of(*under_layer, "printenv", "OPENCL_LAYERS")
     assert Path(layer).is_relative_to(PREFIX / "lib")
-    assert "cl_khr_subgroups" in output_of(*under_layer, "clinfo", "--raw").split()
+    describe = Path(__file__).parents[2] / "shim/layer/describe.py"
+    assert "cl_khr_subgroups" in output_of(*under_layer, sys.executable, describe)
 
 
 def test_the_layer_reaches_pyopencl_s_wheel_and_keeps_a_sitecustomize(tmp_path, monkeypatch):
+    pytest.importorskip("pyopencl")
     (tmp_path / "sitecustomize.py").write_text("print('theirs')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     script = """

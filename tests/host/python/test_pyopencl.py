@@ -8,11 +8,12 @@ from pathlib import Path
 
 import lanepack as lp
 import numpy as np
-import pyopencl as cl
-import pyopencl.array as cl_array
-import pyopencl.tools
 import pytest
 from python_support import assert_same
+
+cl = pytest.importorskip("pyopencl")
+cl_array = pytest.importorskip("pyopencl.array")
+cl_tools = pytest.importorskip("pyopencl.tools")
 
 ITEMS = np.arange(1000, dtype="i4")
 ODD = ITEMS % 2 == 1
@@ -69,7 +70,7 @@ def test_threads_share_an_engine(place):
 def test_nothing_passes_through_the_host(queue):
     flags = cl.mem_flags.COPY_HOST_PTR | cl.mem_flags.HOST_NO_ACCESS
     sealed = cl.Buffer(queue.context, flags, hostbuf=ITEMS)
-    pool = pyopencl.tools.MemoryPool(pyopencl.tools.ImmediateAllocator(queue))
+    pool = cl_tools.MemoryPool(cl_tools.ImmediateAllocator(queue))
     items = cl_array.Array(queue.context, ITEMS.shape, "i4", data=sealed, allocator=pool)
     kept = lp.copy_if(items[::-1], ODD, queue=queue)
     assert_same(kept, ITEMS[::-1][ODD], items)
@@ -136,7 +137,7 @@ def test_an_authors_kernel(queue, how):
 
 @pytest.fixture
 def pool(queue):
-    return pyopencl.tools.MemoryPool(pyopencl.tools.ImmediateAllocator(queue))
+    return cl_tools.MemoryPool(cl_tools.ImmediateAllocator(queue))
 
 
 @pytest.mark.parametrize("limit", [-1, 499, np.int32(998), 5000])

@@ -3,9 +3,8 @@
 import lanepack as lp
 import ml_dtypes
 import numpy as np
-import pyopencl.array
 import pytest
-from python_support import assert_same, sample
+from python_support import assert_same, is_on_device, sample
 
 ITEMS = np.arange(10, dtype="i4")
 FLOATS = np.float32([-1, 0.5, np.nan, 2])
@@ -49,7 +48,7 @@ def test_an_array_is_no_number_unless_it_has_no_axes(place):
     total = lp.reduce(place(ITEMS[:4]), dtype="i4")
     assert lp.count_if(place(ITEMS), "x > t", extra_args={"t": total}) == 3
     assert lp.count_if(place(ITEMS), lambda x: x > total) == 3
-    if isinstance(total, pyopencl.array.Array):
+    if is_on_device(total):
         assert lp.count_if(place(ITEMS), "x > t[0]", extra_args={"t": total}) == 3
 
 

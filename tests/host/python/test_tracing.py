@@ -7,8 +7,6 @@ import types
 
 import lanepack as lp
 import numpy as np
-import pyopencl.array
-import pyopencl.cltypes
 import pytest
 from python_support import assert_same
 
@@ -102,7 +100,7 @@ def test_dates_as_items_and_results():
 
 def test_functions_in_folds():
     assert_same(lp.reduce(ITEMS, map_expr=lambda x: x * 0.5), np.float64(22.5))
-    maps = np.array([(2, 1), (3, 0), (1, 5)], pyopencl.cltypes.int2)
+    maps = np.array([(2, 1), (3, 0), (1, 5)], pytest.importorskip("pyopencl.cltypes").int2)
     composed = lp.reduce(maps, lambda a, b: (a["x"] * b["x"], a["y"] * b["x"] + b["y"]))
     assert composed.tolist() == (6, 8)
     shares = lp.scan_into(ITEMS[1:5], lambda total, x: x / total, position=lambda i: 3 - i)
