@@ -5,19 +5,19 @@
 
 // Item `k` of a run. Left to itself, NVIDIA's compiler (driver 580) spends several instructions on
 // it.
-LPK_INLINE lpk_input lpk_item_in(const lpk_input_run* run, uint k) {
+LPK_INLINE lpk_key lpk_item_in(const lpk_key_run* run, uint k) {
 #if LPK_PTX_SM
-  if (sizeof(lpk_input) < 3 && sizeof(*run) >= 4) {
+  if (sizeof(lpk_key) < 3 && sizeof(*run) >= 4) {
     const union {
-      lpk_input_run run;
-      uint words[(sizeof(lpk_input_run) + 3) / 4];
+      lpk_key_run run;
+      uint words[(sizeof(lpk_key_run) + 3) / 4];
     } loaded = {*run};
     union {
       uint word;
-      lpk_input item;
+      lpk_key item;
     } taken;
-    const uint byte = k * sizeof(lpk_input);
-    const uint selector = sizeof(lpk_input) == 1 ? 0x4440 + byte % 4 : 0x4410 + 0x11 * (byte % 4);
+    const uint byte = k * sizeof(lpk_key);
+    const uint selector = sizeof(lpk_key) == 1 ? 0x4440 + byte % 4 : 0x4410 + 0x11 * (byte % 4);
     __asm__("prmt.b32 %0, %1, 0, %2;"
             : "=r"(taken.word)
             : "r"(loaded.words[byte / 4]), "r"(selector));

@@ -12,23 +12,23 @@
 
 #if LPK_HAS_EDGES
 
-LPK_INLINE lpk_distance lpk_distance_of(const lpk_histogram_job* job, lpk_input item) {
+LPK_INLINE lpk_distance lpk_distance_of(const lpk_histogram_job* job, lpk_key item) {
 #if LPK_BINS_FLOATS
-  return (uint)lpk_order_uint(as_uint(lpk_decode_input(item))) - job->lowest;
+  return (uint)lpk_order_uint(as_uint(lpk_decode_key(item))) - job->lowest;
 #elif LPK_BINS_DOUBLES
-  return (ulong)lpk_order_ulong(as_ulong(lpk_decode_input(item))) - job->lowest;
+  return (ulong)lpk_order_ulong(as_ulong(lpk_decode_key(item))) - job->lowest;
 #else
-  return (lpk_distance)lpk_decode_input(item) - job->lowest;
+  return (lpk_distance)lpk_decode_key(item) - job->lowest;
 #endif
 }
 
 // It has no branch, so that a CPU does many at once.
-LPK_INLINE uint lpk_guess_bin(const lpk_histogram_job* job, lpk_input item) {
+LPK_INLINE uint lpk_guess_bin(const lpk_histogram_job* job, lpk_key item) {
   const lpk_distance distance = lpk_distance_of(job, item);
 #if LPK_BINS_FLOATS
-  const float along = lpk_decode_input(item) - as_float(job->origin);
+  const float along = lpk_decode_key(item) - as_float(job->origin);
 #elif LPK_BINS_DOUBLES && LPK_FP64
-  const float along = lpk_decode_input(item) - as_double(job->origin);
+  const float along = lpk_decode_key(item) - as_double(job->origin);
 #else
   const float along = distance;
 #endif
@@ -42,7 +42,7 @@ LPK_INLINE uint lpk_guess_bin(const lpk_histogram_job* job, lpk_input item) {
   return outside ? job->bins : sure ? bin : LPK_UNSURE;
 }
 
-LPK_INLINE uint lpk_search_bin(const lpk_histogram_job* job, lpk_input item) {
+LPK_INLINE uint lpk_search_bin(const lpk_histogram_job* job, lpk_key item) {
   const lpk_distance distance = lpk_distance_of(job, item);
   if (distance > job->farthest) return job->bins;
   uint first = job->first_bin;
@@ -57,19 +57,19 @@ LPK_INLINE uint lpk_search_bin(const lpk_histogram_job* job, lpk_input item) {
 
 #else
 
-LPK_INLINE uint lpk_guess_bin(const lpk_histogram_job* job, lpk_input item) {
-  const lpk_distance bin = lpk_decode_input(item);
+LPK_INLINE uint lpk_guess_bin(const lpk_histogram_job* job, lpk_key item) {
+  const lpk_distance bin = lpk_decode_key(item);
   return LPK_BINS_FOR_ALL || bin < job->bins ? bin : job->bins;
 }
 
-LPK_INLINE uint lpk_search_bin(const lpk_histogram_job* job, lpk_input item) { return job->bins; }
+LPK_INLINE uint lpk_search_bin(const lpk_histogram_job* job, lpk_key item) { return job->bins; }
 
 #endif
 
-LPK_INLINE uint lpk_settle_bin(const lpk_histogram_job* job, lpk_input item, uint guess) {
+LPK_INLINE uint lpk_settle_bin(const lpk_histogram_job* job, lpk_key item, uint guess) {
   return LPK_HAS_EDGES && guess == LPK_UNSURE ? lpk_search_bin(job, item) : guess;
 }
 
-LPK_INLINE uint lpk_bin_of(const lpk_histogram_job* job, lpk_input item) {
+LPK_INLINE uint lpk_bin_of(const lpk_histogram_job* job, lpk_key item) {
   return lpk_settle_bin(job, item, lpk_guess_bin(job, item));
 }

@@ -13,9 +13,9 @@ LPK_INLINE void lpk_count_locally(const lpk_histogram_job* job, local uint* own,
 
 // Counts this lane's runs, the first of which is at `position`.
 LPK_INLINE void lpk_count_rows(const lpk_histogram_job* job, local uint* own, size_t position) {
-  lpk_input_run runs[LPK_ROWS];
+  lpk_key_run runs[LPK_ROWS];
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
-    lpk_read_input_run(&job->input, &runs[row], position + row * LPK_ROW, LPK_RUN, true);
+    lpk_read_key_run(&job->keys, &runs[row], position + row * LPK_ROW, LPK_RUN, true);
   }
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
     uint unsure = 0;
@@ -30,8 +30,8 @@ LPK_INLINE void lpk_count_rows(const lpk_histogram_job* job, local uint* own, si
     // These are read again, since a loop that picks among registers would put them in memory.
     for (; unsure != 0; unsure &= unsure - 1) {
       const uint k = lpk_lowest_bit(unsure);
-      lpk_count_locally(
-          job, own, lpk_search_bin(job, lpk_input_at(&job->input, position + row * LPK_ROW + k)));
+      lpk_count_locally(job, own,
+                        lpk_search_bin(job, lpk_key_at(&job->keys, position + row * LPK_ROW + k)));
     }
   }
 }
@@ -50,11 +50,11 @@ LPK_KERNEL void lpk_histogram(LPK_PARAMETERS(histogram)) {
   for (uint tile = get_group_id(0); tile < job.launch.tiles; tile += get_num_groups(0)) {
     const uint first = tile * LPK_TILE;
     const uint count = lpk_items_at(&job.launch, first, LPK_TILE);
-    if (locally && count == LPK_TILE && lpk_input_is_aligned(&job.input)) {
+    if (locally && count == LPK_TILE && lpk_key_is_aligned(&job.keys)) {
       lpk_count_rows(&job, own, (size_t)first + place * LPK_RUN);
     } else {
       LPK_STRIDED for (uint j = place; j < count; j += LPK_WORK_GROUP) {
-        const uint bin = lpk_bin_of(&job, lpk_input_at(&job.input, first + j));
+        const uint bin = lpk_bin_of(&job, lpk_key_at(&job.keys, first + j));
         if (locally) lpk_count_locally(&job, own, bin);
         if (!locally && (bin != job.bins || job.fault)) atomic_inc(job.rows + bin);
       }

@@ -6,8 +6,11 @@
 #include "tile/job.h"
 
 #if LPK_WEIGHTED
-typedef lpk_output_seen lpk_tally;
+#include "fold/items.h"
+typedef lpk_input lpk_weight;
+typedef lpk_accumulator lpk_tally;
 #else
+typedef void lpk_weight;
 typedef uint lpk_tally;
 #endif
 
@@ -17,7 +20,19 @@ typedef ulong lpk_distance;
 typedef uint lpk_distance;
 #endif
 
+// What an item adds to the spare bin, whatever its weight.
+#define LPK_OUTSIDE ((lpk_tally)1)
+
 LPK_DECLARE_JOB(histogram);
+
+LPK_INLINE lpk_output_seen lpk_add_tallies(const lpk_histogram_job* job, lpk_output_seen a,
+                                           lpk_output_seen b) {
+#if LPK_WEIGHTED
+  return lpk_accumulate(&job->launch, a, b);
+#else
+  return a + b;
+#endif
+}
 
 LPK_KERNEL void lpk_add_rows(LPK_PARAMETERS(histogram)) {
   LPK_JOB(histogram, job);
@@ -26,11 +41,13 @@ LPK_KERNEL void lpk_add_rows(LPK_PARAMETERS(histogram)) {
   LPK_STRIDED for (uint bin = get_group_id(0) * each + get_local_id(0); bin < end;
                    bin += LPK_WORK_GROUP) {
     lpk_output_seen sum = 0;
-    for (uint row = 0; row < job.row_count; ++row) sum += job.rows[row * job.row_stride + bin];
+    for (uint row = 0; row < job.row_count; ++row)
+      sum = lpk_add_tallies(&job, sum, job.rows[row * job.row_stride + bin]);
     if (bin == job.bins) {
       if (job.fault && sum != 0) lpk_report(job.fault);
     } else {
-      if (job.launch.start != 0) sum += lpk_decode_output(job.output[bin]);
+      if (job.launch.start != 0)
+        sum = lpk_add_tallies(&job, lpk_decode_output(job.output[bin]), sum);
       job.output[bin] = lpk_encode_output(sum);
     }
   }

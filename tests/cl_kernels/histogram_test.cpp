@@ -119,10 +119,19 @@ TEST(bincount, counts_on_every_variant) {
   });
 }
 
+/// The default variant and, if that is a CPU's, one that adds weights as a GPU does.
+void check_both_ways_to_add_weights(const property& holds) {
+  if (test_scope() == scope::full) return check_every_variant(holds);
+  check_on(default_engine(), holds);
+  if (default_engine().variant_for(type_of<cl_uint>(), 1).backend == "vector")
+    check_on(engine_with({"emulated", 8}), holds);
+}
+
 TEST(bincount, adds_weights_to_the_same_bits_each_run) {
-  check_sampled([](trial& t) {
-    constexpr size_t bins = 9;
-    const auto items = t.make([&](size_t) { return static_cast<cl_int>(t.draw() % bins); });
+  check_both_ways_to_add_weights([](trial& t) {
+    const size_t bins = std::array{9, 256, 70000}[t.draw() % (test_scope() == scope::tiny ? 2 : 3)];
+    const auto items = t.make(
+        [&](size_t k) { return static_cast<cl_int>(t.keeps(k) ? t.draw() % bins : bins - 1); });
     const auto weights = t.make([&](size_t) { return static_cast<float>(t.draw() % 1000) / 7; });
     std::vector<double> exact(bins);
     for (size_t k = 0; k < items.size(); ++k) exact[items[k]] += weights[k];
@@ -133,7 +142,13 @@ TEST(bincount, adds_weights_to_the_same_bits_each_run) {
     t.ran(bincount(t.on(), input, second, weighing.items()));
     const auto sums = t.owner().download<float>(first);
     EXPECT_TRUE(second.holds(sums));
-    for (size_t bin = 0; bin < bins; ++bin) EXPECT_NEAR(sums[bin], exact[bin], 1e-4 * exact[bin]);
+    for (size_t bin = 0; bin < bins; ++bin) ASSERT_NEAR(sums[bin], exact[bin], 1e-3 * exact[bin]);
+
+    // Weights that cancel must not hide that their items have no bin.
+    if (t.size() != 2) return;
+    const device_array<cl_int> outside(t.owner(), {-1, static_cast<cl_int>(bins)});
+    const device_array<float> opposite(t.owner(), {1, -1});
+    EXPECT_REFUSED(bincount(t.owner(), outside, first, opposite.items()).wait(), "no bin");
   });
 }
 

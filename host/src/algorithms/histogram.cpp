@@ -8,6 +8,8 @@
 #include "algorithms/histogram_edges.hpp"
 #include "algorithms/launches.hpp"
 #include "algorithms/record.hpp"
+#include "algorithms/segmented.hpp"
+#include "algorithms/sort.hpp"
 #include "expression/constant.hpp"
 #include "histogram/parameters.h"
 #include "rounding.hpp"
@@ -21,6 +23,7 @@ LP_DECLARE_ARGUMENTS(histogram);
 constexpr std::uint64_t most_bins = (std::uint64_t{1} << 31) - 2;
 constexpr std::uint64_t most_row_bytes = 64 << 20;  // In all, unless one row is more.
 constexpr std::uint64_t cached_row_bytes = 4096;  // Four such rows stay in a core's nearest cache.
+constexpr std::uint64_t most_sorted = 1 << 22;  // Weights in a launch, each of which takes scratch.
 constexpr unsigned bank_bits = 5;
 
 struct histogram_job {
@@ -56,7 +59,7 @@ bool has_bins_for_all(const histogram_job& job) {
 recipe histogram_recipe(const histogram_job& job, const footprint& touched) {
   workload work{"histogram", job.input.size()};
   work.widest_item = work.loaded_bytes = loaded_size(job.input);
-  recipe made(job.weights ? "histogram/rows.cl" : "histogram/histogram.cl", "histogram/rows.cl",
+  recipe made(job.weights ? "histogram/weights.cl" : "histogram/histogram.cl", "histogram/cpu.cl",
               work);
   const type_facts facts = facts_of(job.input.item_type());
   made.set("HAS_EDGES", job.edges != nullptr);
@@ -65,17 +68,21 @@ recipe histogram_recipe(const histogram_job& job, const footprint& touched) {
   made.set("BINS_DOUBLES", !facts.is_integer() && facts.component_bytes == 8);
   made.set("BINS_LONGS", facts.is_integer() && facts.component_bytes == 8);
   made.set("WEIGHTED", job.weights.has_value());
-  made.add_source("input", job.input, touched.alignment(job.input), true);
-  if (job.weights) made.add_source("value", *job.weights, touched.alignment(job.weights), true);
-  made.add_type("output", job.counts.item_type(), touched.alignment(job.counts), true);
+  made.add_source("key", job.input, touched.alignment(job.input), true);
+  if (job.weights) {
+    folding::unseeded(*job.weights, operation::plus(), job.counts.item_type())
+        .add_to(made, touched, job.counts);
+  } else {
+    made.add_type("output", job.counts.item_type(), touched.alignment(job.counts), true);
+  }
   return made;
 }
 
 /// Sets how many rows and copies tally this launch, and returns its work-groups.
 std::uint64_t share_out(histogram_arguments& given, const launches& launch, const plan& shape,
-                        bool by_atomics, std::uint64_t row_bytes) {
+                        std::uint64_t row_bytes) {
   given.copy_bits = 0;
-  if (by_atomics) {
+  if (!shape.is_vector()) {
     given.row_count = 1;
     while (given.copy_bits < bank_bits &&
            (given.bins + 1) << (given.copy_bits + 1) <= shape.counters)
@@ -83,25 +90,50 @@ std::uint64_t share_out(histogram_arguments& given, const launches& launch, cons
     given.bin_bytes = sizeof(cl_uint) << given.copy_bits;
     return launch.groups_for(launch.tiles());
   }
-  if (shape.is_vector() && row_bytes <= cached_row_bytes) given.copy_bits = 2;
+  if (row_bytes <= cached_row_bytes) given.copy_bits = 2;
   // A worker's rows are cleared and added up, so it should have many more items than they have
   // bins.
   const std::uint64_t worth = launch.size() / (4 * given.row_stride << given.copy_bits);
-  const std::uint64_t wanted =
-      std::clamp<std::uint64_t>(worth, 1, divide_up(most_row_bytes, row_bytes));
-  const std::uint64_t groups = launch.groups_for(divide_up(wanted, shape.work_group));
-  given.row_count = std::min(wanted, groups * shape.work_group) << given.copy_bits;
-  return groups;
+  const std::uint64_t workers =
+      launch.groups_for(std::min(worth, divide_up(most_row_bytes, row_bytes)));
+  given.row_count = workers << given.copy_bits;
+  return workers;
+}
+
+/// Tallies this launch in one row; see cl_kernels/histogram/weights.cl.
+void add_weights_by_sorting(const histogram_job& job, commands& queue, const carries& carried,
+                            launches& launch, histogram_arguments& given, const plan& shape) {
+  const type& bin = type_of<cl_uint>();
+  const std::uint64_t most_runs = std::min(launch.size(), given.bins + 1);
+  const span bins = queue.temporary(scratch::first_copy, bin, launch.size());
+  const span weights =
+      queue.temporary(scratch::second_copy, job.weights->item_type(), launch.size());
+  const span run_bins = queue.temporary(scratch::third_copy, bin, most_runs);
+  const span run_totals = queue.temporary(scratch::fourth_copy, job.counts.item_type(), most_runs);
+  given.listed_bins = bins;
+  given.listed_weights = weights;
+  given.listed = launch.carry_out();
+  given.runs = carried.spare();
+  given.run_bins = run_bins;
+  given.run_totals = run_totals;
+  launch.run("lpk_histogram", launch.tiles(), given);
+
+  unsigned bits = 1;
+  while (given.bins >> bits != 0) ++bits;
+  const auto step = [&] { return queue.step().length_from(span_at(given.listed)); };
+  queue.follow(*run_sort(
+      step(), {column{bins, bins}, column{weights, weights}, ordering::ascending().bits(0, bits)}));
+  const segmented_fold sums(segmented_fold::kind::reduce, weights, run_totals, operation::plus(),
+                            nullptr);
+  queue.follow(*run_by_key(step().result_to(span_at(given.runs)),
+                           {sums, judge::by_neighbours({}, bins), run_bins}));
+  launch.run("lpk_place_totals", divide_up(most_runs, shape.work_group), given);
 }
 
 pending run_histogram(const call& on, const histogram_job& job) {
   const call_settings& settings = on.detail_settings();
   engine_state& engine = settings.owner.detail_state();
   check_types(job);
-  const bool has_doubles = job.weights && (job.weights->item_type() == type_of<double>() ||
-                                           job.counts.item_type() == type_of<double>());
-  if (has_doubles && !engine.described.fp64)
-    throw error(engine.described.name + " has no fp64, which adding doubles needs; use float");
   bin_table table;
   if (job.edges != nullptr)
     table = bin_table_for(job.input.item_type(), *job.edges, engine.described);
@@ -133,15 +165,22 @@ pending run_histogram(const call& on, const histogram_job& job) {
 
   const std::uint64_t row_bytes =
       given.row_stride * (job.weights ? job.counts.item_type().size() : sizeof(cl_uint));
-  const bool by_atomics = !job.weights && !built.shape.is_vector();
-  launches launch(queue, carried, built, {job.input.size(), carried.length()});
+  const bool sorts = job.weights && !built.shape.is_vector();
+  extent all{job.input.size(), carried.length()};
+  // Each launch adds a whole row to the output, so it has no fewer items than that has bins.
+  if (sorts) all.most = std::max(most_sorted, given.bins);
+  launches launch(queue, carried, built, all);
   while (launch.next()) {
-    given.input = launch.part_of({job.input}, scratch::staged_keys);
+    given.keys = launch.part_of({job.input}, scratch::staged_keys);
     if (job.weights) given.weights = launch.part_of({*job.weights}, scratch::staged_values);
-    const std::uint64_t groups = share_out(given, launch, built.shape, by_atomics, row_bytes);
+    const std::uint64_t groups = share_out(given, launch, built.shape, row_bytes);
     given.rows = {queue.reserve(scratch::temporary, given.row_count * row_bytes), 0};
     queue.fill(given.rows, 0, given.row_count * row_bytes);
-    launch.run("lpk_histogram", groups, given);
+    if (!sorts) {
+      launch.run("lpk_histogram", groups, given);
+    } else if (launch.size() != 0) {
+      add_weights_by_sorting(job, queue, carried, launch, given, built.shape);
+    }
     const std::uint64_t bins_each = std::max(built.shape.work_group, 64U);
     launch.run("lpk_add_rows", launch.groups_for(given.bins / bins_each + 1), given);
   }

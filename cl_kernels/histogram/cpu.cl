@@ -1,13 +1,7 @@
-// Tallying without atomics: each work-item has a part of the items, and rows of its own. That is
-// the fast way on a CPU, and gives sums of weights the same bits each run on any device.
-#include "histogram/bin.h"
-
-#if LPK_VECTOR
+// Tallying on a CPU, without atomics: each core has a part of the items, and rows of its own.
+#define LPK_FOR_A_CPU
 #include "cpu/worker.h"
-#else
-#define LPK_BLOCK 1
-#define LPK_WIDE_VECTORS
-#endif
+#include "histogram/bin.h"
 
 // Equal neighbours would each wait for the last one's store, so up to this many rows take turns.
 #define LPK_TURNS (LPK_BLOCK < 4 ? 1 : 4)
@@ -15,8 +9,8 @@
 LPK_INLINE void lpk_tally_item(const lpk_histogram_job* job, global lpk_tally* row, size_t position,
                                uint bin) {
 #if LPK_WEIGHTED
-  row[bin] +=
-      bin == job->bins ? 1 : (lpk_tally)lpk_decode_value(lpk_value_at(&job->weights, position));
+  const lpk_tally weight = lpk_lift_at(&job->launch, &job->weights, position);
+  row[bin] = lpk_add_tallies(job, row[bin], bin == job->bins ? LPK_OUTSIDE : weight);
 #else
   ++row[bin];
 #endif
@@ -28,17 +22,16 @@ LPK_INLINE void lpk_tally_block(const lpk_histogram_job* job, global lpk_tally* 
   uint bins[LPK_BLOCK];
   uint unsure = false;
   LPK_WIDE_VECTORS for (size_t k = 0; LPK_HAS_EDGES && k < LPK_BLOCK; ++k) {
-    bins[k] = lpk_guess_bin(job, lpk_input_at(&job->input, first + k));
+    bins[k] = lpk_guess_bin(job, lpk_key_at(&job->keys, first + k));
     unsure |= bins[k] == LPK_UNSURE;
   }
   LPK_DONT_UNROLL for (size_t k = 0; unsure && k < LPK_BLOCK; ++k) {
-    bins[k] = lpk_settle_bin(job, lpk_input_at(&job->input, first + k), bins[k]);
+    bins[k] = lpk_settle_bin(job, lpk_key_at(&job->keys, first + k), bins[k]);
   }
   const uint last_copy = (1u << job->copy_bits) - 1;
   _Pragma("unroll 2") for (size_t at = 0; at < LPK_BLOCK; at += LPK_TURNS) {
     LPK_UNROLL for (size_t k = at; k < at + LPK_TURNS; ++k) {
-      const uint bin =
-          LPK_HAS_EDGES ? bins[k] : lpk_bin_of(job, lpk_input_at(&job->input, first + k));
+      const uint bin = LPK_HAS_EDGES ? bins[k] : lpk_bin_of(job, lpk_key_at(&job->keys, first + k));
       lpk_tally_item(job, rows + ((k - at) & last_copy) * job->row_stride, first + k, bin);
     }
   }
@@ -46,20 +39,16 @@ LPK_INLINE void lpk_tally_block(const lpk_histogram_job* job, global lpk_tally* 
 
 LPK_KERNEL void lpk_histogram(LPK_PARAMETERS(histogram)) {
   LPK_JOB(histogram, job);
-  const uint workers = job.row_count >> job.copy_bits;
   const uint worker = get_global_id(0);
-  if (worker >= workers) return;
   global lpk_tally* rows = job.rows + (worker << job.copy_bits) * job.row_stride;
-  const uint each = lpk_divide_up(job.launch.size, workers);
+  const uint each = lpk_divide_up(job.launch.size, get_global_size(0));
   size_t first = worker * each;
   const size_t end = first + lpk_items_at(&job.launch, first, each);
   LPK_DONT_UNROLL for (; first + LPK_BLOCK <= end; first += LPK_BLOCK) {
-#if LPK_VECTOR
-    LPK_PREFETCH(&job.input, first, LPK_BLOCK, LPK_AHEAD);
-#endif
+    LPK_PREFETCH(&job.keys, first, LPK_BLOCK, LPK_AHEAD);
     lpk_tally_block(&job, rows, first);
   }
-  LPK_DONT_UNROLL for (; LPK_BLOCK > 1 && first < end; ++first) {
-    lpk_tally_item(&job, rows, first, lpk_bin_of(&job, lpk_input_at(&job.input, first)));
+  LPK_DONT_UNROLL for (; first < end; ++first) {
+    lpk_tally_item(&job, rows, first, lpk_bin_of(&job, lpk_key_at(&job.keys, first)));
   }
 }
