@@ -12,6 +12,10 @@ namespace {
 /// Enough for any OpenCL type.
 constexpr std::uint64_t slot_alignment = 128;
 
+/// Intel's Gen12 pre-empts only between work-groups, and Linux resets a GPU that has not yielded in
+/// 640 ms.
+constexpr std::uint64_t most_pieces_each = 64;
+
 struct launch_numbers {
 #define LP_MEMBER(member) std::uint64_t member;
   LPK_LAUNCH_NUMBERS(LP_MEMBER)
@@ -83,7 +87,9 @@ std::uint64_t launches::groups() const {
 
 std::uint64_t launches::groups_for(std::uint64_t pieces) const {
   const std::uint64_t units = queue_.engine().described.compute_units;
-  return std::clamp<std::uint64_t>(pieces, 1, built_.shape.groups_per_unit * units);
+  const auto filling = std::clamp<std::uint64_t>(pieces, 1, built_.shape.groups_per_unit * units);
+  return built_.shape.is_vector() ? filling
+                                  : std::max(filling, divide_up(pieces, most_pieces_each));
 }
 
 source_place launches::part_of(const tiled_input& input, scratch::part stage) {

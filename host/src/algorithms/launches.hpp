@@ -78,7 +78,8 @@ class launches {
   std::uint64_t tiles() const;
   /// Work-groups for a kernel that takes one tile at a time.
   std::uint64_t groups() const;
-  /// Work-groups for a kernel that shares out `pieces` of work among as many as fill the device.
+  /// Work-groups for a kernel that shares out `pieces` of work among as many as fill the device,
+  /// and on a GPU enough that none runs for long.
   std::uint64_t groups_for(std::uint64_t pieces) const;
   /// This launch's part of `input`, copied to `stage` first if it must be.
   source_place part_of(const tiled_input& input, scratch::part stage);

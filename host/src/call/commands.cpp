@@ -51,7 +51,8 @@ void commands::enqueue(const char* name, Function function, Arguments... leading
 }
 
 cl_mem commands::reserve(scratch::part part, std::uint64_t bytes) {
-  if (engine_.scratches.reserve(scratch_, part, bytes) && part == scratch::states) {
+  if (engine_.scratches.reserve(scratch_, part, bytes, engine_.described.max_allocation) &&
+      part == scratch::states) {
     scratch_.epoch = 0;
   }
   return scratch_.parts[part].memory;

@@ -8,6 +8,8 @@
 namespace lanepack::detail {
 namespace {
 
+constexpr std::uint64_t most_doubled = 64 << 20;
+
 void forget_finished(scratch& s) {
   while (!s.in_flight.empty()) {
     const auto status =
@@ -51,16 +53,26 @@ void scratch_pool::give_back(scratch& leased, std::shared_ptr<const outcome> use
   leased.leased = false;
 }
 
-bool scratch_pool::reserve(scratch& owner, scratch::part which, std::uint64_t bytes) {
+bool scratch_pool::reserve(scratch& owner, scratch::part which, std::uint64_t bytes,
+                           std::uint64_t largest) {
   scratch::allocation& part = owner.parts[which];
   if (bytes <= part.bytes) return false;
   // Doubling keeps a run of growing inputs to a few allocations.
   std::uint64_t rounded = 4096;
   while (rounded < bytes) rounded *= 2;
-  if (which >= scratch::first_copy)
+  if (which >= scratch::first_copy || bytes > most_doubled)
     rounded = round_up(bytes, std::max<std::uint64_t>(rounded / 256, 4096));
-  part.memory = buffer(
-      create("clCreateBuffer", clCreateBuffer, context_, CL_MEM_READ_WRITE, rounded, nullptr));
+  // NVIDIA's driver gives larger buffers than it promises, so it is asked all the same.
+  rounded = std::min(rounded, std::max(bytes, largest));
+  try {
+    part.memory = buffer(
+        create("clCreateBuffer", clCreateBuffer, context_, CL_MEM_READ_WRITE, rounded, nullptr));
+  } catch (const opencl_error& failure) {
+    if (failure.status() != CL_INVALID_BUFFER_SIZE) throw;
+    throw error("the call needs " + std::to_string(bytes) +
+                " bytes of scratch in one buffer, and the device's largest has " +
+                std::to_string(largest));
+  }
   bytes_ += rounded - part.bytes;
   part.bytes = rounded;
   ++allocations_;

@@ -69,7 +69,8 @@ class scratch_pool {
   /// `used_by` is null if nothing was enqueued.
   void give_back(scratch& leased, std::shared_ptr<const outcome> used_by);
   /// Grows the part to at least `bytes`, losing what it held. Returns whether it had to.
-  bool reserve(scratch& owner, scratch::part which, std::uint64_t bytes);
+  /// `largest` is the most that the device promises in one buffer.
+  bool reserve(scratch& owner, scratch::part which, std::uint64_t bytes, std::uint64_t largest);
 
   std::uint64_t allocations() const { return allocations_; }
   std::uint64_t bytes() const { return bytes_; }
