@@ -48,6 +48,10 @@
 // The switches, each 0 or 1. The host defines only those that are 1.
 #define LPK_ALWAYS 1
 
+#ifndef LPK_HUGE_BUFFERS
+#define LPK_HUGE_BUFFERS 0  // On Intel's GPUs: a buffer has over 4 GiB, which takes a build option.
+#endif
+
 // How items are judged; see source/judge.h. With neither, by the expression "predicate".
 #ifndef LPK_JUDGE_NEIGHBOURS
 #define LPK_JUDGE_NEIGHBOURS 0  // By the expression "equality" with the key before.

@@ -73,7 +73,7 @@ std::shared_ptr<const outcome> run_by_key(const call& on, const by_key_job& job)
   if (job.first_keys) touched.add_output(*job.first_keys, "the output for keys");
   fold.items.add_tables(touched);
   touched.check();
-  const ready_program built = settings.owner.detail_state().prepare(by_key_recipe(job, touched));
+  const ready_program built = touched.prepare(by_key_recipe(job, touched));
 
   commands queue(on);
   const carries carried(queue, touched, fold.carry_bytes());

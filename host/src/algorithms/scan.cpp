@@ -63,7 +63,7 @@ std::shared_ptr<const outcome> run_scan(const call& on, const scan_job& job) {
   if (job.fed != nullptr) touched.add_tables(job.fed->result, scatters(job) ? 0 : input.size());
   if (scatters(job)) touched.add_tables(*job.fed->position, input.size());
   touched.check();
-  const ready_program built = settings.owner.detail_state().prepare(recipe_of(job, touched));
+  const ready_program built = touched.prepare(recipe_of(job, touched));
 
   commands queue(on);
   // A carry is a total and a flag, padded to the total's alignment.

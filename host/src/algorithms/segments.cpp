@@ -49,8 +49,7 @@ std::shared_ptr<const outcome> run_segments(const call& on, segmented_fold fold,
   touched.add_output(fold.output, "the output");
   fold.items.add_tables(touched);
   touched.check();
-  const ready_program built =
-      settings.owner.detail_state().prepare(segments_recipe(fold, offsets, touched));
+  const ready_program built = touched.prepare(segments_recipe(fold, offsets, touched));
 
   commands queue(on);
   const carries carried(queue, touched, fold.carry_bytes());

@@ -190,8 +190,7 @@ std::shared_ptr<const outcome> run_select(const call& on, const std::vector<sele
   touched.check();
   std::vector<ready_program> built;
   built.reserve(passes.size());
-  for (const select_pass& pass : passes)
-    built.push_back(settings.owner.detail_state().prepare(recipe_of(pass, touched)));
+  for (const select_pass& pass : passes) built.push_back(touched.prepare(recipe_of(pass, touched)));
 
   commands queue(on);
   const carries carried(queue, touched);

@@ -140,8 +140,8 @@ selection segmented_copy_if(const call& on, const column& items, const column& o
   touched.add_input(offsets.input, "the offsets", 1);
   touched.add_output(new_offsets, "the output for offsets", 1);
   touched.check();
-  const detail::ready_program built = settings.owner.detail_state().prepare(
-      detail::rebase_recipe({offsets.input, new_offsets}, touched));
+  const detail::ready_program built =
+      touched.prepare(detail::rebase_recipe({offsets.input, new_offsets}, touched));
 
   detail::commands queue(on);
   const detail::carries carried(queue, touched);

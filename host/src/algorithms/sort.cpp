@@ -115,7 +115,7 @@ std::shared_ptr<const outcome> run_sort(const call& on, sort_job job) {
     return queue.finish();
   }
   const auto prepare = [&](sort_method way) {
-    return engine.prepare(sort_recipe(job, order, touched, way, engine.limits.tries_atomics));
+    return touched.prepare(sort_recipe(job, order, touched, way, engine.limits.tries_atomics));
   };
   const sort_method way = method_for(engine, job, order, segmented);
   const ready_program built = prepare(way);

@@ -81,7 +81,7 @@ std::shared_ptr<const outcome> run_take(const call& on, const span& input, const
   touched.add_fixed(job.indices, "the indices");
   touched.add_output(job.output, "the output");
   touched.check();
-  const ready_program built = settings.owner.detail_state().prepare(take_recipe(job, touched));
+  const ready_program built = touched.prepare(take_recipe(job, touched));
 
   commands queue(on);
   const carries carried(queue, touched);

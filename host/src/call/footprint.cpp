@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "computation.hpp"
+#include "device/quirks.hpp"
 #include "expression/reach.hpp"
 #include "process.hpp"
 #include "type_facts.hpp"
@@ -10,7 +11,7 @@
 namespace lanepack::detail {
 
 footprint::footprint(const call_settings& settings, const type* result)
-    : context_(settings.owner.context()),
+    : engine_(&settings.owner.detail_state()),
       first_index_(settings.first_index),
       has_gaps_(settings.length.has_value()),
       result_(settings.result) {
@@ -18,7 +19,7 @@ footprint::footprint(const call_settings& settings, const type* result)
   reads_.reserve(4);
   writes_.reserve(4);
   if (settings.length) {
-    length_ = locate(*settings.length, context_, access::read, "the length");
+    length_ = admit(*settings.length, access::read, "the length");
     require_aligned(length_, sizeof(cl_ulong), "the length");
   }
   if (!settings.result) return;
@@ -31,6 +32,14 @@ footprint::footprint(const call_settings& settings, const type* result)
   if (facts_of(*result).is_scalar()) require_aligned(where, result->size(), "the result");
 }
 
+region footprint::admit(const span& items, access use, const char* what) {
+  // Intel's compiler takes offsets in a buffer to have 32 bits, unless it is told otherwise.
+  constexpr std::uint64_t most_bytes = std::uint64_t{1} << 32;
+  has_huge_buffers_ |=
+      is_intels_gpu_driver(engine_->described) && allocation_bytes(items) > most_bytes;
+  return locate(items, engine_->context, use, what);
+}
+
 void footprint::add_input(const span& items, const char* what, size_t pass) {
   add_read(items, what, pass, items.size());
 }
@@ -39,11 +48,11 @@ void footprint::add_read(const span& items, const char* what, size_t pass, std::
   if (const computation* made = items.detail_computation())
     add_tables(made->make, first_computed(items), count);
   const span stored = stored_part(items);
-  reads_.push_back({stored, locate(stored, context_, access::read, what), what, pass});
+  reads_.push_back({stored, admit(stored, access::read, what), what, pass});
 }
 
 region footprint::add_output(const span& items, const char* what, size_t pass) {
-  writes_.push_back({items, locate(items, context_, access::write, what), what, pass});
+  writes_.push_back({items, admit(items, access::write, what), what, pass});
   return writes_.back().where;
 }
 
@@ -96,6 +105,11 @@ void footprint::check() const {
       }
     }
   }
+}
+
+ready_program footprint::prepare(recipe made) const {
+  made.set("HUGE_BUFFERS", has_huge_buffers_);
+  return engine_->prepare(std::move(made));
 }
 
 const footprint::entry* footprint::find(const span& items) const {

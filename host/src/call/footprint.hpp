@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "call/region.hpp"
+#include "engine_state.hpp"
 #include "lanepack/engine.hpp"
 #include "lanepack/expression.hpp"
 
@@ -31,7 +32,7 @@ class footprint {
   region add_output(const span& items, const char* what, size_t pass = 0);
   /// For an output that the call also reads.
   void require_readable(const span& items, const char* what) const {
-    locate(items, context_, access::read, what);
+    locate(items, engine_->context, access::read, what);
   }
   /// Read in any order.
   void add_fixed(const span& items, const char* what);
@@ -44,6 +45,8 @@ class footprint {
 
   /// Throws on any overlap other than an output that trails an input of its own pass.
   void check() const;
+  /// Builds or finds the program of `made` that suits this memory, all of which has been added.
+  ready_program prepare(recipe made) const;
   overlap overlap_of(const span& input, size_t pass = 0) const;
   /// Whether the call writes to where its length is, which must then be copied first.
   bool overwrites_length() const;
@@ -61,11 +64,13 @@ class footprint {
     size_t pass;
   };
 
+  region admit(const span& items, access use, const char* what);
   void add_read(const span& items, const char* what, size_t pass, std::uint64_t count);
   void add_tables(const expression& source, std::uint64_t first, std::uint64_t count);
   const entry* find(const span& items) const;
 
-  cl_context context_ = nullptr;
+  engine_state* engine_ = nullptr;
+  bool has_huge_buffers_ = false;
   std::uint64_t first_index_ = 0;
   bool has_gaps_ = false;  // Whether only the device knows which items count.
   std::vector<entry> reads_;

@@ -36,6 +36,15 @@ region locate(const span& items, cl_context context, access use, const char* wha
   return located;
 }
 
+std::uint64_t allocation_bytes(const span& items) {
+  cl_mem memory = items.memory();
+  if (memory == nullptr) return 0;
+  cl_mem parent =
+      query<cl_mem>("clGetMemObjectInfo", clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+  return query<size_t>("clGetMemObjectInfo", clGetMemObjectInfo,
+                       parent != nullptr ? parent : memory, CL_MEM_SIZE);
+}
+
 void require_aligned(const region& located, std::uint64_t alignment, const char* what) {
   if (located.begin % alignment != 0) {
     throw error(std::string(what) + " must start at a multiple of " + std::to_string(alignment) +

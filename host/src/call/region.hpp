@@ -25,6 +25,9 @@ struct region {
 /// Throws, calling the span `what`, unless kernels of `context` may use it that way.
 region locate(const span& items, cl_context context, access use, const char* what);
 
+/// The size of the span's buffer or, if that is a sub-buffer, of its parent.
+std::uint64_t allocation_bytes(const span& items);
+
 /// Throws unless the region starts at a multiple of `alignment`.
 void require_aligned(const region& located, std::uint64_t alignment, const char* what);
 

@@ -271,7 +271,9 @@ bool recipe::may_include_files() const {
 }
 
 program_text recipe::text(const description& device, const plan& shape) const {
-  return {source(device, shape), options_for(device, shape)};
+  const char* addressing =
+      is_on("HUGE_BUFFERS") ? " -cl-intel-greater-than-4GB-buffer-required" : "";
+  return {source(device, shape), options_for(device, shape) + addressing};
 }
 
 std::string recipe::explain(const std::string& log) const {
