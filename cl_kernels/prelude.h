@@ -54,6 +54,17 @@
 #define LPK_SHARED local
 #endif
 
+// 0, since every launch has one dimension. See host/src/expression/guards.hpp.
+LPK_INLINE char lpk_unknown_zero(void) { return get_group_id(2); }
+
+#if !LPK_FP64
+// Stands for `double` in the user's types and sources, which can then move one but do no
+// arithmetic.
+typedef struct {
+  ulong lp_bits;
+} lpk_double_without_fp64;
+#endif
+
 #if LPK_USERS_TYPES
 #include "definitions"
 #endif

@@ -7,12 +7,19 @@
 
 namespace lanepack {
 
-ordering ordering::by(const type& key_type, const expression& key) const {
+ordering ordering::by_value(const expression& key) const {
   if (settings_.comparison) throw error("an ordering has a key or a comparison, not both");
+  ordering keyed = *this;
+  keyed.settings_.key = key;
+  keyed.settings_.key_type.reset();
+  return keyed;
+}
+
+ordering ordering::by(const type& key_type, const expression& key) const {
+  ordering keyed = by_value(key);
   if (!detail::facts_of(key_type).is_scalar())
     throw error("a key is a scalar, not " + key_type.name());
-  ordering keyed = *this;
-  keyed.settings_.key.emplace(key_type, key);
+  keyed.settings_.key_type = key_type;
   return keyed;
 }
 
@@ -49,14 +56,22 @@ std::uint64_t bits_of_infinity(number format) {
   }
 }
 
+/// What items are ordered as. Empty for a key of unknown type.
+std::optional<type> measure_of(const ordering_settings& order, const type& item) {
+  if (order.comparison) return type_of<cl_uint>();
+  if (!order.key) return item;
+  if (order.key_type) return order.key_type;
+  if (order.bits) throw error("a range of a key's bits needs its type; write by(type, key)");
+  return type_of_values(*order.key, item);
+}
+
 }  // namespace
 
 ordinal::ordinal(const ordering& order, const type& item)
     : order_(order.detail_settings()),
       item_(item),
-      measure_(compares()   ? type_of<cl_uint>()
-               : order_.key ? order_.key->first
-                            : item) {
+      known_measure_(measure_of(order_, item)),
+      measure_(known_measure_.value_or(type_of<cl_ulong>())) {
   const type_facts facts = facts_of(measure_);
   if (!facts.is_scalar())
     throw error("items of " + item.name() +
@@ -79,7 +94,7 @@ ordinal::ordinal(const ordering& order, const type& item)
 unsigned ordinal::digits() const { return std::max<unsigned>(divide_up(bits_, 8), 1); }
 
 void ordinal::add_tables(footprint& touched) const {
-  if (order_.key) touched.add_tables(order_.key->second);
+  if (order_.key) touched.add_tables(*order_.key);
   if (order_.comparison) touched.add_tables(*order_.comparison);
 }
 
@@ -90,7 +105,11 @@ void ordinal::add_to(recipe& made) const {
   made.set("MEASURES_BITS", order_.bits.has_value());
   made.set("COMPARES", compares());
   made.add_type("measure", measure_, 0, order_.key.has_value());
-  if (order_.key) made.add_expression("measure", order_.key->second, item_, {"x"}, measure_, "key");
+  made.set("RANKS_DESCENDING", !known_measure_ && order_.descending);
+  if (order_.key) {
+    made.add_expression("measure", *order_.key, item_, {"x"}, known_measure_.value_or(rank_type()),
+                        "key");
+  }
   if (compares()) made.add_expression("comparison", *order_.comparison, item_, {"a", "b"});
 }
 

@@ -39,6 +39,7 @@ class ordinal {
  private:
   ordering_settings order_;
   type item_;
+  std::optional<type> known_measure_;
   type measure_;
   std::uint64_t flip_ = 0;
   std::uint64_t infinity_ = 0;  // 0 unless it orders as floats.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "lanepack/error.hpp"
 
@@ -29,13 +30,10 @@ size_t token_length(std::string_view text) {
     while (end < text.size() && continues(text[end], text[end - 1])) ++end;
   } else if (is_word(text[0])) {
     while (end < text.size() && is_word(text[end])) ++end;
-  } else if (text[0] == '\'') {
-    while (end < text.size() && text[end] != '\'') end += text[end] == '\\' ? 2 : 1;
-    if (end++ >= text.size()) throw error("a ' is not closed");
-  } else if (!is_in(text[0], "()[]{}+-*/%<>=!~&|^?:,.")) {
-    if (text[0] < ' ' || text[0] > '~') throw error("it has a character that is not plain ASCII");
-    throw error(std::string("'") + text[0] + "' cannot stand in an expression" +
-                (text[0] == '"' ? "; there are no strings, and a member is written x.name" : ""));
+  } else if (is_in(text[0], "'\"")) {
+    while (end < text.size() && text[end] != text[0] && text[end] != '\n')
+      end += text[end] == '\\' ? 2 : 1;
+    return std::min(end + 1, text.size());
   } else {
     for (const std::string_view op :
          {"<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "->",
@@ -44,6 +42,22 @@ size_t token_length(std::string_view text) {
     }
   }
   return end;
+}
+
+/// The length of the comment that `text` starts with, or 0.
+size_t comment_length(std::string_view text) {
+  if (text.substr(0, 2) == "//") return std::min(text.find('\n'), text.size());
+  return text.substr(0, 2) == "/*" ? std::min(text.find("*/", 2), text.size() - 2) + 2 : 0;
+}
+
+void check_token(std::string_view token) {
+  const char first = token[0];
+  if (first == '\'' && (token.size() == 1 || token.back() != first))
+    throw error("a ' is not closed");
+  if (is_word(first) || is_in(first, "'()[]{}+-*/%<>=!~&|^?:,.")) return;
+  if (first < ' ' || first > '~') throw error("it has a character that is not plain ASCII");
+  throw error(std::string("'") + first + "' cannot stand in an expression" +
+              (first == '"' ? "; there are no strings, and a member is written x.name" : ""));
 }
 
 void check_brackets(const tokens& all, bool has_comment) {
@@ -126,15 +140,13 @@ tokens tokenize(std::string_view text, std::vector<size_t>* starts) {
   bool has_comment = false;
   while (!text.empty()) {
     size_t length = 1;
-    if (text.substr(0, 2) == "//") {
-      has_comment = true;
-      length = std::min(text.find('\n'), text.size());
-    } else if (text.substr(0, 2) == "/*") {
-      if (text.find("*/", 2) == npos) throw error("a comment is not closed");
-      length = text.find("*/", 2) + 2;
+    if (const size_t comment = comment_length(text)) {
+      has_comment |= text[1] == '/';
+      if (text[1] == '*' && text.find("*/", 2) == npos) throw error("a comment is not closed");
+      length = comment;
     } else if (!is_in(text[0], " \t\r\n")) {
       length = token_length(text);
-      all.emplace_back(text.substr(0, length));
+      check_token(all.emplace_back(text.substr(0, length)));
       if (starts != nullptr) starts->push_back(size - text.size());
       if (all.size() > most_tokens) {
         throw error("it has more than " + std::to_string(most_tokens) +
@@ -146,6 +158,27 @@ tokens tokenize(std::string_view text, std::vector<size_t>* starts) {
   if (all.empty()) throw error("it is empty");
   check_brackets(all, has_comment);
   check_nesting(all);
+  return all;
+}
+
+std::vector<source_token> scan_source(std::string_view source) {
+  std::vector<source_token> all;
+  size_t in_directive = 0;
+  bool is_continued = false;
+  for (size_t length = 0; !source.empty(); source.remove_prefix(length)) {
+    length = comment_length(source);
+    if (length != 0) continue;
+    length = 1;
+    if (source[0] == '\\') {
+      is_continued = true;
+    } else if (source[0] == '\n') {
+      if (!std::exchange(is_continued, false)) in_directive = 0;
+    } else if (source[0] > ' ') {
+      length = token_length(source);
+      in_directive += in_directive != 0 || source[0] == '#' ? 1 : 0;
+      all.push_back({source.substr(0, length), in_directive});
+    }
+  }
   return all;
 }
 

@@ -24,6 +24,16 @@ bool is_number(std::string_view token);
 /// of length and nesting in docs/expressions.md.
 /// `starts` receives the place of each token in `text`.
 tokens tokenize(std::string_view text, std::vector<size_t>* starts = nullptr);
+
+struct source_token {
+  std::string_view text;  // Within the source.
+  /// Its place in a directive, of which the `#` is 1; or else 0.
+  size_t in_directive = 0;
+};
+
+/// The tokens of any OpenCL C, as they stand before the preprocessor. Never throws.
+std::vector<source_token> scan_source(std::string_view source);
+
 /// Whether the expression has `name`, other than as a member. False if `tokenize` refuses it.
 bool names_variable(std::string_view text, std::string_view name);
 /// With a space after each.

@@ -198,6 +198,30 @@ tokens corrected(const typed_syntax& tree, const type& result, bool fp64) {
 
 }  // namespace
 
+const type& truth_type() {
+  static const type* const truth = new type("bool", 1, "");
+  return *truth;
+}
+
+const type& rank_type() {
+  static const type* const rank = new type("lpk_rank", sizeof(cl_ulong), "");
+  return *rank;
+}
+
+std::optional<type> type_of_values(const expression& source, const type& item) {
+  const auto tree = analyse(source, item, {"x"});
+  if (!tree || !tree->root().value.is_scalar()) return {};
+  const meaning& whole = tree->root().value;
+  for (const unsigned bytes : {1, 2, 4}) {
+    for (const bool is_unsigned : {true, false}) {
+      const meaning narrow = any_integer(is_unsigned, bytes);
+      if (whole.is_integer() && narrow.low <= whole.low && whole.high <= narrow.high)
+        return type(narrow.type_name);
+    }
+  }
+  return type(whole.is_integer() ? any_integer(whole.is_unsigned(), 8).type_name : whole.type_name);
+}
+
 std::string translate(const expression& source, const type& item,
                       const std::vector<variable>& variables, const description& device,
                       const type& result) {
@@ -213,6 +237,7 @@ std::string translate(const expression& source, const type& item,
     if (!source.is_verbatim()) all = corrected(*tree, result, device.fp64);
   }
   const translator in_c(source, item, variables, device);
+  if (result == rank_type()) return "lpk_number_rank((" + in_c.run(all) + "))";
   if (!source.is_verbatim())
     return "( " + (is_soft_double(result, device) ? in_c.widened(all) : in_c.run(all)) + ")";
   if (is_soft_double(item, device) || is_soft_double(result, device))
