@@ -91,7 +91,10 @@ cl_device_id find_device(const std::string& selector) {
       best_described = d;
     }
   }
-  if (best == nullptr) throw error("no device matches '" + wanted + "'; there are:" + listing);
+  if (best == nullptr) {
+    throw error("no device matches '" + wanted + "'; there are:" + listing +
+                detail::memory_cap_hint());
+  }
   return best;
 }
 
