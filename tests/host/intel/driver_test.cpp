@@ -1,8 +1,8 @@
-// Intel's GPU driver with no GPU, under as_gpu.sh. No kernel executes, so no result is looked at.
+// Intel's GPU driver takes lanepack's queries, programs, buffers and launches.
 #include <cstdlib>
 
 #include "device/architecture.hpp"
-#include "engine_state.hpp"
+#include "host/intel/fixture.hpp"
 #include "host/tuning/records.hpp"
 #include "lanepack/kernel.hpp"
 #include "support/algorithms.hpp"
@@ -10,14 +10,6 @@
 
 namespace lanepack::detail {
 namespace {
-
-/// A probe would find its output untouched.
-engine trusting_engine() {
-  engine made;
-  for (const target& each : candidate_targets(made.detail_state().described))
-    made.detail_state().probes.assume_passed(each);
-  return made;
-}
 
 const engine& gpu() {
   static const auto* const shared = new engine(trusting_engine());

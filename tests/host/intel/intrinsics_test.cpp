@@ -1,0 +1,78 @@
+// Intel's GPU compiler (IGC 1.0.12504) emits nothing for an intrinsic of LLVM's that it does not
+// know, and gives no error. This reads what its last pass was given, in IGC_DumpToCustomDir.
+#include <filesystem>
+#include <fstream>
+#include <list>
+#include <regex>
+
+#include "host/intel/fixture.hpp"
+#include "host/tuning/fixture.hpp"
+#include "support/algorithms.hpp"
+#include "system/environment.hpp"
+
+namespace lanepack::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Those in the programs built since the last call, but for the ones that it is known to emit.
+std::set<std::string> unknown_intrinsics() {
+  // Each was seen to give the right result, in machine code executed on a CPU.
+  const std::regex known(
+      R"(genx\..*|lifetime\..*|(ctlz|ctpop)\.i(8|16|32)|(fabs|fma|sqrt|trunc)\.f32)");
+  std::set<std::string> unknown;
+  size_t kernels = 0;
+  const fs::path folder = environment("IGC_DumpToCustomDir");
+  for (const fs::path& file : fs::directory_iterator(folder)) {
+    if (file.stem().extension() != ".visa") continue;
+    ++kernels;
+    std::ifstream lines(file);
+    for (std::string line; std::getline(lines, line);) {
+      const size_t at = line.find("@llvm.");
+      if (at == std::string::npos || line.find("call ") == std::string::npos) continue;
+      const std::string name = line.substr(at + 6, line.find('(', at) - at - 6);
+      if (!std::regex_match(name, known)) unknown.insert(name);
+    }
+  }
+  EXPECT_GT(kernels, 0);
+  for (const fs::path& file : fs::directory_iterator(folder)) fs::remove(file);
+  return unknown;
+}
+
+TEST(intel_intrinsics, a_dropped_one_is_seen) {
+  build_subgroup_program(trusting_engine(), std::string(tuning_data().at("trailing_zeros.cl")));
+  EXPECT_EQ(unknown_intrinsics(), std::set<std::string>{"cttz.i32"});
+}
+
+// A mask has all its bits only at width 32, which lets the optimiser find the most idioms.
+TEST(intel_intrinsics, no_algorithm_has_one_that_is_dropped) {
+  const engine on = trusting_engine();
+  on.detail_state().described.pinnable_widths = {32};
+  constexpr size_t size = 1 << 13;
+  std::list<buffer> held;
+  const auto array_of = [&](const type& item) {
+    return span(held.emplace_back(on.allocate(size * item.size())), item);
+  };
+  const type& item = type_of<float>();
+  const test::operands a{array_of(item),
+                         array_of(item),
+                         array_of(item),
+                         array_of(item),
+                         array_of(type_of<cl_uchar>()),
+                         array_of(type_of<cl_ulong>())};
+  for (const auto& [name, run] : test::every_algorithm()) {
+    const size_t built = on.statistics().programs_built;
+    EXPECT_EQ(run(on, a).variant().width, 32) << name;
+    if (on.statistics().programs_built != built) {
+      EXPECT_EQ(unknown_intrinsics(), std::set<std::string>()) << name;
+    }
+  }
+  const operation sum = operation::plus().monotonic();
+  inclusive_scan(on, a.input, a.output, sum);
+  segmented_inclusive_scan(on, a.input, segments::of_length(5), a.output, sum);
+  inclusive_scan_by_key(on, a.values, {a.input, a.output}, sum);
+  EXPECT_EQ(unknown_intrinsics(), std::set<std::string>()) << "monotonic scans";
+}
+
+}  // namespace
+}  // namespace lanepack::detail
