@@ -2,7 +2,7 @@
 #pragma once
 
 #define LANEPACK_VERSION_MAJOR 0
-#define LANEPACK_VERSION_MINOR 1
+#define LANEPACK_VERSION_MINOR 2
 #define LANEPACK_VERSION_PATCH 0
 
 /// For `#if`: version 1.2.3 is 10203.
