@@ -132,17 +132,17 @@ void add_weights_by_sorting(const histogram_job& job, commands& queue, const car
 
 pending run_histogram(const call& on, const histogram_job& job) {
   const call_settings& settings = on.detail_settings();
-  engine_state& engine = settings.owner.detail_state();
   check_types(job);
   bin_table table;
   if (job.edges != nullptr)
-    table = bin_table_for(job.input.item_type(), *job.edges, engine.described);
+    table =
+        bin_table_for(job.input.item_type(), *job.edges, settings.owner.detail_state().described);
   footprint touched(settings, nullptr);
   touched.add_fixed(job.input, "the input");
   if (job.weights) touched.add_fixed(*job.weights, "the weights");
   touched.add_output(job.counts, "the counts");
   touched.check();
-  const ready_program built = engine.prepare(histogram_recipe(job, touched));
+  const ready_program built = touched.prepare(histogram_recipe(job, touched));
 
   commands queue(on);
   const carries carried(queue, touched);

@@ -19,7 +19,7 @@ std::shared_ptr<const outcome> run_reduce(const call& on, const reduce_job& job)
   touched.add_input(job.items.input, "the input");
   job.items.add_tables(touched);
   touched.check();
-  const ready_program built = settings.owner.detail_state().prepare(recipe_of(job, touched));
+  const ready_program built = touched.prepare(recipe_of(job, touched));
 
   commands queue(on);
   // A carry is a total and a flag, padded to the total's alignment.

@@ -68,7 +68,7 @@ selection repeat(const call& on, const span& input, const span& counts, const sp
   touched.add_output(output, "the output");
   touched.check();
   const detail::ready_program built =
-      settings.owner.detail_state().prepare(detail::repeat_recipe(input, output, touched));
+      touched.prepare(detail::repeat_recipe(input, output, touched));
 
   detail::commands queue(on);
   const detail::carries carried(queue, touched);

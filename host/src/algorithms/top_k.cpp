@@ -95,7 +95,6 @@ void check_top_k(top_k_job& job, const ordinal& order, std::uint64_t first_index
 
 std::shared_ptr<const outcome> run_top_k(const call& on, top_k_job job) {
   const call_settings& settings = on.detail_settings();
-  engine_state& engine = settings.owner.detail_state();
   const ordinal order(job.options.order, job.input.item_type());
   check_top_k(job, order, settings.first_index);
   footprint touched(settings, &type_of<cl_ulong>());
@@ -105,7 +104,7 @@ std::shared_ptr<const outcome> run_top_k(const call& on, top_k_job job) {
   order.add_tables(touched);
   touched.check();
   const std::vector<std::uint64_t> sizes = level_sizes(job);
-  const ready_program picker = engine.prepare(top_k_recipe(job, order, touched, true));
+  const ready_program picker = touched.prepare(top_k_recipe(job, order, touched, true));
 
   commands queue(on);
   const carries carried(queue, touched);
@@ -134,7 +133,7 @@ std::shared_ptr<const outcome> run_top_k(const call& on, top_k_job job) {
   const array levels(queue.reserve(scratch::bins, offsets.back()), 0);
 
   if (sizes.size() > 1) {
-    const ready_program built = engine.prepare(top_k_recipe(job, order, touched, false));
+    const ready_program built = touched.prepare(top_k_recipe(job, order, touched, false));
     launches launch(queue, carried, built, all);
     launch.next();
     for (; given.level + 1 < sizes.size(); ++given.level) {
