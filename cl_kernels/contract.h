@@ -70,6 +70,9 @@
 #ifndef LPK_PLAIN_SUM
 #define LPK_PLAIN_SUM 0  // Scalars are added just as they are stored.
 #endif
+#ifndef LPK_FOLDS_DOUBLES
+#define LPK_FOLDS_DOUBLES 0  // The totals are doubles.
+#endif
 #ifndef LPK_MONOTONIC
 #define LPK_MONOTONIC 0  // A scan is nested, so that rounding never makes a sum fall.
 #endif
@@ -175,6 +178,9 @@
 #endif
 #ifndef LPK_MEASURES_BITS
 #define LPK_MEASURES_BITS 0  // or only a range of its bits counts.
+#endif
+#ifndef LPK_RANKS_DESCENDING
+#define LPK_RANKS_DESCENDING 0  // A NaN has the least rank; see numbers/rank.h.
 #endif
 #ifndef LPK_COMPARES
 #define LPK_COMPARES 0  // By the expression "comparison", and no measure.

@@ -107,6 +107,7 @@ void bind_sorts(nb::module_& m) {
       .def_static("ascending", ordering::ascending)
       .def_static("descending", ordering::descending)
       .def("by", &ordering::by)
+      .def("by_value", &ordering::by_value)
       .def("bits", &ordering::bits);
   nb::class_<top_k_options>(m, "TopKOptions").def(nb::init<ordering, bool, std::uint64_t>());
   m.def("sort_by_key", sort_by_key, without_gil());

@@ -48,7 +48,8 @@ recipe recipe_of(const scan_job& job, const footprint& touched) {
   const type& literals = precision_of(item) > precision_of(total) ? item : total;
   const std::vector<variable> names{{"before", total}, {"total", total}, {"x", item}};
   made.add_expression("result", job.fed->result, literals, names, written);
-  if (scatters(job)) made.add_expression("position", *job.fed->position, literals, names);
+  if (scatters(job))
+    made.add_expression("position", *job.fed->position, literals, names, type_of<cl_long>());
   return made;
 }
 

@@ -9,6 +9,7 @@
 #include "device/quirks.hpp"
 #include "device/sources.hpp"
 #include "expression/complaint.hpp"
+#include "expression/fitting.hpp"
 #include "expression/typing.hpp"
 #include "type_facts.hpp"
 
@@ -260,6 +261,7 @@ std::string recipe::source(const description& device, const plan& shape) const {
       throw build_error("cannot use " + e.quoted() + ": " + refusal.what(), {});
     }
   }
+  fit_to_device(device, written, texts);
   return expand_includes("program", program, {&written, &kernel_sources()});
 }
 

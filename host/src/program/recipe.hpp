@@ -35,7 +35,7 @@ class recipe {
   /// Defines the function LPK_SIGNATURE_`role`, whose value is stored as `result`. Messages call
   /// the expression `label`, or else `role`.
   void add_expression(const char* role, const expression& source, const type& item,
-                      std::vector<variable> variables, const type& result = type_of<int>(),
+                      std::vector<variable> variables, const type& result = truth_type(),
                       const char* label = nullptr);
 
   const workload& work() const { return work_; }
