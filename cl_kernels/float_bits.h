@@ -1,5 +1,5 @@
 // Floats as their bits, for devices that flush subnormals or lack fp64. The host puts these in
-// place of the user's comparisons; see host/src/expression/translate.cpp.
+// place of the user's comparisons; see host/src/expression/item_comparisons.cpp.
 #pragma once
 
 #include "prelude.h"
@@ -24,6 +24,12 @@ LPK_DECLARE_ORDER(ulong, long, 0x7ff0000000000000ul)
 
 LPK_INLINE ulong lpk_negated(ulong bits) { return bits ^ 1ul << 63; }
 
+// Of a double that is stored as either.
+LPK_INLINE __attribute__((__overloadable__)) ulong lpk_bits(ulong bits) { return bits; }
+LPK_INLINE __attribute__((__overloadable__)) ulong lpk_bits(lpk_double_without_fp64 held) {
+  return held.lp_bits;
+}
+
 // The bits of the nearest double, ties to even.
 #define LPK_WIDEN LPK_INLINE __attribute__((__overloadable__)) ulong lpk_widen
 
@@ -39,6 +45,7 @@ LPK_WIDEN(long number) {
   return number < 0 ? lpk_negated(lpk_widen(-(ulong)number)) : lpk_widen((ulong)number);
 }
 
+LPK_WIDEN(lpk_double_without_fp64 held) { return held.lp_bits; }
 LPK_WIDEN(uint number) { return lpk_widen((ulong)number); }
 LPK_WIDEN(int number) { return lpk_widen((long)number); }
 

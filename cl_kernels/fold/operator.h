@@ -3,6 +3,12 @@
 
 #include "tile/launch.h"
 
+// Without fp64 these are bits, which only the operator can add.
+#if LPK_FOLDS_DOUBLES && !LPK_FP64
+#undef LPK_PLAIN_SUM
+#define LPK_PLAIN_SUM 0
+#endif
+
 typedef lpk_output_seen lpk_accumulator;
 
 LPK_INLINE lpk_accumulator lpk_accumulator_of(lpk_output stored) {

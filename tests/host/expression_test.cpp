@@ -163,14 +163,18 @@ TEST(expressions, are_refused_where_the_device_cannot_mean_them) {
   const auto translate = [&](const expression& text, const type& item) {
     return detail::translate(text, item, {"x"}, lacking);
   };
-  EXPECT_THROW(translate("x * 2 > 1", type_of<double>()), error);
+  EXPECT_THROW(translate("sin(x) > 1", type_of<double>()), error);
   const span doubles(nullptr, type_of<double>());
-  for (const char* text : {"x * t > 1", "(float)t > 1", "t", "w[x] + 1 > 2", "f(w)", "*w > 1"})
-    EXPECT_THROW(translate(expression(text).with("t", 1.0).with("w", doubles), type_of<int>()),
-                 error)
-        << text;
-  EXPECT_THROW(translate(expression::verbatim("x > t").with("t", 1.0), type_of<int>()), error);
-  EXPECT_THROW(translate("x * 0.1 > 1", type_of<int>()), error);
+  for (const char* text :
+       {"exp(x * 0.1)", "f(w)", "f(t)", "N * t", "TWICE > 1", "convert_int_sat(t)",
+        "((double2)(t, t)).x", "vload2(0, w).x", "(t, t)"}) {
+    const expression named =
+        expression(text)
+            .with("t", 1.0)
+            .with("w", doubles)
+            .with_source("#define N 1 + 2\n#define ONCE t\n#define TWICE (2 * ONCE)");
+    EXPECT_THROW(translate(named, type_of<int>()), error) << text;
+  }
   EXPECT_EQ(translate(expression::verbatim("x*2>1"), type_of<float>()), "( x * 2 > 1 )");
 }
 

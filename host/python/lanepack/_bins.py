@@ -116,7 +116,7 @@ def _tally(
 
 def _weigh(call: Call[Any], edges: NDArray[Any], weights: Any) -> NDArray[Any]:
     """As NumPy does, adds in a wide type, and gives the sums in that of the weights."""
-    wide: DType = _DOUBLE if call.types.has_fp64 else np.dtype(np.float32)
+    wide: DType = _DOUBLE
     if weights.dtype.kind in "biu":
         wide = np.dtype(np.uint64) if weights.dtype.kind == "u" else _COUNT
     if weights.dtype.kind != "c":

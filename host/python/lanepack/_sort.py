@@ -2,8 +2,9 @@
 
 The order is NumPy's: -0 equals +0, and NaNs are last. They are last when descending too. `key` is
 a function or an expression of the item `x` to order by in its place. Its type is `key_dtype`, or
-else the function's own, or the items'.
-`bits=(first, last)` orders by that range of bits alone, as an unsigned number.
+else that of its value.
+`bits=(first, last)` orders by that range of bits alone, as an unsigned number. With it, an
+expression has the items' type unless `key_dtype` gives another.
 """
 
 from __future__ import annotations
@@ -42,6 +43,9 @@ def _ordering(
     if key is None and key_dtype is not None:
         raise TypeError("key_dtype is the type of key, which is not given")
     traced = None if key is None else call.traced(key, x=call.dtype)
+    if isinstance(traced, str) and key_dtype is None and bits is None:
+        # A double is what loses no fraction, so none is warned of.
+        return order.by_value(call.expression(traced, call.dtype, np.dtype(np.float64)))
     measure = getattr(traced, "dtype", call.dtype) if key_dtype is None else np.dtype(key_dtype)
     if not is_real(measure):
         raise TypeError(

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import inspect
-import re
 import warnings
 from collections.abc import Callable
 from typing import Any
 
 from . import _core
-from ._errors import BuildError, ExpressionWarning
-from ._types import DType, Types, double_members
+from ._errors import ExpressionWarning
+from ._types import DType, Types
 
 _MOST_REMEMBERED = 1024
 _found: dict[Any, list[str]] = {}
@@ -32,15 +31,8 @@ def check_expression(
     bound: tuple[Any, ...],
 ) -> None:
     """`bound` describes the names that `make` gives the expression."""
-    key = text, item, result, bound, types.has_fp64
+    key = text, item, result, bound
     if (found := _found.get(key)) is None:
-        for name in () if types.has_fp64 else double_members(item):
-            if re.search(rf"\.\s*{re.escape(name)}\b", text):
-                raise BuildError(
-                    f"the device has no fp64, which the member {name!r} needs in an expression; "
-                    "a Python function can use it",
-                    "",
-                )
         if len(_found) >= _MOST_REMEMBERED:
             _found.clear()
         stored = None if result is None else types.of(result)

@@ -53,6 +53,7 @@ void folding::add_to(recipe& made, const footprint& touched,
   made.set("PLAIN_SUM", settings.kind == built_in::plus && !settings.transform &&
                             input.detail_computation() == nullptr && facts_of(item).is_scalar() &&
                             item == accumulator && item == seen_type(item));
+  made.set("FOLDS_DOUBLES", accumulator == type_of<double>());
   made.add_source("input", input, touched.alignment(input), true);
   made.add_type("output", accumulator, touched.alignment(totals), true);
   made.add_expression("operator", combiner(op, accumulator), seen_type(accumulator), {"a", "b"},

@@ -9,19 +9,6 @@ bool is_bitwise(built_in kind) {
   return kind == built_in::bit_and || kind == built_in::bit_or || kind == built_in::bit_xor;
 }
 
-/// Signed overflow is undefined, and short types are promoted to int, so integers wrap as unsigned.
-std::string arithmetic(const char* op, const type& accumulator) {
-  const type_facts facts = facts_of(accumulator);
-  const std::string& name = accumulator.name();
-  if (!facts.is_integer()) return std::string("a ") + op + " b";
-  if (facts.is_scalar()) {
-    const std::string wide = facts.component_bytes == 8 ? "(ulong)" : "(uint)";
-    return wide + "a " + op + " " + wide + "b";
-  }
-  const std::string as_unsigned = (name[0] == 'u' ? "as_" : "as_u") + name;
-  return "as_" + name + "(" + as_unsigned + "(a) " + op + " " + as_unsigned + "(b))";
-}
-
 /// 0, 1 or an infinity as half or bfloat16.
 std::uint16_t narrow_bits(number format, double simple) {
   const unsigned one = format == number::half ? 0x3c00 : 0x3f80;
@@ -42,7 +29,7 @@ expression combiner(const operation& op, const type& accumulator) {
   }
   switch (settings.kind) {
     case built_in::multiplies:
-      return expression::verbatim(arithmetic("*", accumulator));
+      return expression::verbatim("a * b");
     case built_in::minimum:
       return expression::verbatim("((b < a) | (b != b)) ? b : a");
     case built_in::maximum:
@@ -54,7 +41,7 @@ expression combiner(const operation& op, const type& accumulator) {
     case built_in::bit_xor:
       return "a ^ b";
     default:
-      return expression::verbatim(arithmetic("+", accumulator));
+      return expression::verbatim("a + b");
   }
 }
 

@@ -72,6 +72,33 @@ std::optional<constant> parse_constant(std::string_view token) {
   return parse_integer(token, token[0] == '0' ? 8 : 10);
 }
 
+std::optional<double> named_double(std::string_view name) {
+  using limits = std::numeric_limits<double>;
+  constexpr double pi = 3.141592653589793;
+  constexpr double root = 1.4142135623730951;
+  constexpr std::pair<std::string_view, double> all[] = {{"M_E", 2.718281828459045},
+                                                         {"M_LOG2E", 1.4426950408889634},
+                                                         {"M_LOG10E", 0.4342944819032518},
+                                                         {"M_LN2", 0.6931471805599453},
+                                                         {"M_LN10", 2.302585092994046},
+                                                         {"M_PI", pi},
+                                                         {"M_PI_2", pi / 2},
+                                                         {"M_PI_4", pi / 4},
+                                                         {"M_1_PI", 1 / pi},
+                                                         {"M_2_PI", 2 / pi},
+                                                         {"M_2_SQRTPI", 1.1283791670955126},
+                                                         {"M_SQRT2", root},
+                                                         {"M_SQRT1_2", root / 2},
+                                                         {"DBL_MAX", limits::max()},
+                                                         {"DBL_MIN", limits::min()},
+                                                         {"DBL_EPSILON", limits::epsilon()},
+                                                         {"HUGE_VAL", limits::infinity()}};
+  for (const auto& [called, number] : all) {
+    if (called == name) return number;
+  }
+  return {};
+}
+
 double round_to(number format, wide_number exact) {
   const auto wide = exact.rounded();
   if (format == number::float64 || !std::isfinite(wide) || wide == 0) return wide;

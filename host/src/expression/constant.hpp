@@ -18,6 +18,9 @@ struct constant {
 /// Reads a literal, INFINITY or NAN.
 std::optional<constant> parse_constant(std::string_view token);
 
+/// One of OpenCL C's constants that are doubles, such as M_PI.
+std::optional<double> named_double(std::string_view name);
+
 /// `number` as a double and then, to nearest even, in `format`.
 double round_to(number format, wide_number exact);
 

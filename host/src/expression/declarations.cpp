@@ -1,17 +1,9 @@
 #include "expression/declarations.hpp"
 
-#include "expression/tokens.hpp"
-
 namespace lanepack::detail {
 namespace {
 
 constexpr size_t deepest = 32;
-
-bool is_qualifier(const std::string& word) {
-  return among(word,
-               {"const", "volatile", "restrict", "static", "inline", "extern", "global", "__global",
-                "constant", "__constant", "local", "__local", "private", "__private"});
-}
 
 /// A name that is declared in two ways, as under #if and #else, is unknown.
 void declare(std::map<std::string, std::vector<declared>>& all, const std::string& name,
@@ -27,6 +19,21 @@ template <class Map>
 const typename Map::mapped_type* find_in(const Map& all, const std::string& name) {
   const auto found = all.find(name);
   return found == all.end() ? nullptr : &found->second;
+}
+
+/// `words`, and what any of `uses` has under one of them, and so on.
+std::set<std::string> closure(tokens words,
+                              std::initializer_list<const std::map<std::string, tokens>*> uses) {
+  std::set<std::string> found;
+  while (!words.empty()) {
+    const auto [word, is_new] = found.insert(words.back());
+    words.pop_back();
+    for (const auto* each : uses) {
+      const tokens* more = is_new ? find_in(*each, *word) : nullptr;
+      if (more != nullptr) words.insert(words.end(), more->begin(), more->end());
+    }
+  }
+  return found;
 }
 
 }  // namespace
@@ -45,26 +52,22 @@ declarations::declarations(const std::string& source) {
 }
 
 void declarations::split(const std::string& source) {
-  bool in_directive = false;
-  std::string before;
-  for (size_t at = 0, end = 0; at < source.size(); at = end) {
-    end = at + 1;
-    if (source.compare(at, 2, "//") == 0) {
-      end = source.find('\n', at);
-    } else if (source.compare(at, 2, "/*") == 0) {
-      end = std::min(source.find("*/", at + 2), source.size()) + 2;
-    } else if (source[at] == '\n') {
-      in_directive &= before == "\\";
-      before.clear();
-    } else if (source[at] > ' ') {
-      while (is_word(source[at]) && end < source.size() && is_word(source[end])) ++end;
-      const std::string found = source.substr(at, end - at);
-      in_directive |= found == "#";
-      includes_files_ |= before == "#" && found == "include";
-      has_vectors_ |= facts_named(found).components > 1;
-      if (in_directive && before == "define") macros_.insert(found);
-      if (!in_directive) words_.push_back(found);
-      before = found;
+  const std::vector<source_token> all = scan_source(source);
+  for (size_t at = 0; at < all.size(); ++at) {
+    const std::string found(all[at].text);
+    has_vectors_ |= facts_named(found).components > 1;
+    includes_files_ |= all[at].in_directive == 2 && found == "include";
+    if (all[at].in_directive == 0) words_.push_back(found);
+    if (all[at].in_directive != 3 || all[at - 1].text != "define") continue;
+
+    tokens& body = macros_[found];
+    std::set<std::string_view> parameters;
+    bool in_parameters =
+        source.compare(all[at].text.data() + found.size() - source.data(), 1, "(") == 0;
+    for (size_t k = at + 1; k < all.size() && all[k].in_directive > 3; ++k) {
+      if (in_parameters) parameters.insert(all[k].text);
+      if (parameters.count(all[k].text) == 0) body.emplace_back(all[k].text);
+      in_parameters &= all[k].text != ")";
     }
   }
   words_.emplace_back();
@@ -121,6 +124,7 @@ declared declarations::read_declarator(size_t& at, const std::string& type_name)
 }
 
 std::vector<declared> declarations::read_declaration(size_t& at, size_t depth) {
+  const size_t begin = at;
   const std::string type_name = read_type(at, depth);
   std::vector<declared> all;
   do {
@@ -128,6 +132,11 @@ std::vector<declared> declarations::read_declaration(size_t& at, size_t depth) {
     if (word(at) == "(") read_function(at, all.back(), depth);
     while (!among(word(at), {",", ";", "{", ""})) at = after_bracket(at);
     at = word(at) == "{" ? after_bracket(at) : at + 1;
+    const bool by_macro = is_macro(type_name) && all.back().name.empty();
+    if (by_macro || word(at - 1) == "}") {
+      tokens& body = bodies_[by_macro ? "" : all.back().name];
+      for (size_t k = begin; k < at; ++k) body.push_back(word(k));
+    }
   } while (word(at - 1) == ",");
   return all;
 }
@@ -152,6 +161,16 @@ meaning declarations::any_of(const std::string& type_name, unsigned pointers) co
   const bool is_known =
       facts_named(name).components != 0 || name == "bool" || members(name) != nullptr;
   return any_of_type(is_known && !is_macro(name) ? name : "", found.pointers);
+}
+
+std::set<std::string> declarations::expansion_of(const std::string& macro) const {
+  return closure({macro}, {&macros_});
+}
+
+std::set<std::string> declarations::reached_from(const tokens& words) const {
+  tokens roots = words;
+  roots.emplace_back();
+  return closure(roots, {&macros_, &bodies_});
 }
 
 const std::vector<declared>* declarations::members(const std::string& type_name) const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "expression/meaning.hpp"
+#include "expression/tokens.hpp"
 
 namespace lanepack::detail {
 
@@ -29,6 +30,11 @@ class declarations {
   /// The result and then the parameters; empty if it has overloads. Null unless it is the user's.
   const std::vector<declared>* function(const std::string& name) const;
   bool is_macro(const std::string& name) const { return macros_.count(name) != 0; }
+  bool is_typedef(const std::string& name) const { return aliases_.count(name) != 0; }
+  /// The words that `macro` may expand to, without its parameters.
+  std::set<std::string> expansion_of(const std::string& macro) const;
+  /// `words`, and those of every macro and function that they may come to use.
+  std::set<std::string> reached_from(const tokens& words) const;
   /// Whether a file that we do not see may declare more.
   bool includes_files() const { return includes_files_; }
   bool has_vectors() const { return has_vectors_; }
@@ -44,7 +50,8 @@ class declarations {
   void read_function(size_t at, const declared& result, size_t depth);
 
   std::vector<std::string> words_;  // The last is empty.
-  std::set<std::string> macros_;
+  std::map<std::string, tokens> macros_;
+  std::map<std::string, tokens> bodies_;  // Of functions. Under "" is what macros define.
   std::map<std::string, declared> aliases_;
   std::map<std::string, std::vector<declared>> records_;
   std::map<std::string, std::vector<declared>> functions_;

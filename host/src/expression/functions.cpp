@@ -37,4 +37,21 @@ family family_of(const std::string& function) {
   return starts("native_") ? family::other : family::none;
 }
 
+bool asks_about_work_items(std::string_view function) {
+  const auto starts = [&](std::string_view prefix) { return function.rfind(prefix, 0) == 0; };
+  constexpr std::string_view queries =
+      " get_enqueued_local_size get_enqueued_num_sub_groups get_global_id get_global_linear_id "
+      "get_global_offset get_global_size get_group_id get_local_id get_local_linear_id "
+      "get_local_size get_max_sub_group_size get_num_groups get_num_sub_groups get_work_dim ";
+  if (starts("get_sub_group_") || starts("intel_sub_group_") ||
+      queries.find(" " + std::string(function) + " ") != std::string_view::npos)
+    return true;
+  for (const char* kind : {"all", "any", "ballot", "barrier", "broadcast", "clustered_", "elect",
+                           "non_uniform_", "reduce_", "scan_", "shuffle"}) {
+    if (starts(std::string("sub_group_") + kind) || starts(std::string("work_group_") + kind))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace lanepack::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace lanepack::detail {
 
@@ -18,5 +19,12 @@ enum class family {
 };
 
 family family_of(const std::string& function);
+
+/// Whether it is a built-in whose value depends on which work-item calls it, or on how many run.
+bool asks_about_work_items(std::string_view function);
+/// Follows the name of one in a refusal.
+constexpr const char* work_item_advice =
+    " has no meaning here, since a work-item takes many items; write i for an item's index, and "
+    "pass i to a function that needs it";
 
 }  // namespace lanepack::detail

@@ -131,6 +131,7 @@ struct risks {
       floats |= has("float") || has("double") || has("half") || word.substr(0, 2) == "M_" ||
                 parse_constant(word).value_or(constant{}).floating;
       negates |= among(word, {"-", "-=", "--"});
+      multiplies |= word == "*";
       counts_bits |= word == "popcount";
       compares_unsafely |= among(word, {"?", "if", "select", "+", "+=", "-="}) ||
                            (word == "-" && !among(file.word(at - 1), {"<", "<=", ">", ">="}));
@@ -139,6 +140,7 @@ struct risks {
 
   bool floats = false;
   bool negates = false;
+  bool multiplies = false;
   bool counts_bits = false;
   bool compares_unsafely = false;
 };
@@ -151,8 +153,11 @@ std::string guard_of(const scanned_file& file, size_t at, const risks& found) {
     const bool is_risky = found.floats && found.compares_unsafely && next != "NULL";
     return is_risky ? "+ Z " + word + " Z +" : "";
   }
-  if (!among(word, {"-", "&", "|"}) || next.empty()) return {};
-  if (word == "-") return found.floats && file.follows_operand(at) ? "- Z -" : "";
+  if (!among(word, {"-", "+", "&", "|"}) || next.empty()) return {};
+  if (word == "-" || word == "+") {
+    const bool is_risky = found.floats && (word == "-" || (found.negates && found.multiplies));
+    return is_risky && file.follows_operand(at) ? "- Z " + word : "";
+  }
   if (!found.negates || is_number(next)) return {};
   if (word == "|") return found.counts_bits ? "| Z |" : "";
   // No address is taken of what these start.

@@ -4,6 +4,7 @@
 //   x >= c2 - c1    of  x + c1 >= c2
 //   fmin, fmax, fabs, or a saturation    of  a choice such as a < b ? a : b, which differs for NaN
 //   x + a * (y - x) of  x * (1 - a) + y * a
+//   -x    of  0 - x
 //   a fraction that is never 1    of  x - floor(x)
 //   no instruction at all    of  popcount(x | -x), and of (x & (x - 1)) == 0 in 64 bits.
 // A zero that it cannot see through, beside the operator, breaks each pattern. That changes no

@@ -11,6 +11,9 @@ namespace {
 
 /// Any value of the type that C converts both to.
 meaning common_type(const meaning& left, const meaning& right) {
+  if (left.is_vector() && (right.is_scalar() || right.type_name == left.type_name))
+    return any_of_type(left.type_name);
+  if (right.is_vector() && left.is_scalar()) return any_of_type(right.type_name);
   if (!left.is_scalar() || !right.is_scalar()) return {};
   if (left.is_floating() || right.is_floating()) {
     const bool wide = left.kind == number::float64 || right.kind == number::float64;
@@ -65,6 +68,10 @@ void pin(meaning& made, wide_number exact) {
 
 }  // namespace
 
+bool meaning::is_vector() const {
+  return !is_scalar() && pointers == 0 && facts_named(type_name).components > 1;
+}
+
 type_facts facts_named(const std::string& name) {
   if (among(name, {"size_t", "uintptr_t"})) return facts_of(type_of<cl_ulong>());
   if (among(name, {"ptrdiff_t", "intptr_t"})) return facts_of(type_of<cl_long>());
@@ -101,6 +108,11 @@ meaning any_truth() {
   return test;
 }
 
+meaning component_of(const meaning& value) {
+  if (!value.is_vector()) return value;
+  return any_of_type(value.type_name.substr(0, value.type_name.find_first_of("123468")));
+}
+
 meaning of_literal(const std::string& token, number floating) {
   const std::string digits = token.substr(0, token.find_last_not_of("uUlL") + 1);
   const std::string suffix = token.substr(digits.size());
@@ -111,6 +123,9 @@ meaning of_literal(const std::string& token, number floating) {
     literal = any_of_type(weak && floating == number::float64 ? "double" : "float");
     literal.weak = weak;
     pin(literal, read->number);
+  } else if (token[0] == '\'') {
+    literal = any_integer(false, 4);
+    literal.modular = true;
   } else if (read && !read->floating) {
     const bool says_unsigned = suffix.find_first_of("uU") != std::string::npos;
     const bool says_long = suffix.find_first_of("lL") != std::string::npos;
@@ -139,7 +154,7 @@ meaning combined(const meaning& a, const std::string& op, const meaning& b) {
   const bool shifts = among(op, {"<<", ">>"});
   meaning made = shifts && b.is_integer() ? common_type(a, a) : common_type(a, b);
   made.change = std::max(a.change, b.change);
-  if (made.is_floating()) {
+  if (component_of(made).is_floating()) {
     if (!among(op, {"+", "-", "*", "/"})) return {};
     if (!made.weak || !a.known || !b.known) return made;
     if (const auto exact = fold(a.known->rounded(), op, b.known->rounded())) pin(made, *exact);

@@ -29,6 +29,7 @@ struct meaning {
   bool weak = false;
 
   bool is_scalar() const { return kind != number::none; }
+  bool is_vector() const;
   bool is_unsigned() const { return kind == number::unsigned_integer; }
   bool is_integer() const { return is_unsigned() || kind == number::signed_integer; }
   bool is_floating() const { return is_scalar() && !is_integer(); }
@@ -43,6 +44,8 @@ type_facts facts_named(const std::string& name);
 meaning any_of_type(const std::string& name, unsigned pointers = 0);
 meaning any_integer(bool is_unsigned, unsigned bytes);
 meaning any_truth();
+/// A scalar as it is, and any value of a vector's component.
+meaning component_of(const meaning& value);
 /// An unsuffixed floating literal is a `floating`.
 meaning of_literal(const std::string& token, number floating);
 

@@ -8,15 +8,9 @@ namespace lanepack::detail {
 namespace {
 
 // An equality repeats its operand, which nested ones would do without end.
-constexpr size_t longest_repeated = 8192;
+constexpr size_t longest_repeated = 32768;
 
 bool is_constant(const meaning& value) { return value.change == varies::never; }
-
-/// `translate` compares an item with a plain constant by itself.
-bool is_left_to_translate(const node& side, const node& other) {
-  return side.shape == form::name && side.word != "i" && side.value.change == varies::by_item &&
-         is_plain_constant(other);
-}
 
 /// Whether comparing both as floats may misjudge.
 bool is_misjudged(const meaning& integer, wide_number bound) {
@@ -32,7 +26,7 @@ std::string exact_test(const typed_syntax& tree, const node& integer, const std:
                        const node& other, bool fp64) {
   const meaning& left = integer.value;
   const meaning& right = other.value;
-  if (!left.is_integer() || is_constant(left) || is_left_to_translate(integer, other)) return {};
+  if (!left.is_integer() || is_constant(left)) return {};
   const std::string name = any_integer(left.is_unsigned(), left.bytes).type_name;
   if (right.weak && right.known) {
     if (tree.literals == number::float64 ? fp64 : !is_misjudged(left, *right.known)) return {};
@@ -53,15 +47,16 @@ std::string exact_test(const typed_syntax& tree, const node& integer, const std:
 
 }  // namespace
 
-void correct_comparison(const typed_syntax& tree, const node& part, bool fp64, rewriting& text) {
-  if (!part.compares()) return;
-  std::string op = part.word;
+bool correct_mixed_comparison(const typed_syntax& tree, const node& part, bool fp64,
+                              rewriting& text) {
   for (const node* side : part.parts) {
+    const std::string op = side == &part.left() ? part.word : mirrored(part.word);
     const std::string test = exact_test(tree, *side, op, side->sibling(), fp64);
-    if (!test.empty() && text.of(*side).size() <= longest_repeated)
-      return text.replace(part, test, {side, &side->sibling()});
-    if (is_ordering(op)) op[0] = op[0] == '<' ? '>' : '<';
+    if (test.empty() || text.of(*side).size() > longest_repeated) continue;
+    text.replace(part, test, {side, &side->sibling()});
+    return true;
   }
+  return false;
 }
 
 }  // namespace lanepack::detail

@@ -24,7 +24,8 @@ bool starts_type(const std::string& word) {
 /// Throws `error` at anything it does not know.
 class parser {
  public:
-  parser(const tokens& all, std::deque<node>& nodes) : all_(all), nodes_(nodes) {}
+  parser(const tokens& all, std::deque<node>& nodes, const name_test& is_type)
+      : all_(all), nodes_(nodes), is_type_(is_type) {}
 
   void whole() {
     sequence();
@@ -104,13 +105,13 @@ class parser {
     if (next() != "(" || !is_identifier(token(at_ + 1))) return {};
     size_t close = at_ + 1;
     while (is_identifier(token(close)) || token(close) == "*") ++close;
+    const bool is_known = starts_type(token(at_ + 1)) || (is_type_ && is_type_(token(at_ + 1)));
+    if (is_known && token(close) == "[") close += token(close + 1) == "]" ? 2 : 3;
     if (token(close) != ")") return {};
     const std::string& after = token(close + 1);
     const bool operand_follows = is_identifier(after) || among(after, {"(", "{", "~", "!"}) ||
                                  (!after.empty() && is_number(after));
-    if (!starts_type(token(at_ + 1)) && token(close - 1) != "*" &&
-        !(close == at_ + 2 && operand_follows))
-      return {};
+    if (!is_known && token(close - 1) != "*" && !(close == at_ + 2 && operand_follows)) return {};
     std::string name = joined(slice(all_, at_ + 1, close));
     name.pop_back();
     at_ = close + 1;
@@ -194,6 +195,7 @@ class parser {
 
   const tokens& all_;
   std::deque<node>& nodes_;
+  const name_test& is_type_;
   std::string past_end_;
   size_t at_ = 0;
   size_t levels_ = 0;
@@ -210,11 +212,11 @@ bool node::is_guarded() const {
   return false;
 }
 
-std::optional<syntax> syntax::parse(const std::string& text) try {
+std::optional<syntax> syntax::parse(const std::string& text, const name_test& is_type) try {
   syntax tree;
   tree.text = text;
   tree.words = tokenize(text, &tree.starts);
-  parser(tree.words, tree.nodes).whole();
+  parser(tree.words, tree.nodes, is_type).whole();
   return tree;
 } catch (const error&) {
   return {};

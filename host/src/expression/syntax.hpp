@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,7 +26,7 @@ enum class form {
 
 struct node {
   form shape = form::name;
-  /// The token, operator, function or member. For a cast, the type's words, and a `*` if any.
+  /// The token, operator, function or member. For a cast, the type's words, with any `*` or `[]`.
   std::string word;
   std::vector<const node*> parts;
   const node* parent = nullptr;
@@ -54,12 +55,15 @@ struct node {
   bool is_guarded() const;
 };
 
+using name_test = std::function<bool(const std::string&)>;
+
 /// Each node follows its parts, so one loop visits them from the leaves up, however long a chain
 /// of operators is. The last is the whole.
 class syntax {
  public:
   /// Empty if `text` is not an expression that we can follow; the compiler may know better.
-  static std::optional<syntax> parse(const std::string& text);
+  /// `is_type` knows the names of the user's types.
+  static std::optional<syntax> parse(const std::string& text, const name_test& is_type = {});
 
   // Nodes point at each other.
   syntax(const syntax&) = delete;

@@ -122,12 +122,23 @@ bool among(std::string_view token, std::initializer_list<std::string_view> set) 
 bool is_ordering(std::string_view token) { return among(token, {"<", "<=", ">", ">="}); }
 bool is_equality(std::string_view token) { return among(token, {"==", "!="}); }
 
+std::string mirrored(std::string op) {
+  if (is_ordering(op)) op[0] = op[0] == '<' ? '>' : '<';
+  return op;
+}
+
 bool is_word(char c) {
   return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
 bool is_identifier(std::string_view text) {
   return !text.empty() && !is_digit(text[0]) && std::all_of(text.begin(), text.end(), is_word);
+}
+
+bool is_qualifier(std::string_view word) {
+  return among(word,
+               {"const", "volatile", "restrict", "static", "inline", "extern", "global", "__global",
+                "constant", "__constant", "local", "__local", "private", "__private"});
 }
 
 bool is_number(std::string_view token) {
@@ -201,19 +212,6 @@ std::string joined(const tokens& all) {
 
 tokens slice(const tokens& all, size_t begin, size_t end) {
   return {all.data() + begin, all.data() + end};
-}
-
-size_t closing_bracket(const tokens& all, size_t at) {
-  for (size_t depth = 0;; ++at) {
-    if (is_in(all[at][0], opening)) ++depth;
-    if (is_in(all[at][0], closing) && --depth == 0) return at;
-  }
-}
-
-std::optional<tokens> enclosed(const tokens& all, size_t at, std::string_view bracket) {
-  if (at >= all.size() || all[at] != bracket || closing_bracket(all, at) != all.size() - 1)
-    return {};
-  return slice(all, at + 1, all.size() - 1);
 }
 
 }  // namespace lanepack::detail

@@ -14,9 +14,12 @@ using tokens = std::vector<std::string>;
 bool among(std::string_view token, std::initializer_list<std::string_view> set);
 bool is_ordering(std::string_view token);
 bool is_equality(std::string_view token);
+/// The comparison that holds with the sides swapped.
+std::string mirrored(std::string op);
 /// Whether an identifier may have this character.
 bool is_word(char c);
 bool is_identifier(std::string_view text);
+bool is_qualifier(std::string_view word);
 bool is_number(std::string_view token);
 
 /// Drops comments. Throws `error` unless `text` can only ever be one expression: it is not empty,
@@ -40,9 +43,5 @@ bool names_variable(std::string_view text, std::string_view name);
 std::string joined(const tokens& all);
 
 tokens slice(const tokens& all, size_t begin, size_t end);
-/// The place of the bracket that closes the one at `at`.
-size_t closing_bracket(const tokens& all, size_t at);
-/// What is inside the bracket at `at`, if that is `bracket` and the last token closes it.
-std::optional<tokens> enclosed(const tokens& all, size_t at, std::string_view bracket);
 
 }  // namespace lanepack::detail

@@ -25,6 +25,8 @@ struct typed_syntax : syntax {
   declarations users;
   /// The items, the index and the bindings.
   std::map<std::string, meaning> names;
+  /// The items alone, as they are stored.
+  std::map<std::string, type> items;
   /// What an unsuffixed floating literal is, unless its neighbour needs more.
   number literals;
 
@@ -32,9 +34,18 @@ struct typed_syntax : syntax {
   family family_of(const node& part) const;
   /// Whether it is an argument of what may be a macro, or inside one.
   bool is_in_macro(const node& part) const;
+  /// The parameter of the user's function, or the member of their struct, that it is given for.
+  meaning parameter_for(const node& part) const;
 };
 
 const type& type_of_binding(const expression::binding& b);
+
+/// What an unsuffixed floating literal is beside such items.
+number literals_beside(const expression& source, const type& item);
+
+/// Of the expression's sources and types. `item` is the type of `variables`.
+declarations declarations_of(const expression& source, const type& item,
+                             const std::vector<variable>& variables);
 
 /// `item` is the type of `variables`. Empty if the text cannot be parsed.
 std::optional<typed_syntax> analyse(const expression& source, const type& item,

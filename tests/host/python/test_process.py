@@ -75,13 +75,14 @@ def test_python_floats_where_fp64_is_lacking_and_subnormals_are_flushed():
         print(lp.copy_if(ten, "w[x] > 1", extra_args={"w": np.linspace(0, 1.5, 10)}))
         print(lp.transform_if(ten, "x", "x > 7", dtype="f8"))
         print(lp.copy_if(np.float32([1, 3]), "x * 2 > 4"))
+        print(lp.count_if(ten, "x * t > 9", extra_args={"t": 4.5}))
         try:
-            lp.count_if(ten, "x * t > 1", extra_args={"t": 4.5})
+            lp.count_if(ten, "exp(x * t) > 1", extra_args={"t": 4.5})
         except lp.BuildError as refusal:
-            print("no fp64, so the double 't'" in str(refusal))
+            print("no fp64, which 'exp(x * t)' needs" in str(refusal))
     """
     lines = lines_of(script, OPENCL_LAYERS=os.environ["LANEPACK_LACKING_LAYER"])
-    assert lines == [*["5"] * 7, "[7 8 9]", "[8. 9.]", "[3.]", "True"]
+    assert lines == [*["5"] * 7, "[7 8 9]", "[8. 9.]", "[3.]", "7", "True"]
 
 
 @pytest.mark.optimised

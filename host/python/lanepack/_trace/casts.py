@@ -12,17 +12,6 @@ from .calendar import NOT_A_TIME, in_unit
 from .nodes import BOOL, DOUBLE, FLOAT, LONG, Node, literal, scalar, select
 
 
-def _truncated(number: Node, target: DType) -> Node:
-    """Where NumPy leaves the result to the processor, this is that of an x86."""
-    wide = np.dtype(np.int32) if np.can_cast(target, np.int32) else LONG
-    least = np.iinfo(wide).min
-    whole = select(abs(number) < -float(least), Node("convert", wide, number), least)
-    if target == np.uint64:
-        is_large = (number >= 2.0**63) & (number < 2.0**64)
-        return select(is_large, Node("convert", target, number), whole.viewed(target))
-    return cast(whole, target)
-
-
 def _rounded_to_odd(number: Node) -> Node:
     """A double as a float that can be rounded again, as if that were the only rounding."""
     near = cast(number, FLOAT)
@@ -79,6 +68,4 @@ def cast(node: Node, target: DType) -> Node:
         # ml_dtypes rounds twice on the way to bfloat16, and NumPy once on the way to half.
         once = source == DOUBLE and target == np.float16
         return Node("narrow", target, _rounded_to_odd(node) if once else cast(node, FLOAT))
-    if source.kind == "f" and target.kind != "f":
-        return _truncated(node, target)
     return Node("convert", target, node)

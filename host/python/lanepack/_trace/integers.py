@@ -9,20 +9,14 @@ import numpy as np
 from .nodes import BOOL, Node, literal, select
 
 
-def _divisor(b: Node) -> Node:
-    """One that cannot trap, as 0 does, and -1 under the least integer."""
-    return select(b.equals(0) | b.equals(-1) if b.dtype.kind == "i" else b.equals(0), 1, b)
-
-
 def _rounded_up(a: Node, b: Node) -> Node:
     """Whether C's quotient is above the exact one."""
-    rest = a % _divisor(b)
+    rest = a % b
     return rest.differs(0) & (rest < 0).differs(b < 0)
 
 
 def quotient(a: Node, b: Node) -> Node:
-    exact = a / _divisor(b)
-    return select(b.equals(0), 0, select(b.equals(-1), -a, exact) if a.dtype.kind == "i" else exact)
+    return a / b
 
 
 def _is_power_of_two(b: Node) -> bool:
@@ -33,7 +27,7 @@ def floor_divide(a: Node, b: Node | int) -> Node:
     b = a.like(b)
     if _is_power_of_two(b):
         return a.apply("right_shift", int(b.detail).bit_length() - 1)
-    cut = quotient(a, b)
+    cut = a / b
     return select(_rounded_up(a, b), cut - 1, cut) if a.dtype.kind == "i" else cut
 
 
@@ -41,7 +35,7 @@ def remainder(a: Node, b: Node | int) -> Node:
     b = a.like(b)
     if _is_power_of_two(b):
         return a & int(b.detail) - 1
-    rest = a % _divisor(b)
+    rest = a % b
     return select(_rounded_up(a, b), rest + b, rest) if a.dtype.kind == "i" else rest
 
 
@@ -86,7 +80,7 @@ RULES: dict[str, Callable[..., Node]] = {
     "absolute": _absolute,
     "bitwise_count": lambda a: Node("popcount", np.dtype(np.uint8), _absolute(a)),
     "floor_divide": floor_divide,
-    "fmod": lambda a, b: a % _divisor(b),
+    "fmod": lambda a, b: a % b,
     "isfinite": lambda a: literal(True, BOOL),
     "left_shift": lambda a, b: _shift("left_shift", a, b, 0),
     "power": _power,

@@ -81,7 +81,7 @@ class Node:
         return self.apply("multiply", other)
 
     def __truediv__(self, other: Node | float) -> Node:
-        """As in C: integers round towards zero, and need a divisor that cannot trap."""
+        """As in C: integers round towards zero, though a divisor of 0 gives 0."""
         return self.apply("quotient", other)
 
     def __mod__(self, other: Node | float) -> Node:

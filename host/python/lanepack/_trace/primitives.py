@@ -1,6 +1,7 @@
 """The OpenCL C of each primitive step.
 
-{0} and so on are its operands, and {U} is an unsigned type that holds them.
+{0} and so on are its operands, and {U} is an unsigned type that holds them. The functions
+are those of strings too, in cl_kernels/numbers.
 """
 
 COMPARISONS = {
@@ -24,8 +25,8 @@ ON_INTEGERS = {
     "subtract": "({U}){0} - ({U}){1}",
     "multiply": "({U}){0} * ({U}){1}",
     "negative": "-({U}){0}",
-    "quotient": "{0} / {1}",
-    "rest": "{0} % {1}",
+    "quotient": "lpk_quotient({0}, {1})",
+    "rest": "lpk_remainder({0}, {1})",
     "invert": "~{0}",
     "left_shift": "({U}){0} << {1}",
     "right_shift": "{0} >> {1}",
@@ -33,7 +34,7 @@ ON_INTEGERS = {
     "power": "lpk_traced_power({0}, {1})",
 }
 
-_SAME_NAME = "sqrt cbrt exp exp2 expm1 log log2 log10 log1p floor ceil trunc rint fabs"
+_SAME_NAME = "cbrt exp exp2 expm1 log log2 log10 log1p floor ceil trunc rint fabs"
 _TRIGONOMETRIC = "sin cos tan sinh cosh tanh"
 ON_FLOATS = {
     **_ANY_TYPE,
@@ -43,7 +44,8 @@ ON_FLOATS = {
     "subtract": "{0} - {1}",
     "multiply": "{0} * {1}",
     "negative": "-{0}",
-    "quotient": "{0} / {1}",
+    "quotient": "lpk_divide({0}, {1})",
+    "sqrt": "lpk_sqrt({0})",
     "rest": "fmod({0}, {1})",
     "arctan2": "atan2({0}, {1})",
     "copysign": "copysign({0}, {1})",
@@ -51,15 +53,19 @@ ON_FLOATS = {
     "power": "pow({0}, {1})",
 }
 
-# Without fp64, a double is a ulong of its bits; see soft_double.cl.
+ON_DOUBLES = {**ON_FLOATS, "quotient": "{0} / {1}", "sqrt": "sqrt({0})"}
+
+# Without fp64, a double is a ulong of its bits.
 ON_SOFT_DOUBLES = {
     **{name: f"lpk_compare_ulong({{0}}, {{1}}) {sign} 0" for name, sign in COMPARISONS.items()},
-    **{name: f"lpk_soft_{name}({{0}})" for name in ("sqrt", "floor", "ceil", "trunc", "rint")},
+    **{
+        name: f"lpk_soft_{name}({{0}})"
+        for name in ("sqrt", "floor", "ceil", "trunc", "rint", "fabs")
+    },
     **{
         name: f"lpk_soft_{name}({{0}}, {{1}})"
-        for name in ("add", "multiply", "quotient", "rest", "copysign")
+        for name in ("add", "subtract", "multiply", "quotient", "copysign")
     },
-    "subtract": "lpk_soft_add({0}, lpk_negated({1}))",
+    "rest": "lpk_soft_fmod({0}, {1})",
     "negative": "lpk_negated({0})",
-    "fabs": "lpk_magnitude_ulong({0})",
 }

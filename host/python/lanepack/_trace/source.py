@@ -20,11 +20,16 @@ _MOST_VALUES = 48
 # A kernel has many copies of a function, so one of more steps would take long to compile.
 _MOST_INLINED = 150
 _HELPED = ("narrow", "power", "search")
+_PRIMITIVES: dict[DType, dict[str, str]] = {
+    BOOL: primitives.ON_BOOLS,
+    FLOAT: primitives.ON_FLOATS,
+    DOUBLE: primitives.ON_DOUBLES,
+}
 
 
 @functools.cache
-def _file(name: str) -> str:
-    return Path(__file__).with_name(name).read_text()
+def _helpers() -> str:
+    return Path(__file__).with_name("helpers.cl").read_text()
 
 
 @functools.lru_cache(maxsize=256)
@@ -54,7 +59,7 @@ class Source:
         self._structs: set[str] = set()
         self._arguments: list[str] = []
         self._lines: list[str] = []
-        self._files: set[str] = set()
+        self._is_helped = False
         self.values: dict[str, tuple[Any, DType]] = {}
         """By name, each with the dtype to convert it to."""
         self.tables: dict[str, tuple[Any, DType]] = {}
@@ -78,7 +83,8 @@ class Source:
         body = f"({_declared(self._parameters)}) {{\n" + "\n".join(self._lines) + "\n}"
         # A program may have several.
         name = "traced_" + hashlib.blake2b((returned + body).encode(), digest_size=8).hexdigest()
-        self.sources = [*map(_file, sorted(self._files)), f"LPK_INLINE {returned} {name}{body}"]
+        self.sources = [_helpers()] if self._is_helped else []
+        self.sources.append(f"LPK_INLINE {returned} {name}{body}")
         if len(self._lines) > _MOST_INLINED:
             self.sources.append(self._one_copy(returned, name))
             name += "_called"
@@ -143,12 +149,8 @@ class Source:
             )
             self.errors.append(node.detail)
             return operands[0]
-        if node.op in _HELPED:
-            self._files.add("helpers.cl")
-        step = self._step(node, operands)
-        if "lpk_soft" in step:
-            self._files.add("soft_double.cl")
-        self._lines.append(f"const {self._type(dtype)} {name} = {step};")
+        self._is_helped |= node.op in _HELPED
+        self._lines.append(f"{self._type(dtype)} {name} = {self._step(node, operands)};")
         return name
 
     def _step(self, node: Node, operands: list[str]) -> str:
@@ -169,9 +171,7 @@ class Source:
         if op == "view":
             return operands[0] if self._type(source) == own else f"as_{own}({operands[0]})"
         if op == "convert":
-            if self._is_soft(source):
-                return f"lpk_soft_{'float' if node.dtype == FLOAT else 'integer'}({operands[0]})"
-            return f"lpk_widen({operands[0]})" if self._is_soft(node.dtype) else operands[0]
+            return self._converted(operands[0], source, node.dtype)
         if self._is_soft(source):
             if op not in primitives.ON_SOFT_DOUBLES:
                 raise TraceError(
@@ -179,10 +179,19 @@ class Source:
                     "write x.astype(np.float32) first"
                 )
             return primitives.ON_SOFT_DOUBLES[op].format(*operands)
-        kind = self._held(source).kind
-        known = {"b": primitives.ON_BOOLS, "f": primitives.ON_FLOATS}.get(kind)
+        known = _PRIMITIVES.get(self._held(source), primitives.ON_INTEGERS)
         unsigned = "ulong" if source.itemsize == 8 else "uint"
-        return (known or primitives.ON_INTEGERS)[op].format(*operands, U=unsigned)
+        return known[op].format(*operands, U=unsigned)
+
+    def _converted(self, operand: str, source: DType, target: DType) -> str:
+        if source.kind == "f" and target.kind != "f":
+            soft = "soft_" if self._is_soft(source) else ""
+            return (
+                f"lpk_{soft}to_{self._type(target) if target.itemsize >= 4 else 'int'}({operand})"
+            )
+        if self._is_soft(source):
+            return f"lpk_soft_to_float({operand})"
+        return f"lpk_widen({operand})" if self._is_soft(target) else operand
 
     def _read(self, node: Node, operands: list[str]) -> str:
         dtype, path, in_table = node.dtype, node.detail, len(operands) == 2
