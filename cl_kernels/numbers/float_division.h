@@ -4,6 +4,7 @@
 #pragma once
 
 #include "numbers/overloads.h"
+#include "numbers/rounding.h"
 
 #ifdef LPK_DIVIDES_EXACTLY
 
@@ -11,8 +12,6 @@ LPK_OVERLOAD float lpk_divide(float a, float b) { return a / b; }
 LPK_OVERLOAD float lpk_sqrt(float a) { return sqrt(a); }
 
 #else
-
-#include "numbers/rounding.h"
 
 // The size of an ordinary float is digits * 2^exponent, with bit 23 the first digit.
 typedef struct {
