@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "arrow_abi.hpp"
-#include "binding.hpp"
+#include "arrow_tree.hpp"
 
 namespace lanepack::python {
 namespace {
@@ -18,16 +18,6 @@ struct arrow_field {
   std::int64_t flags;
   std::vector<arrow_field> children;
   std::vector<arrow_field> dictionary;  // None or one.
-};
-
-struct arrow_data {
-  std::int64_t length;
-  std::int64_t null_count;
-  std::int64_t offset;
-  std::vector<address> buffers;
-  std::vector<arrow_data> children;
-  std::vector<arrow_data> dictionary;
-  std::shared_ptr<void> owner;  // Of the buffers.
 };
 
 constexpr const char* name_of(const arrow_schema*) { return "arrow_schema"; }
@@ -240,6 +230,10 @@ void bind_arrow(nb::module_& m) {
   nb::class_<arrow_field>(m, "ArrowField")
       .def_ro("format", &arrow_field::format)
       .def_ro("name", &arrow_field::name)
+      .def_prop_ro("metadata",
+                   [](const arrow_field& field) {
+                     return nb::bytes(field.metadata.data(), field.metadata.size());
+                   })
       .def_ro("children", &arrow_field::children)
       .def_ro("dictionary", &arrow_field::dictionary)
       .def("capsule", export_tree<arrow_schema, arrow_field>);
@@ -255,12 +249,14 @@ void bind_arrow(nb::module_& m) {
       .def_ro("null_count", &arrow_data::null_count)
       .def_ro("offset", &arrow_data::offset)
       .def_ro("buffers", &arrow_data::buffers)
-      .def_ro("children", &arrow_data::children, nb::rv_policy::copy)
+      .def("buffer", [](const arrow_data& data, std::size_t k) { return data.buffers.at(k); })
+      .def("child", [](const arrow_data& data, std::size_t k) { return data.children.at(k); })
       .def_ro("dictionary", &arrow_data::dictionary, nb::rv_policy::copy)
       .def("capsule", export_tree<arrow_array, arrow_data>);
   m.def("import_arrow_array", import_array);
   m.def("import_arrow_stream", import_stream);
   m.def("export_arrow_stream", export_stream);
+  bind_arrow_rows(m);
 }
 
 }  // namespace lanepack::python

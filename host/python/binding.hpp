@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -15,6 +16,8 @@ namespace lanepack::python {
 namespace nb = nanobind;
 using address = std::uintptr_t;
 using without_gil = nb::call_guard<nb::gil_scoped_release>;
+template <class Item>
+using array_of = nb::ndarray<Item, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 inline address address_of(const void* object) { return reinterpret_cast<address>(object); }
 

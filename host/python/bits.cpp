@@ -1,7 +1,5 @@
 // Moving the bits of Arrow's bitmaps, on the host: they are a 64th of a column of doubles, and a
 // bit has no address for a kernel to write. See lanepack/_tables/bits.py.
-#include <nanobind/ndarray.h>
-
 #include <array>
 #include <cstring>
 #include <numeric>
@@ -12,8 +10,6 @@ namespace lanepack::python {
 namespace {
 
 using word = std::uint64_t;
-template <class Item>
-using array_of = nb::ndarray<Item, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 /// `size` bits of somebody's bytes, from bit `first` on.
 class stretch {
@@ -70,6 +66,17 @@ void copy_bits(const array_of<const std::uint8_t>& source, std::uint64_t first, 
 std::uint64_t count_bits(const array_of<const word>& bits) {
   return std::accumulate(bits.data(), bits.data() + bits.size(), std::uint64_t{0},
                          [](std::uint64_t count, word each) { return count + count_of(each); });
+}
+
+/// `target` has room for the place of each bit that is set.
+void find_bits(const array_of<const word>& bits, const array_of<std::int64_t>& target) {
+  const word* const words = bits.data();
+  std::int64_t* next = target.data();
+  const std::int64_t* const end = next + target.size();
+  for (std::size_t k = 0, size = bits.size(); k < size; ++k) {
+    for (word left = words[k]; left != 0 && next != end; left &= left - 1)
+      *next++ = static_cast<std::int64_t>(64 * k + count_of(~left & (left - 1)));
+  }
 }
 
 struct byte_packing {
@@ -165,6 +172,7 @@ auto packing(decltype(&pack_by_table) pack) {
 void bind_bits(nb::module_& m) {
   m.def("copy_bits", copy_bits, without_gil());
   m.def("count_bits", count_bits, without_gil());
+  m.def("find_bits", find_bits, without_gil());
   m.def("pack_bits", packing(fastest_packing()), without_gil());
   m.def("pack_bits_by_table", packing(pack_by_table), without_gil());
 }

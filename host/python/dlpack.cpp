@@ -1,5 +1,5 @@
-// NumPy's DLPack knows no bfloat16, so such a tensor passes through it as uint16.
-#include <nanobind/ndarray.h>
+// What NumPy's DLPack does not tell, or does not know. See lanepack/_tensors.py.
+#include <nanobind/stl/pair.h>
 
 #include <string_view>
 
@@ -16,19 +16,39 @@ struct versioned_tensor {
   nb::dlpack::dltensor tensor;
 };
 
-/// Changes the type code of the tensor in `capsule`, if that is `from` and of 16 bits.
-bool relabel_tensor(const nb::capsule& capsule, std::uint8_t from, std::uint8_t to) {
+/// A null pointer for a tensor from before DLPack 1.0.
+versioned_tensor* versioned_in(const nb::capsule& capsule) {
   const bool is_versioned = capsule.name() == std::string_view("dltensor_versioned");
-  nb::dlpack::dtype& item =
-      is_versioned ? static_cast<versioned_tensor*>(capsule.data())->tensor.dtype
-                   : static_cast<nb::dlpack::dltensor*>(capsule.data("dltensor"))->dtype;
-  if (item.code != from || item.bits != 16) return false;
+  return is_versioned ? static_cast<versioned_tensor*>(capsule.data()) : nullptr;
+}
+
+nb::dlpack::dltensor& tensor_in(const nb::capsule& capsule) {
+  if (versioned_tensor* const versioned = versioned_in(capsule)) return versioned->tensor;
+  return *static_cast<nb::dlpack::dltensor*>(capsule.data("dltensor"));
+}
+
+/// Changes the type code of the tensor in `capsule`, if that is `from` and of so many bits.
+bool relabel_tensor(const nb::capsule& capsule, std::uint8_t bits, std::uint8_t from,
+                    std::uint8_t to) {
+  nb::dlpack::dtype& item = tensor_in(capsule).dtype;
+  if (item.code != from || item.bits != bits) return false;
   item.code = to;
   return true;
 }
 
+/// The address of the first item, and DLPack's flags.
+std::pair<address, std::uint64_t> locate_tensor(const nb::capsule& capsule) {
+  const versioned_tensor* const versioned = versioned_in(capsule);
+  const nb::dlpack::dltensor& tensor = tensor_in(capsule);
+  return {address_of(tensor.data) + tensor.byte_offset,
+          versioned != nullptr ? versioned->flags : 0};
+}
+
 }  // namespace
 
-void bind_dlpack(nb::module_& m) { m.def("relabel_tensor", relabel_tensor); }
+void bind_dlpack(nb::module_& m) {
+  m.def("relabel_tensor", relabel_tensor);
+  m.def("locate_tensor", locate_tensor);
+}
 
 }  // namespace lanepack::python

@@ -80,6 +80,36 @@ def tables(_):
     beside("NaN and masked integers", pd, frame, lambda: frame[wanted(frame)])
 
 
+def shapes(_):
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    def beside(task, table, keep, mask):
+        def theirs():
+            return table.filter(mask())
+
+        ours = functools.partial(lanepack.filter, table, keep)
+        name = f"pyarrow {pa.__version__}"
+        compare(task, name, ours, theirs, lambda a, b: a.equals(b), clock=time.process_time)
+
+    rng = np.random.default_rng(1)
+    for count in 1000, 10_000:
+        table = pa.table({f"c{k}": rng.random(100) for k in range(count)})
+        mask = functools.partial(pc.greater, table["c0"], 0.5)
+        beside(f"100 rows of {count} columns", table, lambda r: r["c0"] > 0.5, mask)
+    words = pa.array([f"a text too long for a view, {k}" for k in range(100_000)])
+    codes, text = rng.integers(0, len(words), 1 << 22, np.int32), words[5]
+    layouts = {
+        "a shared dictionary": pa.DictionaryArray.from_arrays(codes, words),
+        "string views": words.take(codes).cast(pa.string_view()),
+    }
+    for layout, whole in layouts.items():
+        column = pa.chunked_array(whole[k : k + 8192] for k in range(0, len(whole), 8192))
+        wanted = text.cast(getattr(column.type, "value_type", column.type))
+        mask = functools.partial(pc.equal, column, wanted)
+        beside(f"text in 512 chunks, {layout}", column, lambda x: x == text.as_py(), mask)
+
+
 def tensors(_):
     import torch
 
@@ -150,6 +180,7 @@ def main():
     for task, what in [
         (functions, "traced functions, beside strings"),
         (tables, "four columns with nulls, beside pyarrow, Polars and pandas"),
+        (shapes, "many columns, and text in many chunks, in processor time beside pyarrow"),
         (tensors, "a tensor, beside PyTorch"),
         (card, "PyOpenCL arrays, beside PyTorch on CUDA if it has that"),
         (small, "1,000 items, beside C++"),

@@ -26,7 +26,9 @@ def close_sums(ours, theirs):
     return math.isclose(ours, theirs, rel_tol=1e-4)
 
 
-def compare(task, name, ours, theirs, agree=same_items, rounds=7, untimed=0):
+def compare(
+    task, name, ours, theirs, agree=same_items, rounds=7, untimed=0, clock=time.perf_counter
+):
     """Each turn starts with `untimed` calls, which pay for switching a GPU between drivers."""
     if not agree(ours(), theirs()):
         raise SystemExit(f"{task}: lanepack and {name} disagree")
@@ -35,9 +37,9 @@ def compare(task, name, ours, theirs, agree=same_items, rounds=7, untimed=0):
         for contender, taken in times.items():
             for _ in range(untimed):
                 contender()
-            start = time.perf_counter()
+            start = clock()
             contender()
-            taken.append(1000 * (time.perf_counter() - start))
+            taken.append(1000 * (clock() - start))
     mine, other = map(statistics.median, times.values())
     print(f"{task}: lanepack {mine:.4g} ms, {name} {other:.4g} ms: {other / mine:.2f}x")
 

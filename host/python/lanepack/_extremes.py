@@ -15,7 +15,8 @@ from ._fold import reduce_lines
 from ._moves import copy
 from ._operators import Fold
 from ._start import start
-from ._tables.columns import with_nulls
+from ._tables.columns import numeric_column
+from ._tables.predicate import counted
 from ._tables.selection import Selection
 from ._tensors import taking_tensors
 from ._types import INDEX, native
@@ -41,9 +42,22 @@ def _along(call: Call[Any], beats: np.ufunc, lines: Lines) -> Any:
 
 
 def _find(beats: np.ufunc, array: AnyArray, axis: int | None, options: Options) -> Any:
-    if (column := with_nulls(array)) and column.dtype is not None and column.valid:
-        rows = Selection(column.valid, options)
-        return int(rows.indices[_find(beats, rows.move(column.items()), axis, options)])
+    if (column := numeric_column(array)) is None:
+        return _find_among(beats, array, axis, options)
+    items = column.items()
+    if not column.has_nulls:
+        # Most columns have no NaN, and one would be found.
+        place = _find_among(beats, items, axis, options)
+        if items[place] == items[place]:
+            return place
+    kept = counted(column, None, is_extreme=True, options=options)
+    if kept is None:
+        return _find_among(beats, items, axis, options)
+    rows = Selection(kept, options)
+    return int(rows.indices[_find_among(beats, rows.move(items), axis, options)])
+
+
+def _find_among(beats: np.ufunc, array: AnyArray, axis: int | None, options: Options) -> Any:
     with start(as_array(array), options) as call:
         lines = (
             Lines.along_all(call.array.shape, None)

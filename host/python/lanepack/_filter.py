@@ -7,11 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ._arrays import is_device_array
 from ._call import Options
-from ._filters import Filter, Stencil, kept_rows
+from ._filters import Filter, Stencil, kept_rows, selected
 from ._select import copy_columns_if, copy_if
 from ._tables.kinds import table_of
-from ._tables.pandas_column import is_pandas
-from ._tables.selection import Selection
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -37,11 +35,5 @@ def filter(table: TableT, keep: Filter, **options: Unpack[Options]) -> TableT:
         return cast(TableT, copy_if(cast(Any, table), keep, **options))
     if isinstance(table, Mapping) and any(map(is_device_array, table.values())):
         return cast(TableT, _on_device(table, keep, options))
-    mask: Any = keep.array if isinstance(keep, Stencil) else keep
-    both_labelled = is_pandas(table, "DataFrame", "Series") and is_pandas(mask, "Series")
-    if both_labelled and not mask.index.equals(cast(Any, table).index):
-        raise ValueError(
-            "the filter has another index than the table; reindex it, or pass its array"
-        )
     rows = table_of(table)
-    return cast(TableT, rows.selected(Selection(kept_rows(rows, keep, options), options)))
+    return cast(TableT, selected(rows, kept_rows(rows, keep, options), options))

@@ -10,10 +10,13 @@ import numpy as np
 from . import _core
 from ._arrays import AnyArray, Formula, Shape, as_array, is_formula, require_shape
 from ._call import Call, Options
+from ._start import start
 from ._tables import predicate
+from ._tables.arguments import over
 from ._tables.bits import Bits, Stretch
-from ._tables.columns import with_nulls
+from ._tables.columns import common_labels, foreign_column, labels_of, require_aligned
 from ._tables.kinds import Table, alone, table_of
+from ._tables.selection import Selection
 from ._types import is_real
 
 
@@ -53,6 +56,7 @@ def kept_rows(table: Table, keep: Any, options: Options, invert: bool = False) -
     judged = table_of(keep.array if isinstance(keep, Stencil) else keep)
     if judged.size != table.size:
         raise ValueError(f"the filter has {judged.size} rows, and the table {table.size}")
+    judged.labels = common_labels(table.labels, judged.labels, "the filter")
     if isinstance(keep, Stencil):
         return kept_rows(judged, keep.predicate, options, invert)
     if judged.names is not None:
@@ -60,12 +64,33 @@ def kept_rows(table: Table, keep: Any, options: Options, invert: bool = False) -
     return predicate.by_mask(judged.column(0), invert)
 
 
-def past_nulls(array: Any, keep: Any, options: Options, invert: bool = False) -> tuple[Any, bool]:
-    """A filter for `array` in which no null can be judged, and whether to invert it."""
-    judged = array if is_formula(keep) else keep.array if isinstance(keep, Stencil) else keep
-    if type(judged) is np.ndarray or (column := with_nulls(judged)) is None:
+def selected(table: Table, kept: Bits, options: Options) -> Any:
+    # Few rows need no device, but a wrong option is refused all the same.
+    with start(np.empty(0, np.uint8), options):
+        pass
+    return table.selected(Selection(kept, options))
+
+
+def for_items(array: Any, keep: Any, options: Options, invert: bool = False) -> tuple[Any, bool]:
+    """A filter that judges NumPy's array of the items as `keep` does `array`, and its `invert`."""
+    if isinstance(keep, Bitmask):
         return keep, invert
-    return kept_rows(alone(column), keep, options, invert).flags, False
+    judged = array if is_formula(keep) else keep.array if isinstance(keep, Stencil) else keep
+    test = keep if is_formula(keep) else keep.predicate if isinstance(keep, Stencil) else None
+    column = None
+    if type(array) is not np.ndarray or type(judged) is not np.ndarray:
+        require_aligned(array, judged, "the filter")
+        column = foreign_column(judged)
+    if column is not None and column.needs_the_host:
+        table = alone(column)
+        table.labels = common_labels(labels_of(array), table.labels, "the filter")
+        if test is None:
+            return predicate.by_mask(column, invert).flags, False
+        return kept_rows(table, test, options, invert).flags, False
+    if not callable(test):
+        return keep, invert
+    test = over(judged, test, is_filter=True, inverted=invert, labels=labels_of(array))
+    return Stencil(judged, test) if isinstance(keep, Stencil) else test, False
 
 
 def _checked_bytes(keep: Bitmask, size: int) -> Any:
@@ -78,13 +103,12 @@ def _checked_bytes(keep: Bitmask, size: int) -> Any:
 
 
 def filter_of(call: Call[Any], keep: Any, row: Shape = ()) -> _core.Filter:
-    """A mask judges rows of the shape `row`."""
+    """`keep` comes from `for_items`. A mask judges rows of the shape `row`."""
     if is_formula(keep):
         return _core.Filter(call.expression(keep, call.dtype))
     if isinstance(keep, Bitmask):
         bits = call.read(_checked_bytes(keep, call.size))
         return _core.Filter.bitmask(bits, call.size, keep.first_bit)
-    keep, _ = past_nulls(call.array, keep, call.options)
     judged = as_array(keep.array if isinstance(keep, Stencil) else keep)
     if not isinstance(keep, Stencil) and not is_real(judged.dtype):
         raise TypeError(f"a mask holds bools or real numbers, not {judged.dtype}")

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
 from . import _core
 from ._arrays import AnyArray, Formula, Generated, as_array, scalar_if_host
@@ -16,9 +17,10 @@ from ._moves import LinedResult, indices, lined_up, reorders, transpose
 from ._operators import Fold, Operator, identity_of
 from ._segments import reduce_segments, scan_segments
 from ._start import start
-from ._tables.columns import with_nulls
-from ._tables.selection import Selection
+from ._tables.columns import ForFunctions, numeric_column
+from ._tables.predicate import counted
 from ._tensors import taking_tensors
+from ._trace.dialect import OverColumn
 from ._types import INDEX, result_type
 
 if TYPE_CHECKING:
@@ -128,13 +130,21 @@ def scan_into(
         return room.take(call.size) if out is None or position is None else room.take(*out.shape)
 
 
-def _reduce_all(call: Call[Any], fold: Fold, room: Room[Any]) -> None:
-    items = call.read(call.array)
+def _reduce_all(call: Call[Any], fold: Fold, items: _core.Span, room: Room[Any]) -> None:
     call.leave_result_in(room)
     if fold.initial is None:
         call.run(_core.reduce, items, call.types.of(fold.dtype), fold.operation)
     else:
         call.run(_core.reduce_from, items, fold.initial, fold.operation)
+
+
+def _counted_shares(call: Call[Any], fold: Fold, flags: NDArray[np.bool_]) -> _core.Span:
+    """It leaves the fold only to combine them."""
+    share, fold.share = fold.share or _core.Expression("x"), None
+    shares = call.scratch(int(np.count_nonzero(flags)), fold.dtype)
+    chosen = _core.Filter.flags(call.read(flags, as_flags=True))
+    call.run(_core.transform_if, call.read(call.array), shares, share, chosen)
+    return shares
 
 
 def reduce_lines(call: Call[Any], fold: Fold, lines: Lines, totals: _core.Span) -> None:
@@ -166,22 +176,35 @@ def reduce(
     faster. `map_expr`, of `x` and its index `i` in C order, makes each item's share. As in NumPy,
     sums and products of integers have 64 bits unless `dtype` says otherwise. Nulls are skipped.
     """
-    if (
-        map_expr is None
-        and (column := with_nulls(array))
-        and column.dtype is not None
-        and column.valid
-    ):
-        array = Selection(column.valid, options).move(column.items())
-    with start(as_array(array), options) as call:
-        fold = Fold(call, call.dtype, op, dtype, None, map_expr, initial, commutative)
-        lines = Lines.along_all(call.array.shape, axis)
-        if lines.length == 0 and initial is None and getattr(op, "identity", None) is None:
-            what = "array" if axis is None else "axis"
-            raise ValueError(f"the {what} is empty and the operator has no identity; pass initial=")
-        room = call.exact_room(lines.across, fold.dtype)
-        if math.prod(lines.across) == 1:
-            _reduce_all(call, fold, room)
-        else:
-            reduce_lines(call, fold, lines, room.span)
-        return scalar_if_host(room.take(*lines.across))
+
+    def total(items: Any, share: Formula | None, flags: NDArray[np.bool_] | None = None) -> Any:
+        with start(as_array(items), options) as call:
+            fold = Fold(call, call.dtype, op, dtype, None, share, initial, commutative)
+            lines = Lines.along_all(call.array.shape, axis)
+            is_empty = lines.length == 0 or (flags is not None and not flags.any())
+            if is_empty and initial is None and getattr(op, "identity", None) is None:
+                what = "array" if axis is None else "axis"
+                raise ValueError(
+                    f"the {what} is empty and the operator has no identity; pass initial="
+                )
+            room = call.exact_room(lines.across, fold.dtype)
+            if flags is not None:
+                _reduce_all(call, fold, _counted_shares(call, fold, flags), room)
+            elif math.prod(lines.across) == 1:
+                _reduce_all(call, fold, call.read(call.array), room)
+            else:
+                reduce_lines(call, fold, lines, room.span)
+            return scalar_if_host(room.take(*lines.across))
+
+    if (column := numeric_column(array)) is None or axis == ():
+        return total(array, map_expr)
+    is_extreme = op in (np.minimum, np.maximum)
+    if isinstance(op, np.ufunc) and dtype is None and not column.has_nulls:
+        # Most columns have no NaN, and one would show in the total.
+        found = total(array, map_expr)
+        if found == found:
+            return found
+    if isinstance(map_expr, OverColumn):
+        map_expr = dataclasses.replace(map_expr, is_share=True)
+    rows = counted(column, map_expr if callable(map_expr) else None, is_extreme, options)
+    return total(ForFunctions(column), map_expr, None if rows is None else rows.flags)

@@ -10,6 +10,8 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._arrays import Formula
 from ._call import Call
+from ._trace.calendar import LAST_TICK
+from ._trace.instants import held_as
 from ._types import INDEX, DType, is_complex, result_type
 
 Operator: TypeAlias = "np.ufunc | Formula"
@@ -68,14 +70,15 @@ class Fold:
             share = call.traced(lambda x: x, x=item)
         if share is not None or of_bools:
             self.share = call.expression("x" if share is None else share, item, self.dtype)
+        if initial is None and self.dtype.kind in "mM" and op in (np.minimum, np.maximum):
+            initial = np.int64(LAST_TICK if op is np.minimum else -LAST_TICK).view(self.dtype)
         if initial is None and of_structs:
             initial = getattr(op, "identity", None)
         # The library's own identity has all eight bits set.
         if initial is None and of_bools and op in (np.multiply, np.minimum, np.bitwise_and):
             initial = True
-        self.initial = (
-            None if initial is None else call.types.value(np.asarray(initial, self.dtype))
-        )
+        held = held_as if self.dtype.kind in "mM" else np.asarray
+        self.initial = None if initial is None else call.types.value(held(initial, self.dtype))
 
     @property
     def operation(self) -> _core.Operation:
@@ -90,7 +93,7 @@ class Fold:
 
 def identity_of(call: Call[Any], op: Operator, dtype: DType) -> _core.Value:
     """The total of no items, for an algorithm that must be given one."""
-    if not isinstance(op, np.ufunc) or dtype.kind in "mM":
+    if not isinstance(op, np.ufunc):
         raise ValueError("the operator has no identity; pass initial=")
     identity, component = op.identity, dtype[0] if dtype.names else dtype
     if identity is None and component.kind == "b":

@@ -15,7 +15,7 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._arrays import AnyArray, Formula, Generated, as_integers
 from ._call import ArrayT, Call, Options
-from ._filters import Filter, filter_of
+from ._filters import Filter, filter_of, for_items
 from ._operators import Fold, Operator
 from ._start import start
 from ._tensors import taking_tensors
@@ -38,6 +38,12 @@ def checked_offsets(offsets: AnyArray) -> Any:
     if array.size == 0:
         raise ValueError("there is one more offset than segments, so at least one")
     return array
+
+
+def _for_items(array: Any, offsets: AnyArray | Heads, options: Options) -> AnyArray | Heads:
+    if isinstance(offsets, Heads):
+        return Heads(for_items(array, offsets.filter, options)[0])
+    return offsets
 
 
 def reduce_segments(
@@ -82,6 +88,7 @@ def segmented_reduce(
     Without `initial`, an empty segment gives the ufunc's identity. For `np.minimum` that is the
     dtype's greatest value, and for `np.maximum` its least. With an expression, it gives zero bits.
     """
+    offsets = _for_items(array, offsets, options)
     with start(array, options) as call:
         fold = Fold(call, call.dtype, op, dtype, out, map_expr, initial)
         if isinstance(offsets, Heads):
@@ -124,6 +131,7 @@ def segmented_inclusive_scan(
 
     For an item in no segment, a new result has zero, and `out` keeps what it had.
     """
+    offsets = _for_items(array, offsets, options)
     with start(array, options) as call:
         fold = Fold(call, call.dtype, op, dtype, out, map_expr)
         return cast(ArrayT, _scan(call, fold, offsets, out, exclusive=False))
@@ -145,6 +153,7 @@ def segmented_exclusive_scan(
 
     For an item in no segment, a new result has zero, and `out` keeps what it had.
     """
+    offsets = _for_items(array, offsets, options)
     with start(array, options) as call:
         fold = Fold(call, call.dtype, op, dtype, out, map_expr, initial)
         return cast(ArrayT, _scan(call, fold, offsets, out, exclusive=True))
@@ -165,6 +174,7 @@ def segmented_copy_if(
     """
     if isinstance(offsets, Heads):
         raise TypeError("segmented_copy_if needs offsets: Heads cannot mark an emptied segment")
+    keep, _ = for_items(array, keep, options)
     with start(array, options) as call:
         edges = checked_offsets(offsets)
         wide = edges.dtype.itemsize >= 4 and call.size <= np.iinfo(edges.dtype).max

@@ -25,13 +25,12 @@ from ._arrays import (
 )
 from ._call import ArrayT, Call, Options
 from ._errors import OutputTooSmall
-from ._filters import Filter, filter_of, kept_rows, past_nulls, row_of
+from ._filters import Filter, filter_of, for_items, kept_rows, row_of, selected
 from ._moves import copy, formula
 from ._plain_call import copy_on_host
 from ._start import start
-from ._tables.columns import needs_own_kind, with_nulls
+from ._tables.columns import foreign_column, labels_of, needs_own_kind, require_aligned
 from ._tables.kinds import table_of
-from ._tables.selection import Selection
 from ._tensors import is_tensor, like, taking_tensors
 from ._types import INDEX, is_complex, is_real, result_type
 
@@ -45,9 +44,10 @@ def _only_judged(
     array: _Judged, keep: Filter, options: Options
 ) -> tuple[_Judged | Generated, Filter]:
     """For an algorithm that does not write the items, so that they may have nulls."""
-    if (column := with_nulls(array)) is None:
+    keep, column = for_items(array, keep, options)[0], foreign_column(array)
+    if column is None or not column.needs_the_host:
         return array, keep
-    return Generated("0", column.size, np.uint8), past_nulls(array, keep, options)[0]
+    return Generated("0", column.size, np.uint8), keep
 
 
 @functools.cache
@@ -68,8 +68,8 @@ def _copy(array: Any, keep: Filter, out: Any, options: Options, invert: bool, or
             return kept
     if out is None and needs_own_kind(array):
         table = table_of(array)
-        return table.selected(Selection(kept_rows(table, keep, options, invert), options))
-    keep, invert = past_nulls(array, keep, options, invert)
+        return selected(table, kept_rows(table, keep, options, invert), options)
+    keep, invert = for_items(array, keep, options, invert)
     with start(array, options) as call:
         if row := row_of(call, keep):
             return _copy_rows(call, as_array(keep), row, out, invert)
@@ -137,6 +137,10 @@ def copy_columns_if(
         raise TypeError("say which column the predicate judges: Stencil(column, predicate)")
     if len(columns) == 0:
         return []
+    labelled = next((each for each in columns if labels_of(each) is not None), columns[0])
+    for column in columns:
+        require_aligned(labelled, column, "a column")
+    keep, _ = for_items(labelled, keep, options)
     with start(columns[0], options) as call:
         rooms, pairs = [], []
         for column in map(as_array, columns):
@@ -162,6 +166,7 @@ def transform_if(
 
     By default `dtype` is that of a function's result, and for a string the items'.
     """
+    keep, _ = for_items(array, keep, options)
     with start(array, options) as call:
         traced = call.traced(transform, x=call.dtype, i=INDEX)
         result = result_type(dtype, out, getattr(traced, "dtype", call.dtype))
@@ -195,7 +200,7 @@ def indices_if(
 @taking_tensors
 def nonzero(a: ArrayT | Generated, **options: Unpack[Options]) -> tuple[ArrayT, ...]:
     """For each axis, the indices of the items that are not zero, as `np.nonzero`."""
-    if with_nulls(a):
+    if (column := foreign_column(a)) and column.has_nulls:
         return (indices_if(a, **options),)
     with start(a, options) as call:
         shape = call.array.shape
@@ -250,6 +255,11 @@ def partition_copy(
     array: ArrayT | Generated, keep: Filter, **options: Unpack[Options]
 ) -> tuple[ArrayT, ArrayT]:
     """The kept items and the others, both in order."""
+    if needs_own_kind(array):
+        table = table_of(array)
+        rows = kept_rows(table, keep, options)
+        return selected(table, rows, options), selected(table, ~rows, options)
+    keep, _ = for_items(array, keep, options)
     with start(array, options) as call:
         kept, dropped = call.room(call.size, call.dtype), call.room(call.size, call.dtype)
         items, chosen = call.read(call.array), filter_of(call, keep)
@@ -266,6 +276,7 @@ def stable_partition(
     **options: Unpack[Options],
 ) -> tuple[ArrayT, int]:
     """One array of the kept items and then the others, both in order, and the number kept."""
+    keep, _ = for_items(array, keep, options)
     with start(array, options) as call:
         room = call.room(call.size, call.dtype, out)
         items, chosen = call.read(call.array), filter_of(call, keep)

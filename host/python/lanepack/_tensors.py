@@ -12,14 +12,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._tables.arguments import bind_columns
+from ._tables.columns import is_foreign
 from ._types import is_complex, is_real, name_of
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 # DLPack's codes for types, and for the CPU's own memory and that which CUDA or ROCm has pinned.
-_UNSIGNED, _BFLOAT = 1, 4
+_UNSIGNED, _BFLOAT, _BOOL = 1, 4, 6
 _HOST_MEMORY = (1, 3, 11)
+# Its flags.
+_READ_ONLY, _COPIED = 1, 2
+# By their bits, the types that pass through NumPy as unsigned integers. It has no bfloat16, and
+# before 1.25 its DLPack has no bool.
+_RELABELLED = {16: _BFLOAT, 8: _BOOL}
 
 
 @functools.cache
@@ -34,13 +41,17 @@ def is_tensor(array: Any) -> bool:
 
 
 class _Relabelled:
-    def __init__(self, tensor: Any, old: int, new: int) -> None:
-        self._tensor, self._codes = tensor, (old, new)
-        self.changed = False
+    def __init__(self, tensor: Any, to_numpy: bool) -> None:
+        self._tensor, self._to_numpy = tensor, to_numpy
+        self.code: int | None = None
+        """The type's own, if it was changed."""
 
     def __dlpack__(self, **keywords: Any) -> Any:
         capsule = self._tensor.__dlpack__(**keywords)
-        self.changed = _core.relabel_tensor(capsule, *self._codes)
+        for bits, code in _RELABELLED.items():
+            old, new = (code, _UNSIGNED) if self._to_numpy else (_UNSIGNED, code)
+            if _core.relabel_tensor(capsule, bits, old, new):
+                self.code = code
         return capsule
 
     def __dlpack_device__(self) -> Any:
@@ -51,13 +62,37 @@ def view_of(tensor: Any) -> NDArray[Any]:
     # PyTorch can hold a negation or a conjugate as a flag, which DLPack has no place for.
     if hasattr(tensor, "resolve_neg"):
         tensor = tensor.resolve_conj().resolve_neg()
-    source = _Relabelled(tensor, _BFLOAT, _UNSIGNED)
+    source = _Relabelled(tensor, to_numpy=True)
     array: NDArray[Any] = np.from_dlpack(source)
-    if source.changed:
+    if source.code == _BFLOAT:
         import ml_dtypes
 
         array = array.view(np.dtype(ml_dtypes.bfloat16))
-    return array
+    return array.view(np.bool_) if source.code == _BOOL else array
+
+
+class _Writable:
+    def __init__(self, view: NDArray[Any]) -> None:
+        self._view = view
+        self.__array_interface__ = view.__array_interface__ | {"data": (view.ctypes.data, False)}
+
+
+def _view_to_write(tensor: Any) -> NDArray[Any]:
+    """NumPy would take a copy for the tensor, and can take one that is writable for read-only."""
+    copied = "out exports a copy of its memory through DLPack, so it cannot be written"
+    try:
+        capsule = tensor.__dlpack__(max_version=(1, 0), copy=False)
+    except TypeError:  # Before DLPack 1.0 there were no such keywords, and no flags.
+        capsule = tensor.__dlpack__()
+    except BufferError as refusal:
+        raise ValueError(f"out cannot be exported without a copy: {refusal}") from refusal
+    (address, flags), view = _core.locate_tensor(capsule), view_of(tensor)
+    # Two copies that are alive at once lie apart.
+    if flags & _COPIED or (view.size > 0 and view.ctypes.data != address):
+        raise ValueError(copied)
+    if flags & _READ_ONLY:
+        raise ValueError("out is read-only")
+    return np.asarray(_Writable(view.view(f"V{view.itemsize}"))).view(view.dtype)
 
 
 def like(model: Any, made: Any) -> Any:
@@ -73,25 +108,39 @@ def like(model: Any, made: Any) -> Any:
     if library is None or not (is_real(made.dtype) or is_complex(made.dtype)):
         return made
     array = np.asarray(made)
-    if name_of(array.dtype) == "bfloat16":
-        return library.from_dlpack(_Relabelled(array.view(np.uint16), _UNSIGNED, _BFLOAT))
+    if name_of(array.dtype) in ("bfloat16", "bool"):
+        return library.from_dlpack(_Relabelled(array.view(f"u{array.itemsize}"), to_numpy=False))
     return library.from_dlpack(array)
 
 
 def taking_tensors(algorithm: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
-    """Lets `out` be a tensor, and gives tensors back if the first argument is one."""
+    """Lets `out` be a tensor, and gives tensors back if the first argument is one.
+
+    If that is a column, the algorithm's functions are told so.
+    """
     signature = inspect.signature(algorithm)
-    first = next(iter(signature.parameters))
+    first, has_values = next(iter(signature.parameters)), "values" in signature.parameters
+
+    def values_are_foreign(arguments: Any, keywords: Any) -> bool:
+        """They come after the keys."""
+        kind: Any = has_values and type(arguments[1] if arguments[1:] else keywords.get("values"))
+        return has_values and is_foreign(kind)
 
     @functools.wraps(algorithm)
     def call(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> Any:
         model = arguments[0] if arguments else keywords.get(first)
-        if type(model) is np.ndarray or not is_tensor(model):
+        kind: Any = type(model)
+        if not (
+            _exports_tensors(kind) or is_foreign(kind) or values_are_foreign(arguments, keywords)
+        ):
             return algorithm(*arguments, **keywords)
         bound = signature.bind(*arguments, **keywords)
+        bind_columns(first, bound.arguments)
+        if not is_tensor(model):
+            return algorithm(*bound.args, **bound.kwargs)
         out = bound.arguments.get("out")
         if is_tensor(out):
-            bound.arguments["out"] = view_of(out)
+            bound.arguments["out"] = _view_to_write(out)
         made = algorithm(*bound.args, **bound.kwargs)
         if out is not None and made is bound.arguments["out"]:
             return out

@@ -131,13 +131,6 @@ def member_name(dtype: DType, field: str) -> str:
     raise TypeError(f"the field {field!r} is empty, or overlaps another")
 
 
-def double_members(dtype: DType) -> set[str]:
-    """The names of its doubles, at any depth."""
-    members = _members(dtype.base)
-    own = {name for _, name, member in members if member.base == np.float64}
-    return own.union(*(double_members(member) for *_, member in members))
-
-
 class Types:
     """Describes the dtypes of one call. Its structs are `record`, `record2` and so on."""
 
@@ -173,8 +166,8 @@ class Types:
             if offset > end:
                 lines.append(f"uchar lp_padding{end}[{offset - end}];")
 
-        if self.is_kept_as_bits(dtype):
-            word = "long" if dtype.kind in "mM" else "ushort" if dtype.itemsize == 2 else "ulong"
+        if self.is_kept_as_bits(dtype) and dtype != np.float64:
+            word = "long" if dtype.kind in "mM" else "ushort"
             lines, end = [f"{word} {BITS};"], dtype.itemsize
         elif dtype.name in _SCALARS:
             return _SCALARS[dtype.name]

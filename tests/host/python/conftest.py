@@ -43,3 +43,10 @@ def place(request):
         return lambda array: array
     queue = request.getfixturevalue("queue")
     return lambda array: on_device(queue, array)
+
+
+@pytest.fixture(params=["host", "device"])
+def mover(request, monkeypatch):
+    """What moves a table's kept rows, which would be the host for so few as tests have."""
+    if request.param == "device":
+        monkeypatch.setattr(lanepack._tables.selection, "_FEW_ROWS", 0)

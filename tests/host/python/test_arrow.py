@@ -88,6 +88,7 @@ def assert_rows(found, table, mask):
     assert repr(found.to_pylist()) == repr(expected)
 
 
+@pytest.mark.usefixtures("mover")
 @pytest.mark.parametrize("form", TABLES)
 @pytest.mark.parametrize("share", [0, 0.5, 1])
 def test_every_layout_comes_back_intact(form, share):
@@ -198,6 +199,67 @@ def test_memory_is_given_back_whichever_thread_lets_go():
     assert pa.total_allocated_bytes() == before
 
 
+@pytest.mark.parametrize("name", ["nothing", "kind", "sparse", "dense", "runs", "list", "money"])
+def test_nulls_are_found_in_every_layout(name):
+    for table in (TABLES["a slice"], TABLES["chunks"]):
+        nulls = pa.array([each is None for each in table[name].to_pylist()])
+        assert pc.any(nulls).as_py()
+        assert_rows(lp.filter(table, lambda r: r[name].is_null()), table, nulls)
+        assert lp.count_if(table[name], lambda x: x.is_null()) == pc.sum(nulls).as_py()
+
+
+@pytest.mark.parametrize("kind", [pa.string(), pa.large_binary(), pa.string_view(), pa.int16()])
+@pytest.mark.parametrize("rows", [3, SIZE])
+def test_a_dictionary_that_is_larger_or_smaller_than_a_chunk(kind, rows):
+    values = [None, 1, 2, 3, 4] if kind == pa.int16() else [None, *WORDS]
+    entries = pa.array(values[-1:] + values, kind)[1:]
+    codes = some(range(len(values)), pa.uint8())
+    whole = pa.DictionaryArray.from_arrays(codes, entries)
+    column = pa.chunked_array([whole[k : k + rows] for k in range(0, SIZE, rows)])
+    items = [None if k is None else values[k] for k in codes.to_pylist()]
+    for wanted in values[2], values[-1]:
+        found = lp.indices_if(column, lambda x, wanted=wanted: x != wanted)
+        assert found.tolist() == [k for k, each in enumerate(items) if each not in (None, wanted)]
+
+
+def test_a_view_under_a_null_is_not_followed():
+    views = np.int32([[99, 0, 7, 2**30], [1, ord("a"), 0, 0]])
+
+    class Column:
+        def __arrow_c_array__(self, requested_schema=None):
+            bitmap = np.uint8([0b10])
+            buffers = [bitmap.ctypes.data, views.ctypes.data, 0]
+            data = lp._core.ArrowData(2, 1, buffers, [], [], bitmap)
+            return pa.string_view().__arrow_c_schema__(), data.capsule()
+
+    assert lp.indices_if(Column(), lambda x: np.isin(x, ["a", "b" * 99])).tolist() == [1]
+
+
+def extension(name, storage):
+    """A table of one column, `a`. It needs no release of pyarrow that knows the type."""
+    metadata = {"ARROW:extension:name": name, "ARROW:extension:metadata": ""}
+    return pa.table([storage], pa.schema([pa.field("a", storage.type, metadata=metadata)]))
+
+
+def test_bool8_holds_bools():
+    storage = pa.array([0, 2, -1, 1], pa.int8())
+    table = extension("arrow.bool8", storage)
+    assert lp.reduce(table) == 3
+    assert [len(lp.filter(table, f)) for f in (lambda r: r.a == 1, lambda r: ~r.a)] == [3, 1]
+    if hasattr(pa, "bool8"):
+        column = pa.ExtensionArray.from_storage(pa.bool8(), storage)
+        assert (lp.reduce(column), lp.argmax(column)) == (3, 1)
+        assert lp.filter(column, column).type == pa.bool8()
+
+
+def test_the_numbers_of_another_extension_are_only_moved():
+    table = extension("example.cents", pa.array([150, 250]))
+    assert_rows(lp.filter(table, [False, True]), table, pa.array([False, True]))
+    for attempt in lambda: lp.filter(table, lambda r: r.a > 2), lambda: lp.reduce(table):
+        with pytest.raises(TypeError, match=r"example\.cents"):
+            attempt()
+
+
 def failing_reader():
     def batches():
         yield from WHOLE.to_batches()
@@ -216,6 +278,8 @@ def failing_reader():
         (lambda: lp.filter(WHOLE, lambda r: r > 1), TypeError, "take a column"),
         (lambda: lp.filter(WHOLE, "fare > 1"), TypeError, "lambda r"),
         (lambda: lp.filter(WHOLE, FARE > 1), TypeError, "Python function"),
+        (lambda: lp.filter(WHOLE, WHOLE["flag"], bad=1), TypeError, "keyword argument 'bad'"),
+        (lambda: lp.filter(WHOLE.select([2, 2]), lambda r: r.small > 1), TypeError, "than one"),
         (lambda: lp.filter(WHOLE, [True]), ValueError, "1 rows, and the table 300"),
         (lambda: lp.filter(WHOLE, WHOLE["city"]), TypeError, "not text"),
         (lambda: lp.filter(failing_reader(), []), lp.Error, "the disk is gone"),

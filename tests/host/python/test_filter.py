@@ -8,6 +8,7 @@ from python_support import assert_same
 FARES = np.array([5.0, 20, np.nan, 11, 30])
 
 
+@pytest.mark.usefixtures("mover")
 def test_a_dict_of_any_arrays():
     table = {
         "fare": FARES,
@@ -31,6 +32,17 @@ def test_records_and_columns_on_a_device(place):
     table = {"fare": place(FARES), "row": place(np.arange(5))}
     kept = lp.filter(table, lambda r: r["fare"] > 10)
     assert_same(kept["row"], np.array([1, 3, 4]), table["row"])
+
+
+def test_text_equals_only_what_numpy_finds_equal():
+    table = {"text": np.array(["a", "b"]), "any": np.array([[], "a"], object), "n": np.arange(2)}
+    assert lp.filter(table, lambda r: r.text == b"a")["n"].size == 0
+    assert lp.filter(table, lambda r: np.isin(r.any, [*"abcdefghijkl", b"a"]))["n"].tolist() == [1]
+
+
+def test_masked_records():
+    records = np.ma.array([(1, 2), (3, 4)], "i8, i8", mask=[(1, 0), (0, 0)])
+    assert lp.filter(records, lambda r: r.f0.is_null()).tolist() == [(None, 2)]
 
 
 def test_columns_of_two_lengths():

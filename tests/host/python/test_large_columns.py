@@ -47,6 +47,7 @@ def test_bits_are_packed_by_a_mask(monkeypatch, pack, share):
 
 
 def test_chunks_are_spread_over_several_calls(monkeypatch):
+    monkeypatch.setattr(selection, "_FEW_ROWS", 0)
     monkeypatch.setattr(selection, "_MOST_ROWS", 100)
     monkeypatch.setattr(selection, "_MOST_CHUNKS", 3)
     rng = np.random.default_rng(6)
@@ -65,6 +66,7 @@ def test_chunks_are_spread_over_several_calls(monkeypatch):
 @on_linux
 def test_memory_is_used_again_only_when_no_view_is_left(monkeypatch):
     monkeypatch.setattr(_blocks, "LEAST", 1)
+    monkeypatch.setattr(selection, "_FEW_ROWS", 0)
     items = pa.array(np.arange(1000), mask=np.arange(1000) == 999)
     lp.release()
     first = lp.filter(items, lambda x: x < 500)

@@ -1,4 +1,4 @@
-"""pandas, Polars and PyTorch, against their own filters. The full scope installs them."""
+"""pandas, Polars and PyTorch, against their own filters."""
 
 import datetime
 
@@ -11,13 +11,13 @@ BIG = [2**53 + 1, None, 5, 7, None]
 CITIES = ["Oslo", None, "Rome", "a city with a very long name", "Rome"]
 
 
-def large(name):
-    return pytest.importorskip(name, reason=f"{name} is large, so only the full scope installs it")
+def load_torch():
+    return pytest.importorskip("torch", reason="it is large, so only the full scope installs it")
 
 
 @pytest.fixture
 def frame():
-    pd = large("pandas")
+    pd = pytest.importorskip("pandas")
     made = pd.DataFrame(
         {
             "fare": [5.0, 20, np.nan, 11, 30],
@@ -51,8 +51,9 @@ def frame():
         lambda r: r["fare"] > 99,
     ],
 )
+@pytest.mark.usefixtures("mover")
 def test_a_pandas_frame(frame, keep):
-    pd = large("pandas")
+    pd = pytest.importorskip("pandas")
     for table in (frame, frame[:0:-1], frame.set_index(["day", "city"], drop=False)):
         kept = lp.filter(table, keep)
         pd.testing.assert_frame_equal(kept, table[keep(table)], check_index_type="equiv")
@@ -60,7 +61,7 @@ def test_a_pandas_frame(frame, keep):
 
 
 def test_pandas_series_and_masks(frame):
-    pd = large("pandas")
+    pd = pytest.importorskip("pandas")
     assert lp.copy_if(frame["big"], [1, 0, 1, 0, 0]).tolist() == [2**53 + 1, 5]
     assert lp.count_if(frame["big"]) == lp.count_if(frame["flag"]) == 3
     assert type(lp.copy_if(frame["fare"], "x > 10")) is np.ndarray
@@ -71,8 +72,9 @@ def test_pandas_series_and_masks(frame):
         lp.filter(frame, frame["flag"][::-1])
 
 
+@pytest.mark.usefixtures("mover")
 def test_a_polars_frame():
-    pl = large("polars")
+    pl = pytest.importorskip("polars")
     table = pl.DataFrame(
         {
             "big": BIG,
@@ -100,7 +102,7 @@ def test_a_polars_frame():
 
 @pytest.mark.parametrize("name", ["float32", "bfloat16", "float16", "int64"])
 def test_a_torch_tensor(name):
-    torch = large("torch")
+    torch = load_torch()
     weights = (torch.arange(-30, 30).reshape(6, 10).T / 4).to(getattr(torch, name))
     half = weights.max() / 2
     kept = lp.copy_if(weights, lambda x: abs(x) > half)
@@ -109,11 +111,13 @@ def test_a_torch_tensor(name):
 
 
 def test_torch_in_place_and_as_a_table():
-    torch = large("torch")
+    torch = load_torch()
     items, table = torch.arange(10), torch.arange(10) ** 2
     kept = lp.remove_if(items, lambda x: table[x] < 50, out=items)
     assert (kept.tolist(), kept.data_ptr()) == ([8, 9], items.data_ptr())
     assert lp.inclusive_scan(table, out=table) is table
     assert lp.reduce(torch.tensor([1j, 2j]).conj().imag) == -3
+    with pytest.raises(ValueError, match="copy"):
+        lp.inclusive_scan(torch.ones(1), out=torch.tensor([1j]).conj().imag)
     with pytest.raises(BufferError, match="detach"):
         lp.count_if(torch.ones(3, requires_grad=True))

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import dataclasses
 import functools
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import DTypeLike, NDArray
 
 from .. import _core
-from .._types import DType
-from .bits import Bits, Stretch
+from .._types import BOOL, DType
+from .bits import Bits, Places, Stretch
 
 _UNITS = dict(zip("smun", ("s", "ms", "us", "ns"), strict=True))
 # By the start of a format: the dtype in memory, and the one that it means.
@@ -35,11 +34,15 @@ NUMBERS = {
         for code, unit in _UNITS.items()
     },
 }
-OFFSETS = {"u": "i4", "z": "i4", "+l": "i4", "+m": "i4", "U": "i8", "Z": "i8", "+L": "i8"}
+LIST_OFFSETS = {"+l": "i4", "+m": "i4", "+L": "i8"}
 VIEWS = ("vu", "vz")
 # These have no bitmap of valid rows.
 WITHOUT_BITMAP = ("n", "+r", "+ud", "+us")
-_INLINE_BYTES = 12
+_FINDERS = {
+    **dict.fromkeys("uz", _core.TextSet.find_by_offsets),
+    **dict.fromkeys("UZ", _core.TextSet.find_by_large_offsets),
+    **dict.fromkeys(VIEWS, _core.TextSet.find_by_views),
+}
 _TYPE_NAMES = {"d": "decimals", "n": "nulls", "+s": "structs", "+r": "runs", "+m": "maps"}
 
 
@@ -54,61 +57,90 @@ class _Memory:
         self._owner = owner
 
 
-def code_of(field: _core.ArrowField) -> str:
-    """A format without its parameters."""
-    return field.format.partition(":")[0]
+def _extension_in(metadata: bytes) -> str | None:
+    """Metadata is a count of pairs, and then each key and each value after its length."""
+    texts, at = [], 4
+    while at < len(metadata):
+        end = at + 4 + int.from_bytes(metadata[at : at + 4], sys.byteorder)
+        texts.append(metadata[at + 4 : end])
+        at = end
+    name = dict(zip(texts[::2], texts[1::2], strict=True)).get(b"ARROW:extension:name")
+    return None if name is None else name.decode(errors="replace")
 
 
-def _values_field(field: _core.ArrowField) -> _core.ArrowField:
-    return field.dictionary[0] if field.dictionary else field
+class Field:
+    """The type of an array."""
 
-
-def dtype_of(field: _core.ArrowField) -> DType | None:
-    code = code_of(_values_field(field))
-    return np.dtype(NUMBERS[code][1]) if code in NUMBERS else np.dtype("?") if code == "b" else None
-
-
-def is_text(field: _core.ArrowField) -> bool:
-    return code_of(_values_field(field)) in ("u", "U", "z", "Z", *VIEWS)
-
-
-def type_name(field: _core.ArrowField) -> str:
-    code = code_of(field)
-    if code.lower() in ("+l", "+w", "+vl"):
-        return "lists"
-    return _TYPE_NAMES.get(code, "text" if is_text(field) else f"Arrow's format {field.format!r}")
-
-
-@dataclasses.dataclass
-class Chunk:
-    """`size` rows of an array, from row `first` of its buffers on."""
-
-    field: _core.ArrowField
-    data: _core.ArrowData
-    first: int
-    size: int
-
-    @staticmethod
-    def whole(field: _core.ArrowField, data: _core.ArrowData) -> Chunk:
-        return Chunk(field, data, data.offset, data.length)
+    def __init__(self, schema: _core.ArrowField) -> None:
+        self.schema = schema
+        self.code, _, self.parameters = schema.format.partition(":")
+        self.children = [Field(each) for each in schema.children]
+        self.dictionary = Field(schema.dictionary[0]) if schema.dictionary else None
 
     @functools.cached_property
-    def code(self) -> str:
-        return code_of(self.field)
+    def extension(self) -> str | None:
+        return _extension_in(self.schema.metadata)
 
-    def child(self, k: int, first: int, size: int) -> Chunk:
-        data = self.data.children[k]
+    @property
+    def dtype(self) -> DType | None:
+        """What an extension's numbers mean, only its maker knows."""
+        if self.extension:
+            return BOOL if self.extension == "arrow.bool8" else None
+        if self.dictionary:
+            return self.dictionary.dtype
+        if self.code == "b":
+            return BOOL
+        return np.dtype(NUMBERS[self.code][1]) if self.code in NUMBERS else None
+
+    @property
+    def is_text(self) -> bool:
+        return self.dictionary.is_text if self.dictionary else self.code in _FINDERS
+
+    @property
+    def zone(self) -> str | None:
+        if self.dictionary:
+            return self.dictionary.zone
+        return self.parameters if self.code.startswith("ts") and self.parameters else None
+
+    @property
+    def type_name(self) -> str:
+        if self.extension:
+            return f"the extension type {self.extension}"
+        if self.code.lower() in ("+l", "+w", "+vl"):
+            return "lists"
+        other = "text" if self.is_text else f"Arrow's format {self.schema.format!r}"
+        return _TYPE_NAMES.get(self.code, other)
+
+
+class Chunk:
+    """`size` rows of an array, from row `first` of its buffers on.
+
+    A method that takes `at` answers for those of the rows, or else for all.
+    """
+
+    def __init__(self, field: Field, data: _core.ArrowData, first: int, size: int) -> None:
+        self.field, self.data, self.first, self.size = field, data, first, size
+        self.code = field.code
+
+    @staticmethod
+    def whole(field: Field, data: _core.ArrowData) -> Chunk:
+        return Chunk(field, data, data.offset, data.length)
+
+    def child(self, k: int, first: int = 0, size: int | None = None) -> Chunk:
+        data = self.data.child(k)
+        size = data.length if size is None else size
         return Chunk(self.field.children[k], data, data.offset + first, size)
 
     def buffer(self, k: int, dtype: DTypeLike, first: int, size: int) -> NDArray[Any]:
         if size == 0:
             return np.empty(0, dtype)
         width = np.dtype(dtype).itemsize
-        memory = _Memory(self.data.buffers[k] + first * width, size * width, self.data)
+        memory = _Memory(self.data.buffer(k) + first * width, size * width, self.data)
         return np.asarray(memory).view(dtype)
 
-    def rows(self, k: int, dtype: DTypeLike) -> NDArray[Any]:
-        return self.buffer(k, dtype, self.first, self.size)
+    def rows(self, k: int, dtype: DTypeLike, at: Places = None) -> NDArray[Any]:
+        rows = self.buffer(k, dtype, self.first, self.size)
+        return rows if at is None else rows[at]
 
     def stretch(self, k: int) -> Stretch:
         skipped = self.first % 8 if self.size else 0
@@ -117,65 +149,93 @@ class Chunk:
 
     def offsets(self) -> NDArray[Any]:
         if self.size == 0:
-            return np.zeros(1, OFFSETS[self.code])
-        return self.buffer(1, OFFSETS[self.code], self.first, self.size + 1)
+            return np.zeros(1, LIST_OFFSETS[self.code])
+        return self.buffer(1, LIST_OFFSETS[self.code], self.first, self.size + 1)
+
+    def runs(self) -> tuple[Chunk, NDArray[np.int64]]:
+        """The values of the runs that the rows are in, and the row at which each ends."""
+        ends = self.child(0).numbers()
+        # In the ends' own type, or NumPy would convert them all.
+        edges = np.array([self.first, self.first + self.size - 1], ends.dtype)
+        first, last = map(int, ends.searchsorted(edges, "right")) if self.size else (0, -1)
+        own = np.minimum(ends[first : last + 1].astype(np.int64) - self.first, self.size)
+        return self.child(1, first, own.size), own
 
     def bitmap(self) -> Stretch | None:
         """Its own bits of the rows that are not null."""
-        if self.code in WITHOUT_BITMAP or self.data.null_count == 0 or not self.data.buffers[0]:
+        if self.code in WITHOUT_BITMAP or self.data.null_count == 0 or not self.data.buffer(0):
             return None
         return self.stretch(0)
 
     def valid(self) -> Stretch | None:
-        """A row is null too if its entry in a dictionary is."""
-        if self.code == "n":
-            return Bits(self.size).stretch()
-        own, entries = self.bitmap(), self._dictionary().valid() if self.field.dictionary else None
-        if entries is None:
-            return own
-        decoded = Bits.where(self._decoded(Bits.joined([entries]).flags))
-        return (decoded & Bits.joined([own]) if own else decoded).stretch()
+        """A row is null too if its entry in a dictionary, its run or its union's member is."""
+        if not self._has_deep_nulls():
+            return self.bitmap()
+        return Bits.where(self._valid_flags()).stretch()
 
-    def numbers(self) -> NDArray[Any]:
+    def numbers(self, at: Places = None) -> NDArray[Any]:
         if self.field.dictionary:
-            return self._decoded(self._dictionary().numbers())
+            return self._decoded(Chunk.numbers, at)
         if self.code == "b":
-            return Bits.joined([self.stretch(1)]).flags
-        return self.rows(1, NUMBERS[self.code][0])
+            return self.stretch(1).flags(at)
+        numbers = self.rows(1, NUMBERS[self.code][0], at)
+        return numbers != 0 if self.field.extension == "arrow.bool8" else numbers
 
-    def among(self, texts: Sequence[bytes]) -> NDArray[np.bool_]:
+    def among(self, texts: _core.TextSet, at: Places = None) -> NDArray[np.bool_]:
         if self.field.dictionary:
-            return self._decoded(self._dictionary().among(texts))
-        data, starts, lengths = self._texts()
-        found, bitmap = np.zeros(self.size, np.bool_), self.bitmap()
-        valid = Bits.joined([bitmap]).flags if bitmap else True
-        for length in {len(text) for text in texts}:
-            rows = np.flatnonzero((lengths == length) & valid)
-            if length > 0 and rows.size > 0:
-                held = sliding_window_view(data, length)[starts[rows]].view(f"S{length}")[:, 0]
-                rows = rows[np.isin(held, [text for text in texts if len(text) == length])]
-            found[rows] = True
+            return self._decoded(lambda entries, at: entries.among(texts, at), at)
+        found = np.empty(self._count(at), np.bool_)
+        _FINDERS[self.code](texts, self.data, self.first, at, found)
         return found
 
+    def _count(self, at: Places) -> int:
+        return self.size if at is None else at.size
+
     def _dictionary(self) -> Chunk:
-        return Chunk.whole(self.field.dictionary[0], self.data.dictionary[0])
+        assert self.field.dictionary
+        return Chunk.whole(self.field.dictionary, self.data.dictionary[0])
 
-    def _decoded(self, entries: NDArray[Any]) -> NDArray[Any]:
+    def _decoded(self, read: Callable[[Chunk, Places], NDArray[Any]], at: Places) -> NDArray[Any]:
+        entries = self._dictionary()
         if entries.size == 0:
-            return np.zeros(self.size, entries.dtype)
-        return entries.take(self.rows(1, NUMBERS[self.code][0]).astype(np.intp), mode="clip")
+            return np.zeros(self._count(at), read(entries, None).dtype)
+        # Under a null, a code may be anything.
+        codes = self.rows(1, NUMBERS[self.code][0], at).astype(np.int64)
+        if entries.size <= codes.size:
+            return read(entries, None).take(codes, mode="clip")
+        # Many small chunks may share one large dictionary.
+        return read(entries, codes.clip(0, entries.size - 1, out=codes))
 
-    def _texts(self) -> tuple[NDArray[np.uint8], NDArray[Any], NDArray[Any]]:
-        """Bytes, and where in them each row starts, and its length."""
-        if self.code in OFFSETS:
-            offsets = self.offsets()
-            return self.buffer(2, np.uint8, 0, int(offsets[-1])), offsets[:-1], np.diff(offsets)
-        # A view is a length and then the text, or else a prefix, a buffer's number and an offset.
-        views = self.rows(1, "V16").view(np.int32).reshape(-1, 4)
-        count = len(self.data.buffers) - 3
-        sizes = self.buffer(count + 2, np.int64, 0, count)
-        buffers = [self.buffer(2 + k, np.uint8, 0, int(size)) for k, size in enumerate(sizes)]
-        bases = np.cumsum([views.nbytes, *sizes])
-        elsewhere = bases.take(views[:, 2], mode="clip") + views[:, 3]
-        starts = np.where(views[:, 0] > _INLINE_BYTES, elsewhere, 16 * np.arange(self.size) + 4)
-        return np.concatenate([views.view(np.uint8).ravel(), *buffers]), starts, views[:, 0]
+    def _has_deep_nulls(self) -> bool:
+        if self.field.dictionary:
+            below = [self._dictionary()]
+        elif self.code in WITHOUT_BITMAP:
+            below = [self.child(k) for k in range(len(self.field.children))]
+        else:
+            return False
+        return self.code == "n" or any(each.bitmap() or each._has_deep_nulls() for each in below)
+
+    def _valid_flags(self, at: Places = None) -> NDArray[np.bool_]:
+        if self.code == "n":
+            return np.zeros(self._count(at), np.bool_)
+        if self.code == "+r":
+            values, ends = self.runs()
+            if at is not None:
+                return values._valid_flags(ends.searchsorted(at, "right"))
+            return values._valid_flags().repeat(np.diff(ends, prepend=0))
+        if self.code in ("+ud", "+us"):
+            return self._valid_members(at)
+        bitmap = self.bitmap()
+        own = bitmap.flags(at) if bitmap else np.ones(self._count(at), np.bool_)
+        return own & self._decoded(Chunk._valid_flags, at) if self.field.dictionary else own
+
+    def _valid_members(self, at: Places) -> NDArray[np.bool_]:
+        tags, valid = self.rows(0, "i1", at), np.empty(self._count(at), np.bool_)
+        if self.code == "+ud":
+            places = self.rows(1, "i4", at).astype(np.int64)
+        else:
+            places = self.first + (np.arange(self.size) if at is None else at)
+        for k, tag in enumerate(self.field.parameters.split(",")):
+            rows = tags == int(tag)
+            valid[rows] = self.child(k)._valid_flags(places[rows])
+        return valid

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from . import arrow, arrow_selection
-from .arrow import Chunk
+from .._trace.dialect import ARROW, POLARS, Dialect
+from . import arrow_selection
+from .arrow import Chunk, Field
 from .bits import Bits, Stretch, all_of
 from .column import Column
 
@@ -27,8 +28,8 @@ _PYARROW_MAKERS = {
 }
 
 
-def is_arrow(given: object) -> bool:
-    return hasattr(type(given), "__arrow_c_array__") or hasattr(type(given), "__arrow_c_stream__")
+def exports_arrow(kind: type) -> bool:
+    return hasattr(kind, "__arrow_c_array__") or hasattr(kind, "__arrow_c_stream__")
 
 
 class _Array:
@@ -63,31 +64,45 @@ class ArrowColumn(Column):
     """A table is a column of structs."""
 
     def __init__(
-        self, field: _core.ArrowField, chunks: list[Chunk], model: Any, outer: Bits | None = None
+        self,
+        field: Field,
+        chunks: list[Chunk],
+        dialect: Dialect,
+        model: Any = None,
+        outer: Bits | None = None,
     ) -> None:
-        self._field, self._chunks, self._model, self._outer = field, chunks, model, outer
+        self.field, self._chunks, self._model, self._outer = field, chunks, model, outer
         self.size = sum(chunk.size for chunk in chunks)
-        self.dtype, self.is_text = arrow.dtype_of(field), arrow.is_text(field)
-        self.type_name = arrow.type_name(field)
+        self.dtype, self.is_text, self.type_name = field.dtype, field.is_text, field.type_name
+        self.dialect = dialect._replace(zone=field.zone)
 
     @staticmethod
-    def of(given: Any) -> ArrowColumn:
-        if type(given).__module__.startswith("polars"):
+    def of(given: Any, dialect: Dialect = ARROW) -> ArrowColumn:
+        if any(kind.__module__.startswith("polars.") for kind in type(given).__mro__):
             _refuse_polars_objects(given)
+            dialect = POLARS
         if hasattr(given, "__arrow_c_array__"):
-            field, batches = _core.import_arrow_array(*given.__arrow_c_array__())
+            schema, batches = _core.import_arrow_array(*given.__arrow_c_array__())
         else:
-            field, batches = _core.import_arrow_stream(given.__arrow_c_stream__())
-        return ArrowColumn(field, [Chunk.whole(field, data) for data in batches], given)
+            schema, batches = _core.import_arrow_stream(given.__arrow_c_stream__())
+        field = Field(schema)
+        return ArrowColumn(field, [Chunk.whole(field, data) for data in batches], dialect, given)
 
-    @property
+    @functools.cached_property
     def names(self) -> list[str] | None:
         """Those of a struct's fields."""
-        return [each.name for each in self._field.children] if self._field.format == "+s" else None
+        is_struct = self.field.code == "+s"
+        return [each.schema.name for each in self.field.children] if is_struct else None
 
     def child(self, k: int) -> ArrowColumn:
         chunks = [chunk.child(k, chunk.first, chunk.size) for chunk in self._chunks]
-        return ArrowColumn(self._field.children[k], chunks, None, self.valid)
+        return ArrowColumn(self.field.children[k], chunks, self.dialect, outer=self.valid)
+
+    def entries(self) -> ArrowColumn:
+        """Those of lists of one length, one list after another."""
+        length = int(self.field.parameters)
+        chunks = [c.child(0, c.first * length, c.size * length) for c in self._chunks]
+        return ArrowColumn(self.field.children[0], chunks, self.dialect)
 
     @functools.cached_property
     def valid(self) -> Bits | None:
@@ -104,18 +119,18 @@ class ArrowColumn(Column):
         return [chunk.numbers() for chunk in self._chunks]
 
     def bits(self) -> Bits:
-        if self._field.format != "b":
+        if self.field.code != "b":
             return super().bits()
         return Bits.joined([chunk.stretch(1) for chunk in self._chunks])
 
     def among(self, texts: Sequence[str | bytes]) -> NDArray[np.bool_]:
-        encoded = [text.encode() if isinstance(text, str) else text for text in texts]
+        encoded = _core.TextSet([t.encode() if isinstance(t, str) else bytes(t) for t in texts])
         return np.concatenate([np.empty(0, np.bool_), *(c.among(encoded) for c in self._chunks)])
 
     def selected(self, rows: Selection) -> Any:
         batches = arrow_selection.selected(self._chunks, rows)
         kind = _Array if hasattr(self._model, "__arrow_c_array__") else _Stream
-        return _like(self._model, kind(self._field, batches))
+        return _like(self._model, kind(self.field.schema, batches))
 
 
 def _refuse_polars_objects(given: Any) -> None:

@@ -10,15 +10,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .arrow import NUMBERS, OFFSETS, VIEWS, WITHOUT_BITMAP, Chunk
+from .arrow import LIST_OFFSETS, NUMBERS, VIEWS, WITHOUT_BITMAP, Chunk, Field
 from .bits import Bits
 
 if TYPE_CHECKING:
     from .selection import Selection
 
-# Intervals, views, and Polars' own formats for 128-bit integers.
-_OTHER_WIDTHS = {"tiM": 4, "tiD": 8, **dict.fromkeys(("tin", *VIEWS, "_pli128", "_plu128"), 16)}
+_WIDTHS = {
+    **{code: np.dtype(held).itemsize for code, (held, _) in NUMBERS.items()},
+    # Intervals, views, and Polars' own formats for 128-bit integers.
+    **{"tiM": 4, "tiD": 8, **dict.fromkeys(("tin", *VIEWS, "_pli128", "_plu128"), 16)},
+}
 _LIST_VIEWS = {"+vl": "i4", "+vL": "i8"}
+_TEXT_COPIERS = {
+    **dict.fromkeys("uz", _core.take_texts),
+    **dict.fromkeys("UZ", _core.take_large_texts),
+}
 
 # New memory, or the address of the chunk's own.
 _Buffers = list["NDArray[Any] | int"]
@@ -27,41 +34,35 @@ _Children = list[_core.ArrowData]
 _Contents = tuple[_Buffers, _Children]
 
 
-def _width(chunk: Chunk) -> int:
-    numbers = chunk.field.format.partition(":")[2].split(",")
-    if chunk.code == "d":
+def _width(field: Field) -> int:
+    if field.code in _WIDTHS:
+        return _WIDTHS[field.code]
+    numbers = field.parameters.split(",")
+    if field.code == "d":
         return int(numbers[2]) // 8 if len(numbers) > 2 else 16
-    if chunk.code in ("w", "+w"):
+    if field.code in ("w", "+w"):
         return int(numbers[0])
-    if chunk.code in NUMBERS:
-        return np.dtype(NUMBERS[chunk.code][0]).itemsize
-    if chunk.code in _OTHER_WIDTHS:
-        return _OTHER_WIDTHS[chunk.code]
-    raise TypeError(
-        f"the column {chunk.field.name!r} has the unknown format {chunk.field.format!r}"
-    )
+    schema = field.schema
+    raise TypeError(f"the column {schema.name!r} has the unknown format {schema.format!r}")
 
 
-def _ragged(chunk: Chunk, rows: Selection) -> _Contents:
+def _lists(chunk: Chunk, rows: Selection) -> _Contents:
     offsets = chunk.offsets()
     first, size = int(offsets[0]), int(offsets[-1] - offsets[0])
     lengths = np.diff(offsets)
     inner, kept = rows.repeated(lengths), rows.move(lengths)
     new_offsets = np.zeros(kept.size + 1, offsets.dtype)
     np.cumsum(kept, out=new_offsets[1:])
-    if chunk.field.children:
-        return [new_offsets], selected([chunk.child(0, first, size)], inner)
-    return [new_offsets, inner.move(chunk.buffer(2, np.uint8, first, size))], []
+    return [new_offsets], selected([chunk.child(0, first, size)], inner)
 
 
 def _runs(chunk: Chunk, rows: Selection) -> _Children:
-    ends = Chunk.whole(chunk.field.children[0], chunk.data.children[0]).numbers()
-    before = np.concatenate([[0], np.cumsum(rows.bits.flags)])
-    new_ends = before[np.clip(ends.astype(np.int64) - chunk.first, 0, chunk.size)]
+    values, ends = chunk.runs()
+    new_ends = rows.bits.places.searchsorted(ends)
     survives = np.diff(new_ends, prepend=0) > 0
-    kept = new_ends[survives].astype(ends.dtype)
-    values = selected([chunk.child(1, 0, ends.size)], rows.of(Bits.where(survives)))
-    return [_core.ArrowData(kept.size, 0, [0, kept.ctypes.data], [], [], kept), *values]
+    kept = new_ends[survives].astype(chunk.field.children[0].dtype)
+    made = selected([values], rows.of(Bits.where(survives)))
+    return [_core.ArrowData(kept.size, 0, [0, kept.ctypes.data], [], [], kept), *made]
 
 
 def _one_chunk(chunk: Chunk, rows: Selection) -> _Contents:
@@ -70,15 +71,16 @@ def _one_chunk(chunk: Chunk, rows: Selection) -> _Contents:
         return [0] * len(data.buffers), []
     if code == "b":
         return [rows.bits.pack(chunk.stretch(1)).words], []
-    if code in OFFSETS:
-        return _ragged(chunk, rows)
+    if code in LIST_OFFSETS:
+        return _lists(chunk, rows)
     if code in _LIST_VIEWS:
-        return [rows.move(chunk.rows(k, _LIST_VIEWS[code])) for k in (1, 2)], data.children
+        return [rows.move(chunk.rows(k, _LIST_VIEWS[code])) for k in (1, 2)], [data.child(0)]
     if code == "+ud":
-        return [rows.move(chunk.rows(0, "i1")), rows.move(chunk.rows(1, "i4"))], data.children
+        members = [data.child(k) for k in range(len(chunk.field.children))]
+        return [rows.move(chunk.rows(0, "i1")), rows.move(chunk.rows(1, "i4"))], members
     if code == "+r":
         return [], _runs(chunk, rows)
-    width = _width(chunk)
+    width = _width(chunk.field)
     inner = rows.repeated(np.full(chunk.size, width, np.int32))
     return [], selected([chunk.child(0, chunk.first * width, chunk.size * width)], inner)
 
@@ -97,7 +99,7 @@ def _fields(chunks: Sequence[Chunk], rows: Selection) -> Iterator[_Contents]:
 def _of_one_width(
     chunks: Sequence[Chunk], rows: Selection, meanwhile: Callable[[], object]
 ) -> Iterator[_Contents]:
-    width = _width(chunks[0])
+    width = _width(chunks[0].field)
     items = [
         chunk.buffer(1, np.uint8, chunk.first * width, chunk.size * width).reshape(
             chunk.size, width
@@ -106,6 +108,15 @@ def _of_one_width(
     ]
     for chunk, moved in zip(chunks, rows.move_chunks(items, meanwhile), strict=True):
         yield [moved, *chunk.data.buffers[2:]], []
+
+
+def _on_host(chunk: Chunk, rows: Selection) -> _core.ArrowData:
+    given = chunk.data, chunk.first, rows.bits.places
+    if chunk.code in _TEXT_COPIERS:
+        return _TEXT_COPIERS[chunk.code](*given)
+    if chunk.code == "b":
+        return _core.take_bools(*given)
+    return _core.take_items(*given, _width(chunk.field))
 
 
 def _kept_bitmap(chunk: Chunk, rows: Selection) -> Bits | None:
@@ -132,13 +143,16 @@ def selected(chunks: Sequence[Chunk], rows: Selection) -> list[_core.ArrowData]:
     if not chunks:
         return []
     code, parts = chunks[0].code, rows.parts(tuple(chunk.size for chunk in chunks))
+    is_flat = code != "n" and not code.startswith("+")
+    if code in _TEXT_COPIERS or (is_flat and rows.are_few(len(chunks))):
+        return list(map(_on_host, chunks, parts))
     # The host packs them while the device moves the items, where it can.
     bitmaps = functools.cache(lambda: list(map(_kept_bitmap, chunks, parts)))
     if code in ("+s", "+us"):
         contents = _fields(chunks, rows)
-    elif code in ("n", "b", *OFFSETS) or code.startswith("+"):
-        contents = map(_one_chunk, chunks, parts)
-    else:
+    elif is_flat and code != "b":
         contents = _of_one_width(chunks, rows, bitmaps)
+    else:
+        contents = map(_one_chunk, chunks, parts)
     moved = list(contents)
     return list(map(_with_bitmap, chunks, (part.bits for part in parts), bitmaps(), moved))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _blocks, _core
+
+Places: TypeAlias = "NDArray[np.int64] | None"
 
 
 class Stretch(NamedTuple):
@@ -18,6 +20,14 @@ class Stretch(NamedTuple):
     bytes: NDArray[np.uint8] | None
     first: int
     size: int
+
+    def flags(self, at: Places = None) -> NDArray[np.bool_]:
+        """Those at some places, or else all."""
+        if at is None:
+            return Bits.joined([self]).flags
+        assert self.bytes is not None
+        at = at + self.first
+        return np.asarray(self.bytes[at >> 3] >> (at & 7) & 1, np.bool_)
 
 
 def _words(size: int) -> NDArray[np.uint64]:
@@ -63,6 +73,13 @@ class Bits:
     @functools.cached_property
     def flags(self) -> NDArray[np.bool_]:
         return np.unpackbits(self.bytes, count=self.size, bitorder="little").view(np.bool_)
+
+    @functools.cached_property
+    def places(self) -> NDArray[np.int64]:
+        """Of those that are set."""
+        made = np.empty(self.count, np.int64)
+        _core.find_bits(self.words, made)
+        return made
 
     def stretch(self) -> Stretch:
         return Stretch(self.bytes, 0, self.size)

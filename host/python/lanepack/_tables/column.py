@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._trace.dialect import MASKED_NUMPY, NUMPY, Dialect
 from .._types import DType, is_number
 from .bits import Bits
 
@@ -22,11 +24,30 @@ class Column(ABC):
     dtype: DType | None
     """NumPy's for the items, if they are bools, numbers or dates."""
     is_text = False
+    dialect = NUMPY
+    labels: Any = None
+    """The index of a pandas Series."""
+    ranked: Any = None
+    """A pandas Categorical, if its order is not that of its values."""
 
-    @property
+    @functools.cached_property
     def valid(self) -> Bits | None:
         """The rows that are not null; None if that is all."""
         return None
+
+    @property
+    def has_nulls(self) -> bool:
+        return self.valid is not None and self.valid.count < self.size
+
+    @property
+    def needs_the_host(self) -> bool:
+        """Whether a filter must know more of it than NumPy's array of its items tells."""
+        return self.has_nulls or self.is_text or self.ranked is not None
+
+    @property
+    def has_a_nan(self) -> bool:
+        """Whether its dtype has something to stand for a null."""
+        return self.dtype is not None and self.dtype.kind in "fmM"
 
     @abstractmethod
     def chunks(self) -> list[NDArray[Any]]:
@@ -52,15 +73,17 @@ class Column(ABC):
 class NumPyColumn(Column):
     """Its rows lie along the first axis."""
 
-    def __init__(self, array: NDArray[Any]) -> None:
+    def __init__(self, array: NDArray[Any], dialect: Dialect = NUMPY) -> None:
         self._array, self.size = array, len(array)
+        self.dialect = MASKED_NUMPY if isinstance(array, np.ma.MaskedArray) else dialect
         self.type_name = f"{array.dtype} {array.shape[1:]}" if array.ndim > 1 else str(array.dtype)
         self.dtype = array.dtype if array.ndim == 1 and is_number(array.dtype) else None
         self.is_text = array.ndim == 1 and array.dtype.kind in "SUTO"
 
-    @property
+    @functools.cached_property
     def valid(self) -> Bits | None:
-        if isinstance(self._array, np.ma.MaskedArray) and self._array.ndim == 1:
+        is_simple = self._array.ndim == 1 and not self._array.dtype.names
+        if isinstance(self._array, np.ma.MaskedArray) and is_simple:
             return Bits.where(~np.ma.getmaskarray(self._array))
         return None
 
@@ -68,7 +91,14 @@ class NumPyColumn(Column):
         return [np.asarray(self._array)]
 
     def among(self, texts: Sequence[str | bytes]) -> NDArray[np.bool_]:
-        return np.isin(np.asarray(self._array), np.array(texts, self._array.dtype.kind))
+        array, kind = np.asarray(self._array), self._array.dtype.kind
+        if kind in "SU":
+            own = [text for text in texts if isinstance(text, bytes) == (kind == "S")]
+            return np.isin(array, np.array(own, kind))
+        # Here np.isin would pass over the array once for each text.
+        wanted = set(texts)
+        found = (isinstance(each, str | bytes) and each in wanted for each in array.tolist())
+        return np.fromiter(found, np.bool_, self.size)
 
     def selected(self, rows: Selection) -> Any:
         if type(self._array) is np.ndarray and not self._array.dtype.hasobject:

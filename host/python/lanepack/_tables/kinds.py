@@ -11,8 +11,9 @@ import numpy as np
 from .._arrays import Generated, is_device_array
 from .._tensors import is_tensor, like, view_of
 from . import pandas_column as pandas
-from .arrow_column import ArrowColumn, is_arrow
+from .arrow_column import ArrowColumn, exports_arrow
 from .column import Column, NumPyColumn
+from .columns import ForFunctions, common_labels
 
 if TYPE_CHECKING:
     from .selection import Selection
@@ -25,10 +26,12 @@ class Table:
     column: Callable[[int], Column]
     names: Sequence[Any] | None = None
     """None for one column alone."""
+    labels: Any = None
+    """Its index, if it has one of pandas'."""
 
 
 def alone(column: Column, selected: Callable[[Selection], Any] | None = None) -> Table:
-    return Table(column.size, selected or column.selected, lambda _: column)
+    return Table(column.size, selected or column.selected, lambda _: column, labels=column.labels)
 
 
 def of_arrow(column: ArrowColumn) -> Table:
@@ -48,7 +51,9 @@ def _of_series(given: Any) -> Table:
 def _of_mapping(given: Mapping[Any, Any]) -> Table:
     tables = {name: table_of(each) for name, each in given.items()}
     names, size = list(tables), next((each.size for each in tables.values()), 0)
+    labels = None
     for name, table in tables.items():
+        labels = common_labels(labels, table.labels, f"the column {name!r}")
         if table.size != size:
             raise ValueError(f"the column {name!r} has {table.size} rows, and {names[0]!r} {size}")
 
@@ -57,10 +62,15 @@ def _of_mapping(given: Mapping[Any, Any]) -> Table:
             raise TypeError(f"the column {names[k]!r} is a table itself")
         return tables[names[k]].column(0)
 
-    return Table(size, lambda rows: {n: t.selected(rows) for n, t in tables.items()}, column, names)
+    def selected(rows: Selection) -> Any:
+        return {name: table.selected(rows) for name, table in tables.items()}
+
+    return Table(size, selected, column, names, labels)
 
 
 def table_of(given: Any) -> Table:
+    if isinstance(given, ForFunctions):
+        return alone(given.column)
     if isinstance(given, Mapping):
         return _of_mapping(given)
     if pandas.is_pandas(given, "DataFrame"):
@@ -69,6 +79,7 @@ def table_of(given: Any) -> Table:
             lambda rows: pandas.selected_frame(given, rows),
             lambda k: pandas.pandas_column(given.iloc[:, k]),
             list(given.columns),
+            given.index,
         )
     if pandas.is_pandas(given, "Series"):
         return _of_series(given)
@@ -76,7 +87,7 @@ def table_of(given: Any) -> Table:
         return alone(pandas.pandas_column(given), lambda rows: pandas.selected_index(given, rows))
     if pandas.is_pandas_column(given):
         return alone(pandas.pandas_column(given))
-    if is_arrow(given) or hasattr(given, "collect"):
+    if exports_arrow(type(given)) or hasattr(given, "collect"):
         return of_arrow(ArrowColumn.of(given))
     if is_tensor(given):
         view = NumPyColumn(view_of(given))

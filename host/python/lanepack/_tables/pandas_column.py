@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._trace.dialect import NULLABLE_PANDAS, PANDAS, PANDAS_IN_ARROW, Dialect
 from .arrow_column import ArrowColumn
 from .bits import Bits
 from .column import Column, NumPyColumn
@@ -35,18 +36,31 @@ def is_pandas_column(given: object) -> bool:
     )
 
 
+def _dialect(dtype: Any, nullable: Dialect) -> Dialect:
+    """A dtype whose null is NaN has no third truth value, wherever its items lie."""
+    pandas = pandas_module()
+    if getattr(dtype, "na_value", None) is not pandas.NA:
+        return PANDAS
+    # pandas 2 lacks the option, and acts as if it were set.
+    keeps_nan = getattr(pandas.options.future, "distinguish_nan_and_na", True)
+    return nullable._replace(computed_nan_is_null=not keeps_nan)
+
+
 class _Other(Column):
     """What pandas itself must compare and move."""
 
     def __init__(self, array: Any) -> None:
         self._array, self.size, self.type_name = array, len(array), str(array.dtype)
         types, entries = pandas_module().api.types, getattr(array, "categories", array)
-        self.is_text = types.is_string_dtype(entries.dtype)
-        self.dtype = None
+        holds_objects = getattr(entries.dtype, "numpy_dtype", None) == np.dtype(object)
+        self.is_text = holds_objects or types.is_string_dtype(entries.dtype)
+        self.dtype, self.dialect = None, _dialect(array.dtype, NULLABLE_PANDAS)
         if hasattr(array.dtype, "tz"):
-            self.dtype = array.dtype.base
+            self.dtype, self.dialect = array.dtype.base, PANDAS._replace(zone=array.dtype.tz)
         elif entries is not array and not self.is_text and isinstance(entries.dtype, np.dtype):
             self.dtype = entries.dtype
+            if array.ordered and not entries.is_monotonic_increasing:
+                self.ranked = array
 
     @functools.cached_property
     def valid(self) -> Bits | None:
@@ -78,7 +92,7 @@ class _Masked(NumPyColumn):
 
     def __init__(self, array: Any) -> None:
         # The public ways to these two copy them.
-        super().__init__(array._data)
+        super().__init__(array._data, _dialect(array.dtype, NULLABLE_PANDAS))
         self._kind, self._missing = type(array), array._mask
 
     @functools.cached_property
@@ -92,15 +106,16 @@ class _Masked(NumPyColumn):
 
 class _InArrow(ArrowColumn):
     def __init__(self, array: Any) -> None:
-        vars(self).update(vars(ArrowColumn.of(array.__arrow_array__())))
+        vars(self).update(
+            vars(ArrowColumn.of(array.__arrow_array__(), _dialect(array.dtype, PANDAS_IN_ARROW)))
+        )
         self._pandas_dtype = array.dtype
 
     def selected(self, rows: Selection) -> Any:
         return self._pandas_dtype.__from_arrow__(super().selected(rows))
 
 
-def pandas_column(given: Any) -> Column:
-    """Its `selected` gives a NumPy array or an extension array."""
+def _column(given: Any) -> Column:
     arrays, array = pandas_module().arrays, getattr(given, "array", given)
     if isinstance(array, arrays.IntegerArray | arrays.FloatingArray | arrays.BooleanArray):
         return _Masked(array)
@@ -108,7 +123,14 @@ def pandas_column(given: Any) -> Column:
         return _InArrow(array)
     dtype = getattr(given.dtype, "numpy_dtype", given.dtype)
     is_plain = isinstance(dtype, np.dtype) and not dtype.hasobject
-    return NumPyColumn(np.asarray(array)) if is_plain else _Other(array)
+    return NumPyColumn(np.asarray(array), PANDAS) if is_plain else _Other(array)
+
+
+def pandas_column(given: Any) -> Column:
+    """Its `selected` gives a NumPy array or an extension array."""
+    column = _column(given)
+    column.labels = given.index if is_pandas(given, "Series") else None
+    return column
 
 
 def selected_index(index: Any, rows: Selection) -> Any:
@@ -129,6 +151,8 @@ def selected_series(series: Any, rows: Selection, index: Any) -> Any:
 
 
 def selected_frame(frame: Any, rows: Selection) -> Any:
+    if rows.are_few():
+        return frame.take(rows.indices)
     pandas = pandas_module()
     plain = pandas.RangeIndex(rows.bits.count)
     columns = {k: selected_series(each, rows, plain) for k, (_, each) in enumerate(frame.items())}

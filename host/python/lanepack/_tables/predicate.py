@@ -17,10 +17,11 @@ from .._errors import TraceError
 from .._start import start
 from .._trace.nodes import BOOL, Node, in_order
 from .._trace.source import Source
+from .._trace.traced import Traced
 from .._types import is_real
 from .bits import Bits, Stretch
 from .column import Column
-from .kinds import Table
+from .kinds import Table, alone
 from .rows import Chunked, RowTracing
 from .selection import in_calls
 
@@ -40,9 +41,12 @@ def _judged(call: Call[Any], chunks: Sequence[tuple[Any, _core.Expression]]) -> 
 
 
 def _terms(node: Node, op: str) -> Iterator[Node]:
-    left = [node]
+    left, seen = [node], set()
     while left:
-        if (term := left.pop()).op == op:
+        if (term := left.pop()) in seen:
+            continue
+        seen.add(term)
+        if term.op == op:
             left += term.operands
         else:
             yield term
@@ -53,26 +57,39 @@ class _Evaluation:
 
     def __init__(self, scope: RowTracing, options: Options) -> None:
         self._scope, self._options = scope, options
-        self._found = dict(scope.bits)
+        self._reading_bits = set(scope.bits)
 
-    def bits(self, node: Node) -> Bits:
-        if node not in self._found:
-            self._found[node] = self._evaluate(node)
-        return self._found[node]
+    def bits(self, result: Node) -> Bits:
+        for step in in_order([result]):
+            if not self._reading_bits.isdisjoint(step.operands):
+                self._reading_bits.add(step)
+        found, left = dict(self._scope.bits), [result]
+        plans: dict[Node, list[Node]] = {}
+        while left:
+            if (node := left.pop()) in found:
+                continue
+            if node not in plans:
+                plans[node] = self._parts(node)
+                left += node, *plans[node]
+            elif not (parts := [found[each] for each in plans[node]]):
+                found[node] = self._on_device(node)
+            elif node.op == "invert":
+                found[node] = ~parts[0]
+            else:
+                found[node] = functools.reduce(_JOINS[node.op], parts)
+        return found[result]
 
-    def _reads_bits(self, node: Node) -> bool:
-        return any(step in self._scope.bits for step in in_order([node]))
-
-    def _evaluate(self, node: Node) -> Bits:
+    def _parts(self, node: Node) -> list[Node]:
+        """What the host makes it of. There are none if it is the device's."""
         if node.op == "invert":
-            return ~self.bits(node.operands[0])
-        if node.op not in _JOINS or not self._reads_bits(node):
-            return self._on_device(node)
-        join, terms = _JOINS[node.op], list(_terms(node, node.op))
-        parts = [term for term in terms if self._reads_bits(term)]
-        if others := [term for term in terms if term not in parts]:
-            parts.append(functools.reduce(join, others))
-        return functools.reduce(join, map(self.bits, parts))
+            return [*node.operands]
+        if node.op not in _JOINS or node not in self._reading_bits:
+            return []
+        terms = list(_terms(node, node.op))
+        parts = [term for term in terms if term in self._reading_bits]
+        if others := [term for term in terms if term not in self._reading_bits]:
+            parts.append(functools.reduce(_JOINS[node.op], others))
+        return parts
 
     def _on_device(self, node: Node) -> Bits:
         tables = (step.detail for step in in_order([node]) if isinstance(step.detail, Chunked))
@@ -90,11 +107,40 @@ class _Evaluation:
 def by_function(
     table: Table, function: Callable[..., Any], options: Options, invert: bool = False
 ) -> Bits:
-    scope = RowTracing(function, table.size)
-    made = scope.call({"x": lambda: scope.table(table), "i": scope.row_number})
+    scope = RowTracing(function, table)
+    made = scope.result()
     if isinstance(made, tuple):
         raise TraceError("the function returns a tuple; join its conditions with & or |")
     return _Evaluation(scope, options).bits(scope.array(made).truth[invert])
+
+
+def counted(
+    column: Column, share: Callable[..., Any] | None, is_extreme: bool, options: Options
+) -> Bits | None:
+    """The rows whose share in a reduction is not missing. None stands for all.
+
+    To every library, a NaN is the least or the greatest only where there is nothing else.
+    """
+    rows = _with_a_share(column, share or (lambda x: x), is_extreme, options)
+    return column.valid if is_extreme and rows is not None and rows.count == 0 else rows
+
+
+def _with_a_share(
+    column: Column, share: Callable[..., Any], skips_nan: bool, options: Options
+) -> Bits | None:
+    scope = RowTracing(share, alone(column), is_filter=False)
+    missing, left = [], [scope.result()]
+    while left:
+        if isinstance(made := left.pop(), tuple):
+            left += made
+        elif isinstance(made, Traced):
+            if made.valid or (made.dialect.nan_is_missing and made.dtype.kind in "fcmM"):
+                missing.append(made.is_null().node)
+            if skips_nan and made.dtype.kind == "f":
+                missing.append(made.node.is_nan())
+    if not missing:
+        return None
+    return ~_Evaluation(scope, options).bits(functools.reduce(operator.or_, missing))
 
 
 def _unless_null(column: Column, holds: Bits, invert: bool) -> Bits:
@@ -105,6 +151,8 @@ def _unless_null(column: Column, holds: Bits, invert: bool) -> Bits:
 def by_expression(column: Column, text: str, options: Options, invert: bool = False) -> Bits:
     if column.dtype is None:
         raise TypeError(f"an expression cannot read {column.type_name}; pass a function or a mask")
+    if column.ranked is not None:
+        raise TypeError("an expression cannot see the order of categories; pass a function")
     items = column.items()
     if column.valid is not None:
         # What is under a null could be a wild index.

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import bisect
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import TraceError
+from .._trace.dialect import NUMPY, OverColumn
 from .._trace.nodes import BOOL, LONG, Node
 from .._trace.traced import StandIn, Traced
 from .._trace.tracing import Tracing
@@ -46,12 +47,18 @@ class _Flags:
 class RowTracing(Tracing):
     """The device's `i` counts from the start of a range of rows."""
 
-    def __init__(self, function: Callable[..., Any], size: int) -> None:
-        super().__init__(function, (size,), has_index=True)
+    def __init__(self, function: Callable[..., Any], table: Table, is_filter: bool = True) -> None:
+        function = function.function if isinstance(function, OverColumn) else function
+        over = OverColumn(function, is_filter, NUMPY, labels=table.labels, is_share=not is_filter)
+        super().__init__(over, (table.size,), has_index=True)
+        self._table = table
         self.bits: dict[Node, Bits] = {}
         """The steps whose result the host has already."""
 
-    def row_number(self) -> Traced:
+    def result(self) -> Any:
+        return self.call({"x": lambda: self.table(self._table), "i": self._row_number})
+
+    def _row_number(self) -> Traced:
         first = Node("value", LONG, detail=lambda rows: np.int64(rows.start))
         return Traced(self, self.index.viewed(LONG) + first)
 
@@ -75,25 +82,68 @@ class RowTracing(Tracing):
         if column.dtype is None:
             return Unread(self, column, valid, name)
         if column.dtype == BOOL:
-            return Traced(self, self.flags(column.bits()), valid)
-        chunks = column.chunks()
-        entries = Chunked(chunks, chunks[0].dtype if chunks else column.dtype)
-        return self.entry(entries, self.index, valid).astype(column.dtype)
+            node = self.flags(column.bits())
+        else:
+            chunks = column.chunks()
+            entries = Chunked(chunks, chunks[0].dtype if chunks else column.dtype)
+            node = self.entry(entries, self.index).astype(column.dtype).node
+        made = Traced(self, node, valid, dialect=column.dialect)
+        return made if column.ranked is None else Ranked(self, made, column.ranked)
+
+
+class Ranked(Traced):
+    """Categories whose order is not that of their values. pandas compares them."""
+
+    scope: RowTracing
+
+    def __init__(self, scope: RowTracing, values: Traced, categorical: Any) -> None:
+        super().__init__(scope, values.node, values.valid, dialect=values.dialect)
+        self.categorical = categorical
+
+    def _apply(self, ufunc: np.ufunc, inputs: tuple[Any, ...]) -> Any:
+        if ufunc in (np.maximum, np.minimum, np.fmax, np.fmin):
+            self._refuse()
+        if ufunc not in (np.less, np.less_equal, np.greater, np.greater_equal):
+            return super()._apply(ufunc, inputs)
+        given = [each.categorical if isinstance(each, Ranked) else each for each in inputs]
+        if any(isinstance(each, StandIn) for each in given):
+            self._refuse()
+        return Traced(self.scope, self.scope.flags(Bits.where(ufunc(*given))), dialect=self.dialect)
+
+    def __array_function__(self, function: Any, _: Any, arguments: Any, keywords: Any) -> Any:
+        if function is np.clip:
+            self._refuse()
+        return super().__array_function__(function, _, arguments, keywords)
+
+    def clip(self, min: Any = None, max: Any = None) -> Any:
+        self._refuse()
+
+    def copy(self) -> Traced:
+        return Ranked(self.scope, self, self.categorical)
+
+    def _refuse(self) -> NoReturn:
+        raise TraceError(
+            "the categories have an order of their own; compare them with one of them, "
+            "or take their values with x.astype(x.dtype)"
+        )
 
 
 class Row:
     def __init__(self, scope: RowTracing, table: Table) -> None:
         self._scope, self._table = scope, table
         self._columns: dict[Any, Any] = {}
+        self._places: dict[Any, list[int]] = {}
+        for k, name in enumerate(table.names or ()):
+            self._places.setdefault(name, []).append(k)
 
     def __getitem__(self, name: Any) -> Any:
-        names = list(self._table.names or ())
-        if names.count(name) != 1:
-            how_many = "more than one" if name in names else "no"
+        places = self._places.get(name, []) if isinstance(name, Hashable) else []
+        if len(places) != 1:
+            names, how_many = self._table.names or (), "more than one" if places else "no"
             listed = ", ".join(map(repr, names[:50])) + ", ..." * (len(names) > 50)
             raise TraceError(f"the table has {how_many} column {name!r}; it has {listed}")
         if name not in self._columns:
-            self._columns[name] = self._scope.column(self._table.column(names.index(name)), name)
+            self._columns[name] = self._scope.column(self._table.column(places[0]), name)
         return self._columns[name]
 
     def __getattr__(self, name: str) -> Any:
@@ -116,19 +166,27 @@ class Unread(StandIn):
         self.scope, self._column, self._valid, self._name = scope, column, valid, name
 
     def is_null(self) -> Traced:
-        return Traced(self.scope, self.scope.index, self._valid).is_null()
+        return self._beside(self.scope.index).is_null()
 
     def among(self, texts: Iterable[Any]) -> Traced:
+        return self._found(texts).as_membership()
+
+    def _beside(self, node: Node) -> Traced:
+        return Traced(self.scope, node, self._valid, dialect=self._column.dialect)
+
+    def _found(self, texts: Iterable[Any]) -> Traced:
         wanted = (
             [texts] if isinstance(texts, str | bytes) else np.array(texts, object).ravel().tolist()
         )
         if not self._column.is_text or not all(isinstance(each, str | bytes) for each in wanted):
             self.__array_ufunc__()
         found = Bits.where(self._column.among(wanted))
-        return Traced(self.scope, self.scope.flags(found), self._valid)
+        return self._beside(self.scope.flags(found))
 
     def __eq__(self, text: object) -> Any:
-        return self.among(text) if isinstance(text, str | bytes) else self.__array_ufunc__()
+        if not isinstance(text, str | bytes):
+            self.__array_ufunc__()
+        return self.among(text) if self._column.dialect.null_is_unequal else self._found(text)
 
     def __ne__(self, text: object) -> Any:
         return ~(self == text)

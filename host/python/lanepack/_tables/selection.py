@@ -1,4 +1,4 @@
-"""The rows to keep, and moving arrays by them on the device."""
+"""The rows to keep, and moving arrays by them."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ from .bits import Bits
 
 _BYTE = np.dtype(np.uint8)
 _MOST_ROWS, _MOST_CHUNKS = 1 << 24, 256
+# The host copies so many rows in the time that it takes to lend them and launch a kernel.
+_FEW_ROWS = 1 << 13
 
 
 def in_calls(edges: Sequence[int]) -> Iterator[list[range]]:
@@ -51,6 +53,10 @@ class Selection:
     def of(self, bits: Bits) -> Selection:
         return Selection(bits, self._options)
 
+    def are_few(self, chunks: int = 1) -> bool:
+        """Whether the host is quicker than a launch for each of so many chunks."""
+        return self.bits.count < _FEW_ROWS * chunks
+
     def parts(self, sizes: tuple[int, ...]) -> list[Selection]:
         """For chunks of so many rows."""
         if len(sizes) == 1:
@@ -65,7 +71,7 @@ class Selection:
 
     def move(self, array: NDArray[Any]) -> NDArray[Any]:
         """The kept rows, which lie along the first axis."""
-        return self.move_chunks([array])[0]
+        return array[self.bits.places] if self.are_few() else self.move_chunks([array])[0]
 
     def move_chunks(
         self, chunks: Sequence[NDArray[Any]], meanwhile: Callable[[], object] = lambda: None
@@ -111,6 +117,8 @@ class Selection:
 
     @functools.cached_property
     def indices(self) -> NDArray[Any]:
+        if self.are_few():
+            return self.bits.places
         with start(Generated("0", self.bits.size, _BYTE), self._options) as call:
             room = _room(call, self.bits.count, INDEX)
             call.run(_core.indices_of_filter, room.span, self._filter(call))
@@ -119,8 +127,8 @@ class Selection:
     def repeated(self, lengths: NDArray[Any]) -> Selection:
         """The items to keep of rows that have so many each."""
         total = int(lengths.sum(dtype=np.int64))
-        if total == 0:
-            return self.of(Bits(0))
+        if total == 0 or self.are_few():
+            return self.of(Bits.where(self.bits.flags.repeat(lengths)))
         flags = self.bits.flags.view(_BYTE)
         with start(flags, self._options) as call:
             room = call.exact_room((total,), _BYTE)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from fractions import Fraction
 
 import numpy as np
@@ -10,7 +11,7 @@ from .._types import DType
 from .integers import floor_divide
 from .nodes import Node, select
 
-NOT_A_TIME = -(2**63)
+NOT_A_TIME, LAST_TICK = -(2**63), 2**63 - 1
 # The Gregorian calendar repeats after an era of 400 years. Here a year starts in March, so that a
 # leap day is its last, and the months then repeat as 153 days in 5.
 _ERA_DAYS = 146097
@@ -55,6 +56,15 @@ def _month(days: Node) -> Node:
     year = (in_era - in_era / 1460 + in_era / 36524 - in_era / (_ERA_DAYS - 1)) / 365
     in_year = ((in_era - _days_before(year)) * 5 + 2) / 153
     return era * 4800 + year * 12 + in_year - _MONTHS_TO_1970
+
+
+@functools.lru_cache(maxsize=256)
+def reach(source: DType, target: DType) -> int:
+    """The most ticks of the source's unit, on either side of zero, that the target's can hold."""
+    (old, old_count), (new, new_count) = map(np.datetime_data, (source, target))
+    if "generic" in (old, new):
+        return LAST_TICK
+    return min(LAST_TICK * _SECONDS[new] * new_count // (_SECONDS[old] * old_count), LAST_TICK)
 
 
 def in_unit(ticks: Node, source: DType, target: DType) -> Node:

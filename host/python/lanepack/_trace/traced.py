@@ -13,8 +13,9 @@ from numpy.typing import DTypeLike
 
 from .._errors import TraceError
 from .._types import DType, is_narrow_float, is_number, native
-from . import ufuncs
+from . import dates, libraries, ufuncs
 from .casts import cast
+from .dialect import NUMPY, Dialect
 from .nodes import BOOL, Node, literal
 from .scope import Scope
 
@@ -37,6 +38,32 @@ def all_valid(operands: Iterable[Any]) -> Node | None:
     return functools.reduce(operator.and_, valid) if valid else None
 
 
+def dialect_of(operands: Iterable[Any]) -> Dialect:
+    """That of a result. It refuses times with a zone beside times without."""
+    traced = [each for each in operands if isinstance(each, Traced)]
+    if all(each.dialect is NUMPY for each in traced):
+        return NUMPY
+    traced.sort(key=lambda each: -each.dialect.rank)
+    dialect = traced[0].dialect
+    zone = next((each.dialect.zone for each in traced if each.dialect.zone is not None), None)
+    if not dialect.is_a_tables:
+        return dialect._replace(zone=None)
+    if zone is not None and any(_is_naive(each, dialect) for each in traced):
+        raise TraceError(
+            "a time with a zone cannot stand beside one without; give both a zone, write the "
+            "time as text, or take a column in UTC with x.view(x.dtype)"
+        )
+    return dialect._replace(zone=zone)
+
+
+def _is_naive(each: Traced, dialect: Dialect) -> bool:
+    if each.dtype.kind != "M" or each.dialect.zone is not None:
+        return False
+    if each.node.op == "value" and np.isnat(each.node.detail):
+        return False
+    return not (dialect.days_are_in_utc and each.dtype == "M8[D]")
+
+
 class StandIn:
     """Refuses what needs the items themselves, and hands NumPy's functions to their rules."""
 
@@ -47,7 +74,7 @@ class StandIn:
             known = ", ".join(sorted(f"np.{each.__name__}" for each in FUNCTIONS))
             advice = _WHOLE_ARRAY.format(f"np.{function.__name__}")
             raise TraceError(f"{advice}. It may use ufuncs, {known}")
-        return FUNCTIONS[function](self.scope, *arguments, **keywords)
+        return self.scope.apply(function, arguments, keywords)
 
     def __bool__(self) -> NoReturn:
         raise TraceError(
@@ -86,8 +113,12 @@ class Traced(StandIn, NDArrayOperatorsMixin):
         node: Node,
         valid: Node | None = None,
         truth: tuple[Node, Node] | None = None,
+        dialect: Dialect = NUMPY,
     ) -> None:
         self.scope, self.node, self.valid, self._truth = scope, node, valid, truth
+        if dialect.zone is not None and node.dtype.kind != "M":
+            dialect = dialect._replace(zone=None)
+        self.dialect = dialect
 
     @property
     def dtype(self) -> DType:
@@ -102,12 +133,21 @@ class Traced(StandIn, NDArrayOperatorsMixin):
 
     def beside(self, node: Node) -> Traced:
         """Null where this is."""
-        return Traced(self.scope, node, self.valid)
+        return Traced(self.scope, node, self.valid, dialect=self.dialect)
+
+    def speaking(self, dialect: Dialect) -> Traced:
+        return Traced(self.scope, self.node, self.valid, self._truth, dialect)
+
+    def as_membership(self, has_null: bool = False) -> Traced:
+        """These are the answers for the items that are not null, in a set that may have a null."""
+        if self.valid is None or not self.dialect.null_is_in_no_set:
+            return self
+        found = self.node | ~self.valid if has_null else self.node & self.valid
+        return Traced(self.scope, found, dialect=self.dialect)
 
     def unless(self, bad: Node, failure: Exception) -> Traced:
         """The call raises `failure` if `bad` holds for any item that is not null."""
-        bad = bad & self.valid if self.valid else bad
-        return self.beside(Node("checked", self.dtype, self.node, bad, detail=failure))
+        return self.beside(dates.checked(self.node, bad, self.valid, failure))
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
         if method != "__call__":
@@ -124,15 +164,21 @@ class Traced(StandIn, NDArrayOperatorsMixin):
     def _apply(self, ufunc: np.ufunc, inputs: tuple[Any, ...]) -> Any:
         if ufunc is np.divmod:
             return self._apply(np.floor_divide, inputs), self._apply(np.remainder, inputs)
-        operands = [self.scope.operand(each, self.dtype) for each in inputs]
-        valid = all_valid(operands)
+        operands = [self.scope.operand(each, self.dtype, self.dialect.zone) for each in inputs]
+        dialect = dialect_of(operands)
+        if dialect.rank and not dialect.nan_is_missing:
+            operands = [
+                each._with_nan_null() if isinstance(each, Traced) else each for each in operands
+            ]
         nodes = [each.node if isinstance(each, Traced) else each for each in operands]
-        node = ufuncs.apply(ufunc, nodes, self.scope.literals)
+        node, valid = libraries.apply(
+            dialect, ufunc, nodes, all_valid(operands), self.scope.literals
+        )
         if valid and ufunc in _THREE_VALUED and node.dtype == BOOL:
             # As in Arrow and SQL, false & null is false, and true | null is true.
             true, false = _THREE_VALUED[ufunc](*(self.scope.array(e).truth for e in operands))
-            return Traced(self.scope, true, true | false, (true, false))
-        made = Traced(self.scope, node, valid)
+            return Traced(self.scope, true, true | false, (true, false), dialect)
+        made = Traced(self.scope, node, valid, dialect=dialect)
         if ufunc is np.power and node.dtype.kind == "i":
             failure = ValueError("integers to negative integer powers are not allowed")
             exponent = ufuncs.typed(nodes[1], node.dtype)
@@ -142,11 +188,18 @@ class Traced(StandIn, NDArrayOperatorsMixin):
                 raise failure
         return made
 
+    def _with_nan_null(self) -> Traced:
+        """What pandas makes of a column of NumPy's, beside one that has nulls."""
+        if not self.dialect.nan_is_missing or self.dtype.kind not in "fmM":
+            return self
+        return Traced(self.scope, self.node, ~self.is_null().node)
+
     def _become(self, made: Traced) -> Traced:
         """For `y += 1`, which every name of `y` sees."""
         if not np.can_cast(made.dtype, self.dtype, "same_kind"):
             raise TraceError(f"{made.dtype} cannot be stored in {self.dtype}; write y = y + ...")
         self.node, self.valid, self._truth = cast(made.node, self.dtype), made.valid, made._truth
+        self.dialect = made.dialect
         return self
 
     def __pow__(self, exponent: Any) -> Any:
@@ -155,7 +208,15 @@ class Traced(StandIn, NDArrayOperatorsMixin):
         return np.square(self) if is_square else np.power(self, exponent)
 
     def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Traced:
-        return self.beside(cast(self.node, native(np.dtype(dtype))))
+        target = native(np.dtype(dtype))
+        if target.kind != self.dtype.kind or not dates.is_date(self.node):
+            return self.beside(cast(self.node, target))
+        if self.dialect.zone is not None and np.datetime_data(target)[0] in "YMWDhm":
+            raise TraceError(
+                f"a time in the zone {self.dialect.zone} cannot be cut to {target}; "
+                "compare it with text, or take it in UTC with x.view(x.dtype)"
+            )
+        return self.beside(dates.converted(self.node, target, self.valid, self.dialect.is_a_tables))
 
     def view(self, dtype: DTypeLike) -> Traced:
         target = np.dtype(dtype)
@@ -164,16 +225,16 @@ class Traced(StandIn, NDArrayOperatorsMixin):
                 raise TraceError(f"view of {each} cannot be traced; view the array before the call")
         if target.itemsize != self.dtype.itemsize or not target.isnative:
             raise TraceError(f"a view of {self.dtype} as {target} would rearrange the items")
-        return self.beside(self.node.viewed(target))
+        return self.beside(self.node.viewed(target)).speaking(self.dialect._replace(zone=None))
 
     def copy(self) -> Traced:
-        return Traced(self.scope, self.node, self.valid, self._truth)
+        return self.speaking(self.dialect)
 
     def clip(self, min: Any = None, max: Any = None) -> Any:
-        return FUNCTIONS[np.clip](self.scope, self, min, max)
+        return self.scope.apply(np.clip, (self, min, max), {})
 
     def round(self, decimals: int = 0) -> Any:
-        return FUNCTIONS[np.round](self.scope, self, decimals)
+        return self.scope.apply(np.round, (self, decimals), {})
 
     def conj(self) -> Any:
         return np.conjugate(self)
@@ -188,7 +249,12 @@ class Traced(StandIn, NDArrayOperatorsMixin):
         return self.beside(self.node.operands[1] if is_complex else literal(0, self.dtype))
 
     def is_null(self) -> Traced:
-        return Traced(self.scope, ~self.valid if self.valid else literal(False, BOOL))
+        if self.dialect.hides_nulls:
+            raise TraceError("here a null is a NaN or a NaT, like any other; write np.isnan(x)")
+        found = ~self.valid if self.valid else literal(False, BOOL)
+        if self.dialect.nan_is_missing and self.dtype.kind in "fcmM":
+            found = found | ufuncs.apply(np.isnan, [self.node])
+        return Traced(self.scope, found, dialect=self.dialect)
 
     def __getitem__(self, key: Any) -> NoReturn:
         if isinstance(key, str):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import datetime
 import functools
 import inspect
 import math
@@ -14,9 +13,14 @@ import numpy as np
 
 from .._arrays import Generated, Shape, as_array, is_device_array
 from .._errors import InvalidData, TraceError
+from .._tables.column import Column
+from .._tables.columns import common_labels, foreign_column, labels_of
 from .._types import DType, is_number, native
-from . import captures, functions  # noqa: F401 (importing functions fills in their rules)
+from . import captures, functions, library_functions  # noqa: F401 (importing functions fills in their rules)
 from .casts import cast
+from .dialect import NUMPY, Dialect, OverColumn, Zone
+from .identity import tests_identity
+from .instants import instant
 from .nodes import BOOL, LONG, Node, literal, scalar, select
 from .records import Record, parts_of, stored
 from .traced import StandIn, Traced, all_valid
@@ -43,28 +47,20 @@ def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:
     return tuple(p.name for p in declared if p.kind in _POSITIONAL and p.default is p.empty)
 
 
-def _as_date(given: Any, beside: DType | None) -> Any:
-    """The ways to write a date or a duration that NumPy makes objects or strings of."""
-    if isinstance(given, str) and beside is not None and beside.kind == "M":
-        return np.datetime64(given)
-    if isinstance(given, datetime.date | datetime.timedelta) and hasattr(given, "to_numpy"):
-        return given.to_numpy()  # pandas has nanoseconds.
-    if isinstance(given, datetime.datetime) and given.utcoffset() is not None:
-        return np.datetime64(given.astimezone(datetime.timezone.utc).replace(tzinfo=None))
-    if isinstance(given, datetime.date):
-        return np.datetime64(given)
-    return np.timedelta64(given) if isinstance(given, datetime.timedelta) else given
-
-
 class Tracing:
     """The `Scope` of a function of the items of an array of that shape."""
 
     def __init__(self, function: Callable[..., Any], shape: Shape, has_index: bool) -> None:
-        code = getattr(function, "__code__", None)
+        self.over = function if isinstance(function, OverColumn) else OverColumn(function)
+        self._function, self._labels = self.over.function, self.over.labels
+        code = getattr(self._function, "__code__", None)
         self.literals: Container[Any] = captures.words_of(code).numbers if code else ()
         self.shape = shape
-        self._function = function
         self._has_index = has_index
+        if code and self.over.dialect and tests_identity(code, inspect.ismethod(self._function)):
+            raise TraceError(
+                "`is` sees the whole column, and not its items; to find nulls, write x.is_null()"
+            )
 
     @functools.cached_property
     def index(self) -> Node:
@@ -75,7 +71,21 @@ class Tracing:
     def variable(self, name: str, dtype: DType) -> Any:
         if name == "i":
             return Traced(self, self.index.viewed(LONG))
-        return stored(self, native(dtype), (Node("variable", native(dtype), detail=name),))
+        made = stored(self, native(dtype), (Node("variable", native(dtype), detail=name),))
+        dialect, column = self.over.dialect, self.over.column
+        if dialect is None or name not in ("x", "a", "b") or not isinstance(made, Traced):
+            return made
+        if column is not None and self._has_index:
+            return self._of_column(made, column)
+        return made.speaking(dialect.without_nulls() if column and column.has_nulls else dialect)
+
+    def _of_column(self, items: Traced, column: Column) -> Traced:
+        dialect: Dialect = column.dialect
+        if column.valid is None or not column.has_nulls:
+            return items.speaking(dialect)
+        if column.has_a_nan and not self.over.skips_nulls:
+            dialect = dialect._replace(null_is_unequal=True)
+        return Traced(self, items.node, self.broadcast(column.valid.flags).node, dialect=dialect)
 
     def call(self, arguments: Mapping[str, Callable[[], Any]]) -> Any:
         """Passes as many of the first arguments as it takes, or of over two those that it names."""
@@ -89,21 +99,33 @@ class Tracing:
         made = captures.prepared(self._function)(*(arguments[name]() for name in wanted))
         if made is None:
             raise TraceError("the function returns None; it needs a return statement")
+        if self.over.is_filter and self.over.dialect and np.isscalar(made):
+            raise TraceError(
+                f"the function returns {made!r}, whatever the items are; "
+                "to find nulls, write x.is_null()"
+            )
         return made
 
-    def operand(self, given: Any, beside: DType | None = None) -> Any:
+    def operand(self, given: Any, beside: DType | None = None, zone: Zone = None) -> Any:
         if isinstance(given, Traced) or type(given) in (int, float, complex):
             return given
         if isinstance(given, StandIn):
             return np.positive(given)  # It refuses in its own words.
         if given is None or isinstance(given, Generated):
             raise TraceError(f"{given} is no number; to find nulls, write x.is_null()")
-        array = as_array(_as_date(captures.original(given), beside))
+        given, zone = instant(captures.original(given), beside, zone)
+        array = as_array(given)
         if not is_number(array.dtype):
             raise TraceError(f"{given!r:.60} is no number, so it cannot stand beside {beside}")
         if array.shape == () and not is_device_array(array):
-            return Traced(self, scalar("value", array.astype(native(array.dtype))))
-        return self.broadcast(array)
+            node = scalar("value", array.astype(native(array.dtype)))
+            return Traced(self, node, dialect=NUMPY if zone is None else Dialect(zone=zone))
+        self._labels = common_labels(self._labels, labels_of(given), "a Series in the function")
+        made, column = self.broadcast(array), foreign_column(given)
+        return made if column is None or column.dtype is None else self._of_column(made, column)
+
+    def apply(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        return library_functions.apply(self, function, arguments, keywords)
 
     def array(self, given: Any) -> Traced:
         made = self.operand(given)
@@ -187,13 +209,31 @@ class Function:
             return np.dtype([(f"f{k}", self._dtype_of(each)) for k, each in enumerate(made)])
         return (made if isinstance(made, Record) else self._scope.array(made)).dtype
 
+    def _stored(self, made: Traced, dtype: DType) -> Node:
+        over = self._scope.over
+        if over.is_filter and (over.inverted or made.valid):
+            return made.truth[over.inverted]
+        if made.valid is None or over.is_share:
+            return cast(made.node, dtype)
+        if dtype.kind in "fcmM":
+            return select(
+                made.valid,
+                cast(made.node, dtype),
+                literal(None if dtype.kind in "mM" else math.nan, dtype),
+            )
+        failure = TypeError(
+            f"the function gives a null, which {dtype} cannot hold; "
+            "write np.where(x.is_null(), 0, ...), or drop the nulls with lanepack.filter"
+        )
+        return cast(Traced(self._scope, made.node).unless(~made.valid, failure).node, dtype)
+
     def _members(self, made: Any, dtype: DType, path: str) -> Iterator[tuple[str, Node]]:
         parts = list(parts_of(dtype))
         if is_number(dtype):
             if isinstance(made, tuple):
                 what = "one truth value; join them with & or |" if dtype == BOOL else f"one {dtype}"
                 raise TraceError(f"the function returns a tuple, and not {what}")
-            node = cast(self._scope.array(made).node, dtype)
+            node = self._stored(self._scope.array(made), dtype)
             steps = [step for *_, step in parts] or [""]
             yield from zip(
                 (path + s for s in steps), node.operands if parts else [node], strict=True
