@@ -22,6 +22,8 @@ borrow_packages() {
     [[ ${LANEPACK_REQUIRE_TOOLS-} == 1 ]] || exit 77
     exit 1
   fi
+  CMAKE_PREFIX_PATH=$("$python" -m nanobind --cmake_dir)${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+  export CMAKE_PREFIX_PATH
   "${pip[@]}" install pyopencl || echo "The tests that need PyOpenCL will be skipped"
 }
 

@@ -31,3 +31,4 @@ def spare_pocl_s_optimiser(request, monkeypatch):
 def without_devices(monkeypatch):
     monkeypatch.setenv("LANEPACK_DEVICE", "a device that is not there")
     monkeypatch.setenv("OCL_ICD_VENDORS", "/nonexistent")
+    monkeypatch.delenv("OCL_ICD_FILENAMES", raising=False)

@@ -1,6 +1,7 @@
 """lanepack run: the program's arguments and status, the devices' reports, and the loader."""
 
 import ctypes
+import json
 import os
 import re
 import signal
@@ -79,19 +80,60 @@ def test_runs_nest_and_keep_other_layers():
     ]
 
 
-@pytest.mark.skipif(NATIVE, reason="the layer leaves no mark on a device with subgroups")
-@pytest.mark.parametrize("name", ["libOpenCL.so.1", "libOpenCL.so"])
-def test_a_loader_that_ignores_layers_is_passed_over(tmp_path, name):
-    # Like the CUDA toolkit's: a copy of the usual loader that looks for another variable.
+def with_a_deaf_loader(folder, vendors_variable=b"OCL_ICD_VENDORS"):
+    """Like the CUDA toolkit's: a copy of the usual loader that looks for other variables."""
     ctypes.CDLL("libOpenCL.so.1")
     usual = re.search(r"/\S*/libOpenCL\.so\S*", Path("/proc/self/maps").read_text())[0]
     deaf = Path(usual).read_bytes().replace(b"OPENCL_LAYERS", b"OPENCL_IGNORE")
-    (tmp_path / "libOpenCL.so.1").write_bytes(deaf)
-    (tmp_path / "libOpenCL.so").symlink_to("libOpenCL.so.1")
-    search = ":".join(filter(None, [str(tmp_path), os.environ.get("LD_LIBRARY_PATH")]))
-    done = run(*SERVING, "--", *DESCRIBE, name, LD_LIBRARY_PATH=search, XDG_CACHE_HOME=tmp_path)
+    (folder / "libOpenCL.so.1").write_bytes(deaf.replace(b"OCL_ICD_VENDORS", vendors_variable))
+    (folder / "libOpenCL.so").symlink_to("libOpenCL.so.1")
+    search = ":".join(filter(None, [str(folder), os.environ.get("LD_LIBRARY_PATH")]))
+    return {"LD_LIBRARY_PATH": search, "XDG_CACHE_HOME": folder}
+
+
+def drivers():
+    vendors = Path(os.environ.get("OCL_ICD_VENDORS", "/etc/OpenCL/vendors"))
+    if vendors.suffix != ".icd" and not vendors.is_dir():
+        return [str(vendors)]
+    files = sorted(vendors.glob("*.icd")) if vendors.is_dir() else [vendors]
+    return [file.read_text().strip() for file in files]
+
+
+def vendors_folder(folder, libraries):
+    folder.mkdir()
+    for number, library in enumerate(libraries):
+        (folder / f"{number}.icd").write_text(library + "\n")
+    return folder
+
+
+def names(done):
+    return sorted(device["name"] for device in json.loads(output_of(done)))
+
+
+@pytest.mark.skipif(NATIVE, reason="the layer leaves no mark on a device with subgroups")
+@pytest.mark.parametrize("name", ["libOpenCL.so.1", "libOpenCL.so"])
+def test_a_loader_that_ignores_layers_is_passed_over(tmp_path, name):
+    done = run(*SERVING, "--", *DESCRIBE, name, **with_a_deaf_loader(tmp_path))
     assert "cl_khr_subgroups" in described(done)["extensions"]
     assert "ignores layers" in done.stderr
+
+
+@pytest.mark.parametrize("also_listed", [False, True])
+def test_drivers_named_by_a_variable_outlast_a_change_of_loader(tmp_path, also_listed):
+    listed = vendors_folder(tmp_path / "vendors", drivers() if also_listed else [])
+    found = {"OCL_ICD_FILENAMES": ":".join(drivers()), "OCL_ICD_VENDORS": listed}
+    done = run("--", *DESCRIBE, **with_a_deaf_loader(tmp_path), **found)
+    assert names(done) == names(execute(*DESCRIBE))
+
+
+def test_a_loader_that_shows_fewer_devices_is_not_taken(tmp_path):
+    more = vendors_folder(tmp_path / "vendors", drivers() * 2)
+    settings = with_a_deaf_loader(tmp_path, b"OCL_ICD_ITS_OWN") | {"OCL_ICD_ITS_OWN": more}
+    if names(execute(*DESCRIBE, **settings)) == names(execute(*DESCRIBE)):
+        pytest.skip("this loader shows a driver once, however often it is listed")
+    done = run("--", "echo", "started", **settings)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert re.search(r"shows \d of the \d devices", done.stderr)
 
 
 @pytest.mark.parametrize("entry", ["clInitLayer", "clInitLayerWithProperties"])

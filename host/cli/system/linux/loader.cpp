@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <iostream>
 
 #include "device/quirks.hpp"
 #include "lanepack/device.hpp"
 #include "layer/settings.hpp"
+#include "named_drivers.hpp"
 #include "run.hpp"
 #include "system/child.hpp"
 #include "system/environment.hpp"
@@ -32,16 +34,26 @@ bool is_status(const std::string& failure, int status) {
   return failure == "status " + std::to_string(status);
 }
 
+struct trial {
+  std::string failure;
+  size_t devices = 0;
+};
+
 /// A loader is chosen as a process starts, and reads OPENCL_LAYERS once. So each trial is a
-/// process. Says how it failed. What a driver prints there must not mix with the program's output.
-std::string try_loader() {
-  std::string failure =
-      child({own_path(), "run", report_option}, {}, {STDIN_FILENO, STDERR_FILENO, STDERR_FILENO})
-          .wait();
-  if (is_status(failure, no_cpu))
+/// process.
+trial try_loader() {
+  pipe_ends answer = make_pipe();
+  child reporter({own_path(), "run", report_option}, {},
+                 {STDIN_FILENO, answer.writer.number(), STDERR_FILENO});
+  answer.writer.close();
+  trial made{reporter.wait()};
+  if (is_status(made.failure, no_cpu))
     throw error(
         "--like, --check and --width 64 need PoCL's CPU device, and the compiler transform");
-  return failure;
+  std::array<char, 32> digits{};
+  const size_t length = answer.reader.read(digits.data(), digits.size());
+  std::from_chars(digits.data(), digits.data() + length, made.devices);
+  return made;
 }
 
 /// Each loader in LD_LIBRARY_PATH and in the system's folders.
@@ -87,12 +99,14 @@ void prepend_path(const char* variable, const fs::path& entry) {
 }
 
 int report_layer() {
+  const detail::descriptor answer = divert_standard_output();  // A driver may chatter there.
   std::vector<cl_device_id> shown;
   try {
     shown = devices();
   } catch (const error&) {
     return no_device;
   }
+  answer.write_all(std::to_string(shown.size()));
   if (!detail::environment("LANEPACK_DEVICE").empty()) shown = {find_device()};
   bool has_cpu = false;
   for (cl_device_id device : shown) {
@@ -107,25 +121,30 @@ int report_layer() {
 }
 
 void choose_loader() {
-  const std::string usual = try_loader();
+  const auto [usual, usual_devices] = try_loader();
   if (usual.empty()) return;
   if (!is_status(usual, ignored) && !is_status(usual, no_device))
     throw error("the check that the layer loads ended with " + usual);
 
   const std::string preloaded = detail::environment("LD_PRELOAD");
+  list_named_drivers();
   std::string tried;
   bool any_device = is_status(usual, ignored);
   for (const fs::path& loader : installed_loaders()) {
     setenv("LD_PRELOAD", preloaded.c_str(), 1);
     prepend_path("LD_PRELOAD", loader);
-    const std::string outcome = try_loader();
-    if (outcome.empty()) {
+    const auto [outcome, shown] = try_loader();
+    if (outcome.empty() && shown >= usual_devices) {
       std::cerr << "lanepack: using " << loader.string() << ", as the usual loader "
                 << (is_status(usual, ignored) ? "ignores layers\n" : "finds no device\n");
       return redirect_plain_name(loader);
     }
     any_device |= !is_status(outcome, no_device);
     tried += "\n  " + loader.string();
+    if (shown < usual_devices) {
+      tried += ", which shows " + std::to_string(shown) + " of the " +
+               std::to_string(usual_devices) + " devices; name each driver in /etc/OpenCL/vendors";
+    }
   }
   if (!any_device) devices();  // Throws, with advice.
   throw error(

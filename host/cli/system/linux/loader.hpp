@@ -6,7 +6,7 @@
 namespace lanepack::cli {
 
 /// Has a new process report the layer. If the usual loader ignores layers, changes this process's
-/// environment to bring in one that does not. Throws if there is none.
+/// environment to bring in one that does not, and shows as many devices. Throws if there is none.
 void choose_loader();
 
 /// Adds `entry` to the front of a variable that lists paths.
