@@ -165,9 +165,8 @@ TEST(expressions, are_refused_where_the_device_cannot_mean_them) {
   };
   EXPECT_THROW(translate("sin(x) > 1", type_of<double>()), error);
   const span doubles(nullptr, type_of<double>());
-  for (const char* text :
-       {"exp(x * 0.1)", "f(w)", "f(t)", "N * t", "TWICE > 1", "convert_int_sat(t)",
-        "((double2)(t, t)).x", "vload2(0, w).x", "(t, t)"}) {
+  for (const char* text : {"exp(x * 0.1)", "f(w)", "f(t)", "N * t", "TWICE > 1",
+                           "convert_int_sat(t)", "((double2)(t, t)).x", "vload2(0, w).x"}) {
     const expression named =
         expression(text)
             .with("t", 1.0)

@@ -1,6 +1,7 @@
 // The arithmetic that C leaves undefined, or to the device.
 #include <cmath>
 
+#include "device/quirks.hpp"
 #include "expression/lowering.hpp"
 
 namespace lanepack::detail {
@@ -47,6 +48,14 @@ bool may_trap(const node& division) {
   return !b.is_scalar() || may_be(0) || (may_be(-1) && may_be_least);
 }
 
+bool is_abs_of_least(const typed_syntax& tree, const node& part) {
+  if (part.word != "abs" || tree.family_of(part) == family::none || part.parts.size() != 1)
+    return false;
+  const meaning operand = component_of(part.left().value);
+  return operand.kind == number::signed_integer &&
+         operand.low <= any_integer(false, operand.bytes).low;
+}
+
 /// Multiplying by the reciprocal, as a device may, is exact too.
 bool divides_by_power_of_two(const node& division) {
   int exponent = 0;
@@ -66,7 +75,14 @@ void call_helper(lowering& job, const node& part, const char* helper) {
 }  // namespace
 
 void lower_arithmetic(lowering& job, const node& part) {
+  if (is_intels_gpu_driver(job.device) && part.is(form::prefix, {"-"}) && part.value.is_integer() &&
+      part.value.change != varies::never) {
+    // In this form it gets a guard.
+    job.text.replace_token(part.begin + part.parentheses, "( 0 -");
+    job.text.enclose(part, "", ") ");
+  }
   if (may_overflow(part)) return (part.value.is_scalar() ? wrap_scalar : wrap_vector)(job, part);
+  if (is_abs_of_least(job.tree, part)) return job.text.replace_with_call(part, "lpk_abs");
   const meaning component = component_of(part.value);
   if (component.is_integer() && part.is(form::binary, {"/", "%"}) && may_trap(part))
     return call_helper(job, part, part.word == "/" ? "lpk_quotient" : "lpk_remainder");

@@ -46,7 +46,7 @@ meaning target_of(const typed_syntax& tree, const node& part) {
   }
   if (above.shape == form::call) return target_in_call(tree, above, part);
   if (above.shape == form::cast) return target_in_cast(tree, above, part);
-  if (above.is(form::prefix, {"sizeof", "&"})) return part.value;
+  if (above.is(form::prefix, {"sizeof", "&", "*"})) return part.value;
   const bool computes = above.shape == form::prefix || above.shape == form::binary;
   return computes || part.is_branch() ? component_of(above.value) : meaning{};
 }

@@ -12,10 +12,10 @@ namespace {
 
 /// How the functions of each file start.
 constexpr std::pair<std::string_view, const char*> helper_files[] = {
-    {"lpk_soft_", "soft_double.h"},         {"lpk_to_", "casts.h"},
-    {"lpk_quotient", "integer_division.h"}, {"lpk_remainder", "integer_division.h"},
-    {"lpk_divide", "float_division.h"},     {"lpk_sqrt", "float_division.h"},
-    {"lpk_number_rank", "rank.h"},
+    {"lpk_soft_", "soft_double.h"},   {"lpk_to_", "casts.h"},
+    {"lpk_abs", "integers.h"},        {"lpk_quotient", "integers.h"},
+    {"lpk_remainder", "integers.h"},  {"lpk_divide", "float_division.h"},
+    {"lpk_sqrt", "float_division.h"}, {"lpk_number_rank", "rank.h"},
 };
 
 std::string helpers_for(const description& device, const source_files& files) {
@@ -25,6 +25,7 @@ std::string helpers_for(const description& device, const source_files& files) {
     if (name == "settings") continue;
     for (const source_token& token : scan_source(text)) {
       has_vectors |= facts_named(std::string(token.text)).components > 1;
+      if (token.in_directive == 2 && token.text == "include") needed.insert("work_items.h");
       for (const auto& [start, file] : helper_files) {
         if (token.text.substr(0, start.size()) == start) needed.insert(file);
       }
@@ -32,6 +33,7 @@ std::string helpers_for(const description& device, const source_files& files) {
   }
   if (needed.empty()) return {};
   std::string helpers = has_vectors ? "#define LPK_USES_VECTORS\n" : "";
+  if (is_intels_gpu_driver(device)) helpers += "#define LPK_GUARDS\n";
   if (device.exact_float_division) helpers += "#define LPK_DIVIDES_EXACTLY\n";
   for (const std::string& file : needed) helpers += "#include \"numbers/" + file + "\"\n";
   return helpers;

@@ -154,6 +154,9 @@ std::string guard_of(const scanned_file& file, size_t at, const risks& found) {
     return is_risky ? "+ Z " + word + " Z +" : "";
   }
   if (!among(word, {"-", "+", "&", "|"}) || next.empty()) return {};
+  const bool starts_with_zero = file.word(at - 1) == "0" &&
+                                among(file.word(at - 2), {"(", ")", "=", "?", ":", ",", "return"});
+  if (word == "-" && starts_with_zero) return "+ Z -";
   if (word == "-" || word == "+") {
     const bool is_risky = found.floats && (word == "-" || (found.negates && found.multiplies));
     return is_risky && file.follows_operand(at) ? "- Z " + word : "";

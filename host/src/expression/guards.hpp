@@ -1,12 +1,13 @@
 // Keeping Intel's GPU compiler from the patterns that it gets wrong.
 //
-// With no option of fast math, and none to stop it, IGC 1.0.12504 makes
-//   x >= c2 - c1    of  x + c1 >= c2
-//   fmin, fmax, fabs, or a saturation    of  a choice such as a < b ? a : b, which differs for NaN
-//   x + a * (y - x) of  x * (1 - a) + y * a
-//   -x    of  0 - x
-//   a fraction that is never 1    of  x - floor(x)
-//   no instruction at all    of  popcount(x | -x), and of (x & (x - 1)) == 0 in 64 bits.
+// IGC 1.0.12504 does all of these without fast math, and no option stops it:
+// - It makes `x >= c2 - c1` of `x + c1 >= c2`.
+// - It makes fmin, fmax or fabs of a choice such as `a < b ? a : b`, which differs for NaN and -0.
+// - It makes `x + a * (y - x)` of `x * (1 - a) + y * a`, and the fraction of `x - floor(x)`.
+// - It takes `0 - x` for a sign on the next instruction's operand, so that the least integer does
+//   not wrap, and 0.0 becomes -0.0.
+// - It emits nothing for `popcount(x | -x)`, nor for `(x & (x - 1)) == 0` in 64 bits.
+//
 // A zero that it cannot see through, beside the operator, breaks each pattern. That changes no
 // value and needs neither types nor brackets, so it serves the user's functions and macros too.
 #pragma once

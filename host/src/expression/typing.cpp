@@ -85,7 +85,7 @@ class typer {
       case form::prefix:
         return of_prefix(part);
       case form::binary:
-        if (part.word == ",") return {};
+        if (part.word == ",") return of_comma(part);
         if (part.compares() || among(part.word, {"&&", "||"})) return of_test(part);
         return combined(part.left().value, part.word, part.right().value);
       case form::conditional:
@@ -113,6 +113,13 @@ class typer {
     made.change = varies::never;
     for (const node* part : whole.parts) made.change = std::max(made.change, part->value.change);
     return made;
+  }
+
+  /// Unknown where it has no brackets of its own, so that nothing takes it for two arguments.
+  static meaning of_comma(const node& part) {
+    if (part.parentheses == 0 && part.parent != nullptr) return {};
+    const meaning& last = part.right().value;
+    return any_of_type(last.type_name, last.pointers);
   }
 
   static meaning entry_of(const meaning& pointer) {
@@ -144,7 +151,13 @@ class typer {
   }
 
   meaning of_prefix(const node& part) const {
-    if (part.word == "sizeof") return {};
+    if (part.word == "sizeof") {
+      meaning size = any_of_type("ulong");
+      size.low = 1;
+      size.modular = true;
+      size.change = varies::never;
+      return size;
+    }
     const meaning& operand = part.left().value;
     if (part.word == "!") return of_test(part);
     if (part.word == "*") return entry_of(operand);

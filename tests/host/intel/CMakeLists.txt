@@ -17,7 +17,7 @@ endforeach()
 lanepack_add_gtest_program(intel_limits_test limits_test.cpp)
 add_intel_test(intel_limits tgllp intel_limits_test)
 
-lanepack_add_gtest_program(intel_intrinsics_test intrinsics_test.cpp)
+lanepack_add_gtest_program(intel_intrinsics_test guards_test.cpp intrinsics_test.cpp)
 target_link_libraries(intel_intrinsics_test PRIVATE tuning_data)
 add_intel_test(intel_intrinsics tgllp intel_intrinsics_test)
 set_tests_properties(intel_intrinsics PROPERTIES ENVIRONMENT

@@ -122,19 +122,9 @@ TEST(intel_gpu, doubles_build_or_are_refused_by_name) {
   count_if(gpu(), items, expression("x > t || w[x] > 1").with("t", 4.5).with("w", doubles)).wait();
   transform_if(gpu(), items, doubles, "x", "x > 3").wait();
   const type record("record", 8, "typedef struct { double weight; } record;");
-  const std::vector<std::function<void()>> need_fp64{
-      [&] { count_if(gpu(), items, expression("x * t > 1").with("t", 4.5)); },
-      [&] { count_if(gpu(), span(memory, record), "x.weight > 1"); },
-      [&] { reduce(gpu(), doubles, 0.0); }};
-  for (const auto& run : need_fp64) {
-    try {
-      run();
-      EXPECT_TRUE(device().fp64);
-    } catch (const build_error& refusal) {
-      EXPECT_FALSE(device().fp64);
-      EXPECT_PRED_FORMAT2(testing::IsSubstring, "fp64", refusal.what());
-    }
-  }
+  count_if(gpu(), items, expression("x * t > 1").with("t", 4.5)).wait();
+  count_if(gpu(), span(memory, record), "x.weight / 3 > 1").wait();
+  reduce(gpu(), doubles, 0.0).wait();
 }
 
 TEST(intel_gpu, spills_and_private_memory_are_seen) {

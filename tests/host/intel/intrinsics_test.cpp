@@ -1,19 +1,14 @@
 // Intel's GPU compiler (IGC 1.0.12504) emits nothing for an intrinsic of LLVM's that it does not
-// know, and gives no error. This reads what its last pass was given, in IGC_DumpToCustomDir.
-#include <filesystem>
-#include <fstream>
+// know, and gives no error. This reads what its last pass was given.
 #include <list>
 #include <regex>
 
 #include "host/intel/fixture.hpp"
 #include "host/tuning/fixture.hpp"
 #include "support/algorithms.hpp"
-#include "system/environment.hpp"
 
 namespace lanepack::detail {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Those in the programs built since the last call, but for the ones that it is known to emit.
 std::set<std::string> unknown_intrinsics() {
@@ -21,21 +16,12 @@ std::set<std::string> unknown_intrinsics() {
   const std::regex known(
       R"(genx\..*|lifetime\..*|(ctlz|ctpop)\.i(8|16|32)|(fabs|fma|sqrt|trunc)\.f32)");
   std::set<std::string> unknown;
-  size_t kernels = 0;
-  const fs::path folder = environment("IGC_DumpToCustomDir");
-  for (const fs::path& file : fs::directory_iterator(folder)) {
-    if (file.stem().extension() != ".visa") continue;
-    ++kernels;
-    std::ifstream lines(file);
-    for (std::string line; std::getline(lines, line);) {
-      const size_t at = line.find("@llvm.");
-      if (at == std::string::npos || line.find("call ") == std::string::npos) continue;
-      const std::string name = line.substr(at + 6, line.find('(', at) - at - 6);
-      if (!std::regex_match(name, known)) unknown.insert(name);
-    }
+  for (const std::string& line : take_dumped_lines()) {
+    const size_t at = line.find("@llvm.");
+    if (at == std::string::npos || line.find("call ") == std::string::npos) continue;
+    const std::string name = line.substr(at + 6, line.find('(', at) - at - 6);
+    if (!std::regex_match(name, known)) unknown.insert(name);
   }
-  EXPECT_GT(kernels, 0);
-  for (const fs::path& file : fs::directory_iterator(folder)) fs::remove(file);
   return unknown;
 }
 

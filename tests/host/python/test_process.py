@@ -85,6 +85,21 @@ def test_python_floats_where_fp64_is_lacking_and_subnormals_are_flushed():
     assert lines == [*["5"] * 7, "[7 8 9]", "[8. 9.]", "[3.]", "7", "True"]
 
 
+def test_weights_and_members_where_fp64_is_lacking():
+    if "LANEPACK_LACKING_LAYER" not in os.environ:
+        pytest.skip("LANEPACK_LACKING_LAYER is not set; CTest sets it")
+    script = """
+        weights = np.float32([2**24, 1, 0.5])
+        print(lp.bincount([0, 0, 1], weights).tolist())
+        print(lp.count_if(np.rec.fromarrays([[0.1, 0.2]], names="p"), "x.p * 3 > 0.3"))
+        a = np.arange(1, 5000, dtype="f4")
+        found = lp.transform_if(a, lambda x: np.sqrt(x / 41), "1")
+        print(np.array_equal(found, np.sqrt(a / 41)))
+    """
+    lines = lines_of(script, OPENCL_LAYERS=os.environ["LANEPACK_LACKING_LAYER"])
+    assert lines == ["[16777217.0, 0.5]", "2", "True"]
+
+
 @pytest.mark.optimised
 def test_traced_doubles_where_fp64_is_lacking():
     if "LANEPACK_LACKING_LAYER" not in os.environ:

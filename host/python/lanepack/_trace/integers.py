@@ -15,10 +15,6 @@ def _rounded_up(a: Node, b: Node) -> Node:
     return rest.differs(0) & (rest < 0).differs(b < 0)
 
 
-def quotient(a: Node, b: Node) -> Node:
-    return a / b
-
-
 def _is_power_of_two(b: Node) -> bool:
     return b.op == "literal" and b.detail > 0 and int(b.detail).bit_count() == 1
 

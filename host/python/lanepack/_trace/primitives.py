@@ -17,14 +17,15 @@ _ANY_TYPE = {name: f"{{0}} {sign} {{1}}" for name, sign in COMPARISONS.items()}
 
 ON_BOOLS = {**_ANY_TYPE, **_BITWISE, "invert": "!{0}"}
 
-# Signed overflow is undefined in C, so these go through unsigned types.
+# Signed overflow is undefined in C, so these go through unsigned types. `0 -` is the form of
+# a negation that the library guards on Intel's GPUs.
 ON_INTEGERS = {
     **_ANY_TYPE,
     **_BITWISE,
     "add": "({U}){0} + ({U}){1}",
     "subtract": "({U}){0} - ({U}){1}",
     "multiply": "({U}){0} * ({U}){1}",
-    "negative": "-({U}){0}",
+    "negative": "0 - ({U}){0}",
     "quotient": "lpk_quotient({0}, {1})",
     "rest": "lpk_remainder({0}, {1})",
     "invert": "~{0}",

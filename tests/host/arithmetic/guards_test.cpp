@@ -1,0 +1,60 @@
+// The guards for Intel's GPUs change no value, on any device. tests/host/intel has their effect.
+#include "expression/guards.hpp"
+
+#include "host/arithmetic/formulas.hpp"
+
+namespace lanepack::test {
+namespace {
+
+std::string with_guards(const char* role, const char* text, const char* items = "float") {
+  return detail::guarded({{"settings", items}, {role, text}}).at(role);
+}
+
+constexpr const char* guarded_source = R"(
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define THREE (4 - 1)
+#define NEGATED(a, b) -a
+enum { two = THREE - 1 };
+typedef struct __attribute__((packed)) { float parts[THREE - 1]; } pair;
+constant float halves[2] = {1 - 0.5f, 2 > 1};
+#if THREE - 1 > 0
+float mixed(float x, global const float* w) {
+  const int size = THREE - 1;
+  float both[size];
+  both[0] = (float)-x;  // x < 0
+  both[1] = 2 * NEGATED(x, 0);
+  switch (sizeof(pair) - 7) {
+    case THREE - 2: break;
+    default: return 0;
+  }
+  global const float* end = &w[1];
+  if (end - w != 1 || w == 0 || !(w < end) || ((size_t)&w[0] & -(size_t)w) == 0) return 0;
+  const uchar4 ones = (uchar4)(1);
+  const char4 tests = (ones & (ones - (uchar)0)) > ones - ones;
+  return LESSER(both[0], *w) + (both[1] - halves[0]) * (tests.x + '<' - '<' + popcount(two | -two));
+}
+#endif
+)";
+
+TEST(guards, change_no_value_and_leave_constants_constant) {
+  const std::string guarded = with_guards("sources", guarded_source);
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "((a)  + lpk_unknown_zero() <", guarded);
+  const auto mixed = [](float x, float w) {
+    const volatile float product = (2 * -x - 0.5F) * 30;
+    return (-x < w ? -x : w) + product;
+  };
+  expect_formulas<float, float>(default_engine(),
+                                operands_from<float>({0, -0.0F, 1, -2.5F, INFINITY, NAN}, 0),
+                                {{"mixed(x, w + i)", mixed}}, guarded);
+}
+
+TEST(guards, cost_the_usual_expressions_nothing) {
+  for (const char* text : {"x > t", "x > -0.5f && x < 2", "a + b", "x * 2"})
+    EXPECT_EQ(with_guards("predicate", text), text);
+  for (const char* text : {"x - 1 > t ? x : t", "(x & 7) == t - 1", "x & t"})
+    EXPECT_EQ(with_guards("predicate", text, "int"), text);
+  EXPECT_NE(with_guards("comparison", "a < b"), "a < b");
+}
+
+}  // namespace
+}  // namespace lanepack::test
