@@ -2,34 +2,60 @@
 //
 // A part that calls the expression `role` defines LPK_SIGNATURE_role, whose first parameter is
 // `lpk_bound`. The host writes the function after all our code, so that the user's macros reach
-// none of it: the signature, `{`, LPK_NAME_BINDINGS(role), and the expression to return.
+// none of it: the signature, `{`, LPK_NAME_BINDINGS, and the expression to return.
 #pragma once
 
 #include "float_bits.h"
 #include "mixed_comparisons.h"
 
 #define LPK_VALUE_FIELD(role, type, name) type role##_##name;
-#define LPK_TABLE_FIELD(role, type, name) global const type* role##_##name;
+#define LPK_TABLE_FIELD(role, type, name) \
+  global const type* role##_##name;       \
+  ulong entries_##role##_##name;
 typedef struct {
   char never_empty;
   LPK_BINDINGS(LPK_VALUE_FIELD, LPK_TABLE_FIELD)
+#if LPK_CHECKS
+  global const uchar* blank;
+  global uint* fault;
+  uint first_check;  // The numbers that the call's earlier programs have taken.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !LPK_VECTOR
+  // For AVX-512, PoCL 3.1 would keep a vector of verdicts across a barrier, and misread its bits.
+  volatile
+#endif
+      uint failed;
+  uint excused;
+  uint covered, covered_count;  // The positions of the items that are in segments.
+#endif
 } lpk_bindings;
 
-// Follows a kernel's last parameter, without a comma.
+#include "checks.h"
+
+// Follows a kernel's last parameter, without a comma. A table's place is its offset in bytes, and
+// its entries.
 #define LPK_VALUE_PARAMETER(role, type, name) , type lpk_##role##_##name
 #define LPK_TABLE_PARAMETER(role, type, name) \
-  , global uchar *lpk_##role##_##name, ulong lpk_offset_##role##_##name
-#define LPK_BINDING_PARAMETERS LPK_BINDINGS(LPK_VALUE_PARAMETER, LPK_TABLE_PARAMETER)
+  , global uchar *lpk_##role##_##name, ulong2 lpk_place_##role##_##name
+#define LPK_BINDING_PARAMETERS \
+  LPK_BINDINGS(LPK_VALUE_PARAMETER, LPK_TABLE_PARAMETER) LPK_CHECK_PARAMETERS
 
 #define LPK_VALUE_FILL(role, type, name) lpk_bound.role##_##name = lpk_##role##_##name;
-#define LPK_TABLE_FILL(role, type, name) \
-  lpk_bound.role##_##name = (global const type*)(lpk_##role##_##name + lpk_offset_##role##_##name);
+#define LPK_TABLE_FILL(role, type, name)                                       \
+  lpk_bound.role##_##name =                                                    \
+      (global const type*)(lpk_##role##_##name + lpk_place_##role##_##name.x); \
+  lpk_bound.entries_##role##_##name = lpk_place_##role##_##name.y;
 // Declares `lpk_bound` from those parameters.
 #define LPK_GATHER_BINDINGS() \
   lpk_bindings lpk_bound;     \
+  LPK_START_CHECKS();         \
   LPK_BINDINGS(LPK_VALUE_FILL, LPK_TABLE_FILL)
 
 // Declares one expression's names, in a function with the parameter `lpk_bound`.
 #define LPK_VALUE_NAME(role, type, name) const type name = lpk_bound->role##_##name;
-#define LPK_TABLE_NAME(role, type, name) global const type* const name = lpk_bound->role##_##name;
-#define LPK_NAME_BINDINGS(role) LPK_BINDINGS_##role(LPK_VALUE_NAME, LPK_TABLE_NAME)
+#define LPK_TABLE_NAME(role, type, name)                    \
+  global const type* const name = lpk_bound->role##_##name; \
+  typedef type lpk_entry_##name;                            \
+  const ulong lpk_entries_##name = lpk_bound->entries_##role##_##name;
+#define LPK_NAME_BINDINGS(role, first_failure) \
+  const uint lpk_failures = first_failure;     \
+  LPK_BINDINGS_##role(LPK_VALUE_NAME, LPK_TABLE_NAME)

@@ -25,6 +25,7 @@
 #define LPK_STATE_BYTES 64                // From one tile's state to the next.
 #define LPK_COUNTERS 4096                 // uints of local memory for a work-group to count in.
 #define LPK_USERS_TYPES 0                 // The file "definitions" declares the user's types.
+#define LPK_CHECKS 0                      // An expression may fail; see checks.h.
 
 // The types, each as F(role, stored words, type that expressions see, coding, word of a wide load).
 // See types.h.

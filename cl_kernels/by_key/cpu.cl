@@ -122,4 +122,5 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
     }
   }
   lpk_end_streaming();
+  lpk_end_checks(job.launch.bound);
 }

@@ -183,5 +183,6 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
     global lpk_key* first_keys = job.first_keys + place.at;
     LPK_WRITE_LINES(first_keys, place.count, j, packed.keys[j]);
   }
+  lpk_end_checks(job.launch.bound);
   lpk_end_tile();
 }

@@ -58,5 +58,6 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
   LPK_PREFETCH_TILE(&job.launch, &job.input, tile);
   const lpk_team team = {sg, &window, board};
   lpk_scan_segments(&job, &team, &stage, tile, 0, count);
+  lpk_end_checks(job.launch.bound);
   lpk_end_tile();
 }

@@ -27,7 +27,11 @@ LPK_SIGNATURE_lift;
 LPK_SIGNATURE_operator;
 
 LPK_INLINE lpk_accumulator lpk_lift(const lpk_launch* launch, lpk_input item, size_t position) {
-  return lpk_lifted(launch->bound, lpk_decode_input(item), launch->first_index + position);
+  lpk_enter_item(launch->bound, position);
+  const lpk_accumulator lifted =
+      lpk_lifted(launch->bound, lpk_decode_input(item), launch->first_index + position);
+  lpk_leave_item(launch->bound);
+  return lifted;
 }
 
 LPK_INLINE lpk_accumulator lpk_accumulate(const lpk_launch* launch, lpk_accumulator earlier,

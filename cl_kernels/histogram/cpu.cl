@@ -51,4 +51,5 @@ LPK_KERNEL void lpk_histogram(LPK_PARAMETERS(histogram)) {
   LPK_DONT_UNROLL for (; first < end; ++first) {
     lpk_tally_item(&job, rows, first, lpk_bin_of(&job, lpk_key_at(&job.keys, first)));
   }
+  lpk_end_checks(job.launch.bound);
 }

@@ -70,4 +70,5 @@ LPK_KERNEL void lpk_histogram(LPK_PARAMETERS(histogram)) {
     }
     if (sum != 0) atomic_add(job.rows + bin, sum);
   }
+  lpk_end_checks(job.launch.bound);
 }

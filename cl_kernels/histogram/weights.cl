@@ -13,6 +13,7 @@ LPK_KERNEL void lpk_histogram(LPK_PARAMETERS(histogram)) {
     job.listed_weights[first + j] = lpk_input_at(&job.weights, first + j);
   }
   if (get_global_id(0) == 0) *job.listed = job.launch.size;
+  lpk_end_checks(job.launch.bound);
 }
 
 // Puts the total of each bin that has items in its place in the row.

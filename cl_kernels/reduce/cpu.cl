@@ -13,6 +13,7 @@ LPK_KERNEL void lpk_reduce(LPK_PARAMETERS(reduce)) {
     lpk_extend(&job.launch, &so_far, lpk_fold_tile(&job.launch, &job.input, tile));
   }
   job.partials[get_group_id(0)] = so_far.total;
+  lpk_end_checks(job.launch.bound);
 }
 
 LPK_KERNEL void lpk_fold_partials(LPK_PARAMETERS(reduce)) {
@@ -22,4 +23,5 @@ LPK_KERNEL void lpk_fold_partials(LPK_PARAMETERS(reduce)) {
     lpk_extend(&job.launch, &all, job.partials[k]);
   }
   lpk_hand_on(&job.launch, job.initial, &all);
+  lpk_end_checks(job.launch.bound);
 }

@@ -111,6 +111,7 @@ LPK_KERNEL void lpk_reduce(LPK_PARAMETERS(reduce)) {
           CLK_LOCAL_MEM_FENCE);  // The ticket is drawn, and the board is free.
   if (drawn == groups - 1) lpk_end_launch(sg, &job, board);
 #endif
+  lpk_end_checks(job.launch.bound);
 }
 
 #if !LPK_PTX_SM
@@ -121,6 +122,7 @@ LPK_KERNEL void lpk_fold_partials(LPK_PARAMETERS(reduce)) {
   local lpk_total board[LPK_SUBGROUPS];
   LPK_JOB(reduce, job);
   lpk_end_launch(sg, &job, board);
+  lpk_end_checks(job.launch.bound);
 }
 
 #endif

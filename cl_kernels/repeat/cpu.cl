@@ -22,8 +22,9 @@ LPK_KERNEL void lpk_repeat(LPK_PARAMETERS(repeat)) {
       if (idle == 16) next = lpk_find_offset(&job.offsets, next, last, start + at + 1);
       LPK_PREFETCH(&job.offsets, next, 1, LPK_AHEAD);
       const size_t end = min(lpk_offset_of(&job.offsets, next) - start, (ulong)count);
-      const lpk_input item = lpk_input_at(&job.input, next - 1);
       idle = end == at ? idle + 1 : 0;
+      if (LPK_CHECKS && idle != 0) continue;  // An item with no copies must not fail.
+      const lpk_input item = lpk_input_at(&job.input, next - 1);
       LPK_UNROLL for (size_t k = 0; k < LPK_BURST; ++k) copies[at + k] = item;
       if (__builtin_expect(at + LPK_BURST < end, false)) {
         for (at += LPK_BURST; at < end; ++at) copies[at] = item;
@@ -33,4 +34,5 @@ LPK_KERNEL void lpk_repeat(LPK_PARAMETERS(repeat)) {
     lpk_stream(job.output + first, copies, count * sizeof(lpk_input));
   }
   lpk_end_streaming();
+  lpk_end_checks(job.launch.bound);
 }

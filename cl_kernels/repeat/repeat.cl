@@ -24,8 +24,11 @@ LPK_KERNEL void lpk_repeat(LPK_PARAMETERS(repeat)) {
 
   while (index < end) {
     const ulong here = lpk_offset_of(&job.offsets, index);
-    const lpk_input item = lpk_input_at(&job.input, index);
-    if (lpk_offset_of(&job.offsets, index + 1) > max(here, start)) {
+    const bool has_copies = lpk_offset_of(&job.offsets, index + 1) > max(here, start);
+    // Loaded early, unless that could fail for an item with no copies.
+    lpk_input item;
+    if (!LPK_CHECKS || has_copies) item = lpk_input_at(&job.input, index);
+    if (has_copies) {
       items[(uint)sub_sat(here, start)] = item;
       lpk_mark_heads(heads, sub_sat(here, start), 1);
     }
@@ -48,5 +51,6 @@ LPK_KERNEL void lpk_repeat(LPK_PARAMETERS(repeat)) {
     output[j] = items[in_share != 0 ? j / LPK_SHARE * LPK_SHARE + 31 - clz(in_share)
                                     : heads_before[j / LPK_SHARE]];
   }
+  lpk_end_checks(job.launch.bound);
   lpk_end_tile();
 }

@@ -118,4 +118,5 @@ LPK_KERNEL void lpk_scan(LPK_PARAMETERS(scan)) {
     }
   }
   lpk_end_streaming();
+  lpk_end_checks(job.launch.bound);
 }

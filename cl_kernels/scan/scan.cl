@@ -122,5 +122,6 @@ LPK_KERNEL void lpk_scan(LPK_PARAMETERS(scan)) {
     scanned[j] = lpk_output_of(stage[j]);
 #endif
   }
+  lpk_end_checks(job.launch.bound);
   lpk_end_tile();
 }

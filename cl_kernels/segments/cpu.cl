@@ -6,6 +6,8 @@
 #include "cpu/segmented_scan.h"
 
 LPK_INLINE lpk_total lpk_recount(const lpk_segments_job* job, const lpk_team* team, uint tile) {
+  const uint last = tile * LPK_TILE + lpk_items_at(&job->launch, tile * LPK_TILE, LPK_TILE) - 1;
+  if (lpk_strays(job, last, 1)) return lpk_total_of(lpk_last_of(lpk_nothing().total), 1);
   const ulong edges = lpk_first_edge(job, tile + 1);
   const bool has_edge = edges != lpk_first_edge(job, tile);
   const uint from = has_edge ? lpk_edge(job, edges - 1) - job->launch.start : tile * LPK_TILE;
@@ -48,8 +50,9 @@ LPK_INLINE void lpk_write_totals(const lpk_segments_job* job, uint tile, uint co
 LPK_INLINE void lpk_mask_heads(const lpk_segments_job* job, uint tile, local uint* masks) {
   const ulong start = job->launch.start + tile * LPK_TILE;
   const ulong edges = lpk_first_edge(job, tile + 1);
-  for (size_t row = 0; row < LPK_ROWS; ++row) masks[row] = 0;
-  masks[0] = lpk_first_head(&job->launch, tile * LPK_TILE);
+  for (size_t row = 0; row < LPK_ROWS; ++row)
+    masks[row] = lpk_strays(job, tile * LPK_TILE + row * LPK_RUN, LPK_RUN);
+  masks[0] |= lpk_first_head(&job->launch, tile * LPK_TILE);
   for (ulong edge = lpk_first_edge(job, tile); edge < edges;) {
     const ulong here = lpk_edge(job, edge);
     masks[(here - start) / LPK_RUN] |= 1u << (uint)(here - start) % LPK_RUN;
@@ -61,6 +64,7 @@ LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
   local uint masks[LPK_REDUCES ? 1 : LPK_ROWS];
   local lpk_output scanned[LPK_REDUCES ? 1 : LPK_TILE];
   LPK_JOB(segments, job);
+  if (LPK_EXCUSES) lpk_cover(job.launch.bound, lpk_covered(&job, 0, job.launch.size));
 
   for (uint tile; (tile = lpk_next_tile(&job.launch)) < job.launch.tiles;) {
     const uint count = lpk_open_tile(&job, tile);
@@ -79,4 +83,5 @@ LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
 #endif
   }
   lpk_end_streaming();
+  lpk_end_checks(job.launch.bound);
 }

@@ -59,6 +59,7 @@ LPK_KERNEL void lpk_survey(LPK_PARAMETERS(segments)) {
   LPK_STRIDED for (ulong s = begin; LPK_REDUCES && stays && s < end; s += LPK_WORK_GROUP) {
     if (lpk_edge(&job, s) == lpk_edge(&job, s + 1)) job.output[s] = job.initial;
   }
+  lpk_end_checks(job.launch.bound);
 }
 
 #else
@@ -101,8 +102,18 @@ LPK_INLINE uint lpk_open_tile(const lpk_segments_job* job, uint tile) {
 
 // Where the items that lie in segments begin and end, among the `count` from `first` on.
 LPK_INLINE uint2 lpk_covered(const lpk_segments_job* job, uint first, uint count) {
-  if (!LPK_HAS_OFFSETS) return (uint2)(0, count);
-  const ulong start = job->launch.start + first;
-  return (uint2)(min(sub_sat(lpk_edge(job, 0), start), (ulong)count),
-                 min(sub_sat(lpk_edge(job, job->segments), start), (ulong)count));
+#if LPK_HAS_OFFSETS
+  return lpk_between_offsets(&job->offsets, job->segments, job->launch.start + first, count);
+#else
+  return (uint2)(0, count);
+#endif
+}
+
+// Where an operator may fail, each item in no segment is made a head, so that it sees none of them.
+// This has a bit for each among the `count` from `first` on, which are at most 32.
+LPK_INLINE uint lpk_strays(const lpk_segments_job* job, uint first, uint count) {
+  if (!LPK_EXCUSES) return 0;
+  count = lpk_items_at(&job->launch, first, count);
+  const uint2 covered = lpk_covered(job, first, count);
+  return lpk_first_bits(covered.x) | (lpk_first_bits(count) & ~lpk_first_bits(covered.y));
 }

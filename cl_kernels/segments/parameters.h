@@ -22,5 +22,6 @@
   ARRAY(ranks, const ulong, ALWAYS) /* The set bits before each word. */     \
   NUMBER(items, ulong)                                                       \
   ARRAY(length, const ulong, ALWAYS) /* Null, or a lower number of items. */ \
-  ARRAY(fault, uint, ALWAYS)
+  ARRAY(fault, uint, ALWAYS) /* And after it, the expressions'. */           \
+  NUMBER(checks, uint) NUMBER(writes, uint)
 // clang-format on

@@ -48,6 +48,7 @@ LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
   LPK_JOB(segments, job);
   const lpk_launch* launch = &job.launch;
   const uint lane = lp_linear_id(sg);
+  if (LPK_EXCUSES) lpk_cover(job.launch.bound, lpk_covered(&job, 0, job.launch.size));
 
   const uint begin = min((uint)get_group_id(0) * lpk_tiles_each(&job), launch->tiles);
   const uint end = min(begin + lpk_tiles_each(&job), launch->tiles);
@@ -72,7 +73,8 @@ LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
     }
     barrier(CLK_LOCAL_MEM_FENCE);  // The tile is whole before lanes read their shares.
 
-    const uint heads = atomic_xchg(&stage.heads[lane], 0);
+    const uint heads = atomic_xchg(&stage.heads[lane], 0) |
+                       lpk_strays(&job, tile * LPK_TILE + lane * LPK_SHARE, LPK_SHARE);
     lpk_prefix in_tile;
     const lpk_total own = lpk_fold_shares(sg, launch, &stage, board, count, heads, true, &in_tile);
     lpk_prefix before = lpk_just(so_far);
@@ -86,8 +88,10 @@ LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
     lpk_write_totals(&job, &stage, lpk_start_of(launch, begin), start, count, own_edge, ends);
   } while (++tile < end);
 
-  so_far.heads = edges != range_edge | lpk_first_head(launch, begin);
+  so_far.heads =
+      edges != range_edge | lpk_first_head(launch, begin) | lpk_strays(&job, begin * LPK_TILE, 1);
   if (lane == 0) job.ranges[get_group_id(0)] = so_far;
+  lpk_end_checks(job.launch.bound);
   lpk_end_tile();
 }
 
@@ -128,4 +132,5 @@ LPK_KERNEL void lpk_join_ranges(LPK_PARAMETERS(segments)) {
     lpk_extend(launch, &before, job.ranges[k]);
     if (its_turn && k == count - 1) lpk_hand_on(launch, launch->tiles - 1, before.total);
   }
+  lpk_end_checks(job.launch.bound);
 }

@@ -125,6 +125,7 @@ LPK_INLINE void lpk_write_tile(const lpk_select_job* job, local lpk_stage* stage
 LPK_KERNEL void lpk_select(LPK_PARAMETERS(select)) {
   local lpk_stage stage;
   LPK_JOB(select, job);
+  if (LPK_EXCUSES) lpk_cover(job.launch.bound, lpk_covered(&job, 0, job.launch.size));
 
   for (uint index; (index = lpk_next_tile(&job.launch)) < job.launch.tiles;) {
     lpk_tile tile = {index * LPK_TILE, lpk_items_at(&job.launch, index * LPK_TILE, LPK_TILE)};
@@ -146,4 +147,5 @@ LPK_KERNEL void lpk_select(LPK_PARAMETERS(select)) {
     if (LPK_PACKS) lpk_write_tile(&job, &stage, &tile);
   }
   lpk_end_streaming();
+  lpk_end_checks(job.launch.bound);
 }

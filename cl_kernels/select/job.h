@@ -21,14 +21,21 @@ LPK_INLINE ulong2 lpk_counts_earlier(const lpk_select_job* job) {
 }
 LPK_INLINE ulong lpk_kept_earlier(const lpk_select_job* job) { return lpk_counts_earlier(job).x; }
 
+// Where the items that can be kept begin and end, among the `count` from `first` on.
+LPK_INLINE uint2 lpk_covered(const lpk_select_job* job, uint first, uint count) {
+#if LPK_WITHIN_OFFSETS
+  return lpk_between_offsets(&job->offsets, job->last_offset, job->launch.start + first, count);
+#else
+  return (uint2)(0, count);
+#endif
+}
+
 // A bit for each kept item among the `count` from `position` on, of which the judge `marked` some.
 LPK_INLINE uint lpk_kept_of(const lpk_select_job* job, uint marked, uint position, uint count) {
   uint kept = (marked ^ job->inversion) & lpk_first_bits(count);
 #if LPK_WITHIN_OFFSETS
-  const ulong first = job->launch.start + position;
-  const ulong before = sub_sat(lpk_offset_of(&job->offsets, 0), first);
-  const ulong until = sub_sat(lpk_offset_of(&job->offsets, job->last_offset), first);
-  kept &= ~lpk_first_bits(min(before, 32ul)) & lpk_first_bits(min(until, 32ul));
+  const uint2 covered = lpk_covered(job, position, 32);
+  kept &= ~lpk_first_bits(covered.x) & lpk_first_bits(covered.y);
 #endif
   return kept;
 }

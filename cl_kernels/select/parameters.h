@@ -8,6 +8,7 @@
   SOURCE(values, value, PACKS_VALUE)                                                         \
   SOURCE(offsets, offset, WITHIN_OFFSETS)                                                    \
   NUMBER(last_offset, ulong)                                                                 \
+  ARRAY(fault, const uint, WITHIN_OFFSETS) /* Not 0 if the offsets are known to be bad. */   \
   ARRAY(kept_keys, lpk_key, WRITES_KEYS)                                                     \
   ARRAY(kept, lpk_output, ALWAYS)                                                            \
   NUMBER(kept_room, ulong)                                                                   \

@@ -59,6 +59,7 @@ LPK_KERNEL void lpk_select(LPK_PARAMETERS(select)) {
   local uint drawn;
   local uint claimed;
   LPK_JOB(select, job);
+  if (LPK_EXCUSES) lpk_cover(job.launch.bound, lpk_covered(&job, 0, job.launch.size));
 
   const uint index = lpk_take_tile(&job.launch, &drawn);
   if (index >= job.launch.tiles) return;
@@ -137,5 +138,6 @@ LPK_KERNEL void lpk_select(LPK_PARAMETERS(select)) {
     lpk_write_packed(&job, packed + tile.kept, positions, job.dropped, &dropped_place);
   }
 #endif
+  lpk_end_checks(job.launch.bound);
   lpk_end_tile();
 }

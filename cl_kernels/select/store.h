@@ -57,7 +57,8 @@ LPK_INLINE void lpk_close_packed(const lpk_tile* tile, local lpk_value* packed) 
 }
 
 LPK_INLINE lpk_place lpk_place_kept(const lpk_select_job* job, const lpk_tile* tile) {
-  return lpk_fit(lpk_kept_earlier(job) + tile->rank, tile->kept, job->kept_room);
+  const ulong room = LPK_WITHIN_OFFSETS && *job->fault != 0 ? 0 : job->kept_room;
+  return lpk_fit(lpk_kept_earlier(job) + tile->rank, tile->kept, room);
 }
 
 LPK_INLINE lpk_place lpk_place_dropped(const lpk_select_job* job, const lpk_tile* tile) {

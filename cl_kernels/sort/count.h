@@ -90,4 +90,5 @@ LPK_KERNEL void lpk_count_digits(LPK_PARAMETERS(radix)) {
   local ulong fullest[LPK_DIGITS];
   if (counters[0] == get_num_groups(0) - 1) lpk_make_plan(sg, &job, fullest);
 #endif
+  lpk_end_checks(job.launch.bound);
 }

@@ -35,6 +35,7 @@ LPK_KERNEL void lpk_split_shares(LPK_PARAMETERS(segmented_sort)) {
   const size_t end = min(begin + each, job.launch.whole);
   if (job.pass == 0) {
     vstore2(lpk_find_extremes(&job, job.keys, begin, end), 0, lpk_row_of(&job, own));
+    lpk_end_checks(job.launch.bound);
     return;
   }
 
@@ -95,4 +96,5 @@ LPK_KERNEL void lpk_sort_segments(LPK_PARAMETERS(segmented_sort)) {
     }
   }
   lpk_end_streaming();
+  lpk_end_checks(job.launch.bound);
 }

@@ -52,4 +52,5 @@ LPK_KERNEL void lpk_sort_few(LPK_PARAMETERS(segmented_sort)) {
   barrier(CLK_LOCAL_MEM_FENCE);  // The ranks are whole before any is read.
   const lpk_columns to = lpk_written_in(&job, job.pass, job.passes);
   if (exists && member == 0) lpk_move(&to, part.x + ranks[team], &from, position);
+  lpk_end_checks(job.launch.bound);
 }

@@ -89,6 +89,7 @@ LPK_KERNEL void lpk_sort_runs(LPK_PARAMETERS(segmented_sort)) {
       lpk_move(&to, run.x + rank, &from, position);
     }
   }
+  lpk_end_checks(job.launch.bound);
 }
 
 #if !LPK_VECTOR && !LPK_HAS_OFFSETS
@@ -134,4 +135,5 @@ LPK_KERNEL void lpk_merge(LPK_PARAMETERS(segmented_sort)) {
     for (ulong position = first; position < end;)
       position = lpk_merge_from(&job, &from, &to, position, end);
   }
+  lpk_end_checks(job.launch.bound);
 }

@@ -27,6 +27,7 @@ LPK_KERNEL void lpk_survey(LPK_PARAMETERS(segmented_sort)) {
   }
   if (bad) lpk_report(job.fault);
   if (longest > job.run) atomic_max(job.merges, 64 - (uint)clz((longest - 1) / job.run));
+  lpk_end_checks(job.launch.bound);
 }
 
 #endif

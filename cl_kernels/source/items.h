@@ -19,21 +19,31 @@
 #define LPK_LOADS_generated 0
 #define LPK_LOADS_transformed 1
 
-#define LPK_MAKE_stored(role, raw, item, i) item
-#define LPK_MAKE_generated(role, raw, item, i) lpk_encode_##role(lpk_make_##role(from->bound, i))
-#define LPK_MAKE_transformed(role, raw, item, i) \
-  lpk_encode_##role(lpk_make_##role(from->bound, lpk_decode_##raw(item), i))
+// Whether a role's positions are those of the launch's items.
+enum { lpk_key_in_step = 1, lpk_value_in_step = 1, lpk_input_in_step = 1, lpk_offset_in_step = 0 };
+
+// Sets `made` to the item at `position`, from the stored `item`.
+#define LPK_MAKE_stored(role, raw, made, item, position) made = item
+#define LPK_MAKE_generated(role, raw, made, item, position) \
+  LPK_MAKE(role, made, lpk_make_##role(from->bound, from->first + position), position)
+#define LPK_MAKE_transformed(role, raw, made, item, position) \
+  LPK_MAKE(role, made,                                        \
+           lpk_make_##role(from->bound, lpk_decode_##raw(item), from->first + position), position)
+#define LPK_MAKE(role, made, call, position)                       \
+  if (lpk_##role##_in_step) lpk_enter_item(from->bound, position); \
+  made = lpk_encode_##role(call);                                  \
+  lpk_leave_item(from->bound)
 
 #define LPK_READ_stored(role, raw, kind) \
   lpk_load_##role##_run(run, from->items + position, count, whole)
 #define LPK_READ_generated LPK_READ_transformed
-#define LPK_READ_transformed(role, raw, kind)                                                  \
-  lpk_##raw##_run loaded;                                                                      \
-  if (LPK_LOADS_##kind) lpk_load_##raw##_run(&loaded, from->items + position, count, whole);   \
-  LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {                                              \
-    if (whole || k < count) {                                                                  \
-      run->items[k] = LPK_MAKE_##kind(role, raw, loaded.items[k], from->first + position + k); \
-    }                                                                                          \
+#define LPK_READ_transformed(role, raw, kind)                                                \
+  lpk_##raw##_run loaded;                                                                    \
+  if (LPK_LOADS_##kind) lpk_load_##raw##_run(&loaded, from->items + position, count, whole); \
+  LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {                                            \
+    if (whole || k < count) {                                                                \
+      LPK_MAKE_##kind(role, raw, run->items[k], loaded.items[k], position + k);              \
+    }                                                                                        \
   }
 
 #define LPK_DECLARE_SOURCE(role, raw, kind)                                                     \
@@ -47,7 +57,8 @@
   } lpk_##role##_source;                                                                        \
   LPK_SIGNATURE_##kind(role, raw);                                                              \
   LPK_INLINE lpk_##role lpk_##role##_at(const lpk_##role##_source* from, long position) {       \
-    return LPK_MAKE_##kind(role, raw, from->items[position], from->first + position);           \
+    LPK_MAKE_##kind(role, raw, const lpk_##role item, from->items[position], position);         \
+    return item;                                                                                \
   }                                                                                             \
   LPK_INLINE bool lpk_##role##_is_aligned(const lpk_##role##_source* from) {                    \
     return !LPK_LOADS_##kind || lpk_##raw##_aligned(from->items);                               \

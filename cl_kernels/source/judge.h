@@ -37,7 +37,11 @@ LPK_INLINE bool lpk_marks(const lpk_launch* launch, lpk_key previous, lpk_key ke
 LPK_SIGNATURE_predicate;
 
 LPK_INLINE bool lpk_marks(const lpk_launch* launch, lpk_key previous, lpk_key key, uint position) {
-  return lpk_predicate(launch->bound, lpk_decode_key(key), launch->first_index + position);
+  lpk_enter_item(launch->bound, position);
+  const bool holds =
+      lpk_predicate(launch->bound, lpk_decode_key(key), launch->first_index + position);
+  lpk_leave_item(launch->bound);
+  return holds;
 }
 
 #endif

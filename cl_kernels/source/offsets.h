@@ -7,6 +7,14 @@ LPK_INLINE ulong lpk_offset_of(const lpk_offset_source* offsets, ulong index) {
   return lpk_decode_offset(lpk_offset_at(offsets, index));
 }
 
+// Where the items that lie between the first offset and offset `last` begin and end, among the
+// `count` from `start` on.
+LPK_INLINE uint2 lpk_between_offsets(const lpk_offset_source* offsets, ulong last, ulong start,
+                                     uint count) {
+  return (uint2)(min(sub_sat(lpk_offset_of(offsets, 0), start), (ulong)count),
+                 min(sub_sat(lpk_offset_of(offsets, last), start), (ulong)count));
+}
+
 // The first index in [begin, end) whose offset is at least `position`, or `end`.
 LPK_INLINE ulong lpk_find_offset(const lpk_offset_source* offsets, ulong begin, ulong end,
                                  ulong position) {

@@ -93,4 +93,5 @@ LPK_KERNEL void lpk_take(LPK_PARAMETERS(take)) {
   lpk_gather_tile(&job, first, lpk_items_at(&job.launch, first, LPK_TILE), &bad);
 #endif
   if (bad) lpk_report(job.fault);
+  lpk_end_checks(job.launch.bound);
 }

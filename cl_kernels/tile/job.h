@@ -78,8 +78,9 @@ typedef struct {
   ulong lpk_whole = lpk_numbers.launch.bound * lpk_numbers.launch.unit;                            \
   ulong lpk_size = lpk_numbers.launch.size;                                                        \
   if (lpk_length) {                                                                                \
+    const ulong lpk_asked = *(global ulong*)(lpk_length + lpk_numbers.launch.length);              \
     lpk_whole = lpk_numbers.launch.unit * min(lpk_numbers.launch.bound,                            \
-                                     *(global ulong*)(lpk_length + lpk_numbers.launch.length));    \
+                                     lpk_asked > lpk_numbers.launch.greatest ? 0 : lpk_asked);     \
     lpk_size = min(lpk_size, sub_sat(lpk_whole, lpk_numbers.launch.start));                        \
   }                                                                                                \
   const lpk_##name##_job job = {                                                                   \

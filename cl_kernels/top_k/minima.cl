@@ -86,4 +86,5 @@ LPK_KERNEL void lpk_minima(LPK_PARAMETERS(top_k)) {
     minima[j] = least;
   }
 #endif
+  lpk_end_checks(job.launch.bound);
 }

@@ -143,6 +143,7 @@ LPK_KERNEL void lpk_pick(LPK_PARAMETERS(top_k)) {
 #else
   lpk_write_picks(sg, board, &job, &range, &search, before);
 #endif
+  lpk_end_checks(job.launch.bound);
 }
 
 // A work-group for each row, after lpk_pick has counted the digit in every range.

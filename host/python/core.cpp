@@ -81,6 +81,11 @@ void bind_engine(nb::module_& m) {
              new (made) call(owner, pointer<cl_command_queue>(queue));
            })
       .def("after", [](const call& on, address e) { return on.after(pointer<cl_event>(e)); })
+      .def("overwriting_input",
+           [](call on) {
+             on.detail_settings().overwrites_input = true;
+             return on;
+           })
       .def("result_to", &call::result_to);
 }
 
@@ -159,6 +164,7 @@ void bind_expressions(nb::module_& m) {
       .def("bind",
            nb::overload_cast<const std::string&, const span&>(&expression::with, nb::const_))
       .def("with_source", &expression::with_source)
+      .def("with_failures", &expression::detail_with_failures)
       .def("warnings", &expression::warnings, nb::arg(), nb::arg().none())
       .def("uses_as_number", &expression::uses_as_number);
 

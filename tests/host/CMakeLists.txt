@@ -3,6 +3,12 @@ lanepack_add_gtest(host_test calls_test.cpp expression_precision_test.cpp
 target_link_libraries(host_test PRIVATE test_support)
 set_tests_properties(host_test PROPERTIES LABELS split)
 
+lanepack_add_gtest(bounds_test bounds_test.cpp)
+target_link_libraries(bounds_test PRIVATE test_support)
+# Its subject is the host, so PoCL's optimiser is spared.
+set_tests_properties(bounds_test PROPERTIES LABELS split
+                     ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
+
 lanepack_add_gtest(expression_text_test expression_warnings_test.cpp wide_number_test.cpp)
 
 add_library(exit_library SHARED exit/library.cpp)
@@ -11,6 +17,7 @@ add_executable(exit_test exit/main.cpp)
 target_link_libraries(exit_test PRIVATE exit_library)
 add_test(NAME exit_test COMMAND exit_test)
 
+add_subdirectory(arithmetic)
 add_subdirectory(tuning)
 if(LANEPACK_CLI AND (native_linux OR WIN32))
   add_subdirectory(cli)

@@ -88,11 +88,6 @@ TEST_F(calls, a_count_on_the_device_is_the_next_length) {
   EXPECT_THROW(first.count(), error);
 }
 
-TEST_F(calls, a_length_past_the_bound_is_the_bound) {
-  const device_array<cl_ulong> length(e, {~cl_ulong{0}});
-  EXPECT_EQ(copy_if(call(e).length_from(length), input, output, "x & 1").count(), size / 2);
-}
-
 TEST_F(calls, overlap_on_an_out_of_order_queue) {
   const auto queue = new_queue(e, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   if (queue.get() == nullptr) GTEST_SKIP() << "the device has no out-of-order queues";

@@ -105,8 +105,9 @@ TEST(complaints, of_a_real_compiler_are_reworded) {
   EXPECT_EQ(refusal([&] { count_if(e, input, "isnan(x)"); }),
             "the predicate 'isnan(x)' does not compile: isnan is for floats, and 'x' is an int, "
             "which is never NaN or infinite; leave the test out");
-  EXPECT_SAYS(e.detail_state().described.fp64 ? "write min((double)x, 0.5)" : "write 0.5 as 0.5f",
-              refusal([&] { count_if(e, input, "min(x, 0.5)"); }));
+  if (e.detail_state().described.fp64) {
+    EXPECT_SAYS("write min((double)x, 0.5)", refusal([&] { count_if(e, input, "min(x, 0.5)"); }));
+  }
   EXPECT_SAYS("'//' starts a comment", refusal([&] { count_if(e, input, "(x // 2) == 1"); }));
 }
 

@@ -103,10 +103,9 @@ TEST_F(refusals, a_type_the_device_lacks_has_a_way_out) {
   const engine lacking = engine_with();
   lacking.detail_state().described.fp64 = false;
   const char* advice = "use float, or another device";
-  EXPECT_REFUSED(reduce(lacking, input, 0.0), advice);
   EXPECT_REFUSED(count_if(lacking, span_of<cl_double2>(in.memory()), "x.x > 0"), advice);
-  EXPECT_REFUSED(count_if(lacking, span_of<double>(in.memory()), "x * x > 1"),
-                 "the double 'x' can only be compared");
+  EXPECT_REFUSED(count_if(lacking, span_of<double>(in.memory()), "exp(x) > 1"),
+                 "cast its doubles to float");
 }
 
 TEST_F(refusals, a_variant_the_device_lacks_lists_those_it_has) {

@@ -75,6 +75,7 @@ class engine {
 };
 
 namespace detail {
+class commands;
 struct call_settings {
   engine owner;
   cl_command_queue queue;
@@ -82,6 +83,10 @@ struct call_settings {
   std::optional<span> result;
   std::optional<span> length;
   std::uint64_t first_index = 0;
+  /// The call that this one is a step of, if any.
+  commands* whole = nullptr;
+  /// The outputs hold the user's input, though the call is given a copy of that.
+  bool overwrites_input = false;
 };
 }  // namespace detail
 
@@ -100,12 +105,13 @@ class call {
   [[nodiscard]] call after(const std::vector<cl_event>& events) const;
   /// Leaves the result in `target` and reads nothing back. A count is one `ulong`.
   [[nodiscard]] call result_to(const span& target) const;
-  /// Takes the input's length from a `ulong` on the device. The input's size is its upper bound.
+  /// Takes the input's length from a `ulong` on the device. One over the input's size is invalid.
   [[nodiscard]] call length_from(const span& length) const;
   /// Numbers the first item `index`, not 0, in `i` and in index output.
   [[nodiscard]] call first_index(std::uint64_t index) const;
 
   const detail::call_settings& detail_settings() const noexcept { return settings_; }
+  detail::call_settings& detail_settings() noexcept { return settings_; }
 
  private:
   detail::call_settings settings_;

@@ -26,12 +26,13 @@ class expression {
   // Copies share their parts. There is no move, which would leave none.
   expression(const expression&) = default;
   expression& operator=(const expression&) = default;
-  /// Passes `text` to the compiler as it stands: plain OpenCL C, whatever the device makes of it.
+  /// Plain OpenCL C, with none of the departures towards NumPy, and no warnings.
   static expression verbatim(std::string text);
 
   /// Gives `name` a value at run time. Another value of the same type compiles nothing.
   [[nodiscard]] expression with(const std::string& name, const value& bound) const;
-  /// Makes `name` a `global const` pointer to the items of `table`.
+  /// Makes `name` a `global const` pointer to the items of `table`. A read outside them is
+  /// reported.
   [[nodiscard]] expression with(const std::string& name, const span& table) const;
   /// Adds OpenCL C, such as functions, that the expression may use.
   [[nodiscard]] expression with_source(const std::string& source) const;
@@ -49,12 +50,21 @@ class expression {
   const std::vector<binding>& bindings() const noexcept { return parts_->bindings; }
   bool is_verbatim() const noexcept { return parts_->verbatim; }
 
+  /// What the text may report: message `k` by `lpk_check(lpk_bound, lpk_failures + k, fails)`.
+  [[nodiscard]] expression detail_with_failures(std::vector<std::string> messages) const {
+    parts extended = *parts_;
+    extended.failures = std::move(messages);
+    return expression(std::move(extended));
+  }
+  const std::vector<std::string>& detail_failures() const noexcept { return parts_->failures; }
+
  private:
   struct parts {
     std::string text;
     std::vector<std::string> sources;
     std::vector<binding> bindings;
     bool verbatim;
+    std::vector<std::string> failures = {};
   };
 
   explicit expression(parts&& made) : parts_(std::make_shared<parts>(std::move(made))) {}

@@ -25,8 +25,8 @@ class output_too_small : public error {
   std::uint64_t needed_;
 };
 
-/// Offsets, indices or counts on the device were out of range. Nothing was read or written out of
-/// bounds, but the outputs hold no result.
+/// Offsets, indices, counts or a length were out of range. Nothing was read or written out of
+/// bounds. The inputs are as they were, also in place, and other outputs hold no result.
 class invalid_data : public error {
  public:
   using error::error;
@@ -43,6 +43,9 @@ class pending {
   void wait() const;
   /// The variant that runs the call.
   const lanepack::variant& variant() const noexcept;
+
+  /// Whether an expression of the call has checks, which may fail.
+  bool detail_has_checks() const noexcept;
 
  protected:
   const detail::outcome& outcome() const noexcept { return *outcome_; }

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import Formula, Generated, Shape, as_array, is_device_array
+from ._arrays import Formula, Generated, Shape, as_array, is_device_array, may_overlap
 from ._engine import Engine, engine_for
 from ._errors import Error
 from ._expressions import Binding, checked, scalar_binding
@@ -75,20 +75,14 @@ class Call(ABC, Generic[ArrayT]):
         self._result: _core.Span | None = None
         # By the id of an array, which is held so that no other gets that id.
         self._spans: dict[tuple[int, bool], tuple[Any, _core.Span]] = {}
-        # Where traced functions report, and the error that each byte stands for.
-        self._faults: list[tuple[Room[ArrayT], list[Exception]]] = []
+        self._outs: list[Any] = []
 
     def __enter__(self) -> Call[ArrayT]:
         return self
 
-    def __exit__(self, failed: object, *_: object) -> None:
-        try:
-            for room, errors in () if failed else self._faults:
-                for k in np.flatnonzero(self.fetch(room.take(len(errors)))):
-                    raise errors[k]
-        finally:
-            self._close()
-            leave_driver()
+    def __exit__(self, *_: object) -> None:
+        self._close()
+        leave_driver()
 
     def read(self, array: Any, as_flags: bool = False) -> _core.Span:
         """The items in C order. However often it is read, an array goes to the device once.
@@ -121,6 +115,7 @@ class Call(ABC, Generic[ArrayT]):
             raise TypeError(f"out must have dtype {native(dtype)}, not {out.dtype}")
         if not out.flags.c_contiguous:
             raise ValueError("out must be C-contiguous")
+        self._outs.append(out)
         return self._given_room(out, partial)
 
     def exact_room(
@@ -192,9 +187,7 @@ class Call(ABC, Generic[ArrayT]):
             )
             made = made.bind(name, viewed)
         if source.errors:
-            room = self.room(len(source.errors), np.dtype(np.uint8), partial=True)
-            self._faults.append((room, source.errors))
-            made = made.bind("faults", room.span)
+            made = made.with_failures([str(each) for each in source.errors])
         for text in source.sources:
             made = made.with_source(text)
         return made
@@ -209,12 +202,19 @@ class Call(ABC, Generic[ArrayT]):
         *arguments: _Arguments.args,
         **keywords: _Arguments.kwargs,
     ) -> _Pending:
-        """Starts it after the last `run`, and the events of every array that has been named."""
+        """Starts it after the last `run`, and the events of every array that has been named.
+
+        Waits if an expression may fail, so that no later step takes what it leaves.
+        """
         on = self._on if self._started is None else self._on.after(self._started.event())
         if self._result is not None:
             on, self._result = on.result_to(self._result), None
+        if self._outs and self._is_in_place():
+            on = on.overwriting_input()
         started = algorithm(on, *arguments, **keywords)
         self._started = started
+        if started.has_checks():
+            started.wait()
         return started
 
     def total(self, items: _core.Span, dtype: DType, operation: _core.Operation) -> Any:
@@ -249,6 +249,11 @@ class Call(ABC, Generic[ArrayT]):
 
     def _table(self, array: Any) -> _core.Span:
         return self.read(array)
+
+    def _is_in_place(self) -> bool:
+        """The library cannot tell this where it is given a copy of the input."""
+        inputs = (self.array, *(array for array, _ in self._spans.values()))
+        return any(may_overlap(array, out) for out in self._outs for array in inputs)
 
     def _require_fit(self, size: int, dtype: DType) -> None:
         if size > self.most_items(dtype):

@@ -16,6 +16,9 @@ constexpr std::uint64_t slot_alignment = 128;
 /// 640 ms.
 constexpr std::uint64_t most_pieces_each = 64;
 
+/// For whatever an expression may cast a table to.
+constexpr std::uint64_t least_blank_bytes = 4096;
+
 struct launch_numbers {
 #define LP_MEMBER(member) std::uint64_t member;
   LPK_LAUNCH_NUMBERS(LP_MEMBER)
@@ -33,6 +36,8 @@ carries::carries(commands& queue, const footprint& touched, size_t bytes)
     queue.copy(length_, slot(4), sizeof(cl_ulong));
     length_ = slot(4);
   }
+  if (queue.settings().whole == nullptr) queue.watched().length = length_;
+  queue.protect(touched);
 }
 
 call carries::with_length(const call& step) const {
@@ -44,6 +49,10 @@ launches::launches(commands& queue, const carries& carried, const ready_program&
     : queue_(queue), carried_(carried), built_(built), all_(all), result_(carried.result()) {
   const launch_limits& limits = queue.engine().limits;
   queue.result().ran = built.shape;
+  faults& watched = queue.watched();
+  if (all.length.memory != nullptr && all.length == watched.length)
+    watched.greatest_length = greatest_length_ = all.bound;
+  if (built.source.has_checks()) start_checks();
   bool tolerated = built.shape.has_fence() && limits.withheld == 0 &&
                    keeps_started_work_groups_running(queue.engine().described);
   size_t overwritten_item = 0;
@@ -64,6 +73,17 @@ launches::launches(commands& queue, const carries& carried, const ready_program&
   // Whole tiles, and whole bytes of a bitmask.
   const std::uint64_t unit = tile % 8 == 0 || all.most != outcome::unlimited ? tile : 8 * tile;
   step_ = std::max(most / unit * unit, unit);
+}
+
+void launches::start_checks() {
+  std::uint64_t blank_bytes = least_blank_bytes;
+  for (const expression::binding* named : built_.source.bindings())
+    blank_bytes = std::max<std::uint64_t>(blank_bytes, type_of_binding(*named).size());
+  blank_ = queue_.blank(blank_bytes);
+  queue_.fault_words();
+  std::vector<labelled_expression>& checked = queue_.watched().checked;
+  for (const labelled_expression& earlier : checked) earlier_checks_ += earlier.checks();
+  for (const labelled_expression& own : built_.source.expressions()) checked.push_back(own);
 }
 
 bool launches::next() {
@@ -119,6 +139,7 @@ void launches::add_launch_arguments(arguments& all) const {
   numbers.first_index = queue_.settings().first_index;
   numbers.size = size_;
   numbers.bound = all_.bound;
+  numbers.greatest = greatest_length_;
   numbers.unit = all_.unit;
   numbers.carry_in = carried_.carry(number_ - 1).offset;
   numbers.carry_out = carry_out().offset;
@@ -132,11 +153,17 @@ void launches::add_launch_arguments(arguments& all) const {
   all.pass_numbers();
   for (const expression::binding* named : built_.source.bindings()) {
     if (const auto* table = std::get_if<span>(&named->bound)) {
-      all.add(table->memory(), value(table->byte_offset()));
+      // A read that fails its check may take the first entry.
+      const array entries = table->size() == 0 ? array(blank_, 0) : array(*table);
+      all.add(entries.memory, value(cl_ulong2{{entries.offset, table->size()}}));
     } else {
       all.add(std::get<value>(named->bound));
     }
   }
+  if (blank_ == nullptr) return;
+  const array words = queue_.watched().words;
+  all.add(blank_, words.memory,
+          value(cl_ulong2{{words.offset / sizeof(cl_uint) + 1, earlier_checks_}}));
 }
 
 }  // namespace lanepack::detail

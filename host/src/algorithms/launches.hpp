@@ -13,7 +13,8 @@ namespace lanepack::detail {
 /// The few values that a call keeps in scratch between its launches.
 class carries {
  public:
-  /// No carry or result is larger than `bytes`. Copies the length if the call would overwrite it.
+  /// No carry or result is larger than `bytes`. Copies the length if the call would overwrite it,
+  /// and any input that it would if it may fail.
   carries(commands& queue, const footprint& touched, size_t bytes = sizeof(cl_ulong2));
 
   /// Launches take turns, so that none writes the carry it reads.
@@ -48,7 +49,8 @@ struct tiled_input {
   bool neighbours = false;  // A launch also reads the item before its first.
 };
 
-/// The items of a pass: `unit` for each 1 of a length that is at most `bound`.
+/// The items of a pass: `unit` for each 1 of a length that is at most `bound`. A greater one is a
+/// fault if it is the user's, and otherwise counts as `bound`.
 struct extent {
   std::uint64_t bound;
   array length;  // On the device, or null.
@@ -101,6 +103,7 @@ class launches {
   }
 
  private:
+  void start_checks();
   void add_launch_arguments(arguments& all) const;
 
   commands& queue_;
@@ -109,6 +112,9 @@ class launches {
   extent all_;
   array result_;
   bool in_place_ = false;
+  std::uint64_t greatest_length_ = outcome::unlimited;
+  cl_mem blank_ = nullptr;  // Null unless the program has checks.
+  std::uint64_t earlier_checks_ = 0;
   std::uint64_t step_;
   std::uint64_t number_ = 0;
   std::uint64_t start_ = 0;

@@ -92,6 +92,7 @@ array enqueue_pass(commands& queue, const carries& carried, const footprint& tou
   if (pass.within) {
     given.offsets = *pass.within;
     given.last_offset = pass.within->size() - 1;
+    given.fault = queue.watch(bad_offsets);
   }
   given.kept_keys = pass.kept_keys;
   given.kept = pass.kept;
@@ -188,6 +189,7 @@ std::shared_ptr<const outcome> run_select(const call& on, const std::vector<sele
   footprint touched(settings, &type_of<std::uint64_t>());
   for (size_t k = 0; k < passes.size(); ++k) add_pass(touched, passes[k], k);
   touched.check();
+  if (!copies.empty()) touched.expect_overwriting();
   std::vector<ready_program> built;
   built.reserve(passes.size());
   for (const select_pass& pass : passes) built.push_back(touched.prepare(recipe_of(pass, touched)));

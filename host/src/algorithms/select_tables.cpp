@@ -72,10 +72,11 @@ selection copy_if(const call& on, const std::vector<column>& columns, const filt
     pass.marks = detail::judge::by_filter(filter::bitmask(bits, counting.marks.size), nullptr);
     pass.packed = select_pass::packed_kind::value;
   }
-  const auto selected = detail::run_select(on, passes);
+  auto selected = detail::run_select(on, passes);
+  // This only holds the bits until the selection has done with them.
   queue.follow(*selected);
-  queue.report(*selected);
-  return selection(queue.finish());
+  queue.finish();
+  return selection(std::move(selected));
 }
 
 selection copy_rows_if(const call& on, const span& input, const span& output, std::uint64_t row,
@@ -98,8 +99,10 @@ selection copy_rows_if(const call& on, const span& input, const span& output, st
   const span source = spares.out_of_the_way(input);
   detail::footprint touched(settings, &type_of<cl_ulong>());
   touched.add_sampled(source, "the input");
+  counting.marks.add_to(touched, "the filter");
   touched.add_output(target, "the output", 1);
   touched.check();
+  if (!spares.copies().empty()) touched.expect_overwriting();
 
   detail::commands queue(on);
   const detail::carries carried(queue, touched);
@@ -136,6 +139,9 @@ selection segmented_copy_if(const call& on, const column& items, const column& o
 
   const detail::call_settings& settings = on.detail_settings();
   detail::footprint touched(settings, &type_of<cl_ulong>());
+  touched.expect_gaps();
+  touched.add_input(detail::stored_part(items.input), "the input");
+  touched.add_input(detail::stored_part(pass.marks.keys), "the keys, flags or stencil");
   touched.add_output(items.output, "the output");
   touched.add_input(offsets.input, "the offsets", 1);
   touched.add_output(new_offsets, "the output for offsets", 1);
@@ -149,16 +155,7 @@ selection segmented_copy_if(const call& on, const column& items, const column& o
   const span ranks =
       queue.temporary(detail::scratch::other_temporary, words.item_type(), words.size());
   pass.bits = detail::as_bytes(words);
-  const call first = carried.with_length(queue.step());
-  const auto selected =
-      detail::run_select(settings.result ? first.result_to(*settings.result) : first, {pass});
-  queue.follow(*selected);
-  queue.follow(*detail::run_scan(
-      queue.step(),
-      {{words, operation::plus().of("popcount(x)"), cl_ulong{0}, true}, ranks, true}));
 
-  const detail::tiled_input tiled{offsets.input, touched.overlap_of(offsets.input, 1),
-                                  detail::overlap::none, true};
   detail::rebase_arguments given;
   given.words = words;
   given.ranks = ranks;
@@ -166,16 +163,35 @@ selection segmented_copy_if(const call& on, const column& items, const column& o
   given.length = carried.length();
   if (given.length.memory == nullptr &&
       detail::loads_in_branches_not_taken(queue.engine().described)) {
-    const std::vector<unsigned char> unlimited(sizeof(cl_ulong), 0xff);
-    given.length = queue.upload(detail::scratch::per_tile, unlimited);
+    const auto* bytes = reinterpret_cast<const unsigned char*>(&size);
+    given.length = queue.upload(detail::scratch::per_tile, {bytes, bytes + sizeof size});
   }
   given.fault = queue.watch(detail::bad_offsets);
-  detail::launches launch(queue, carried, built, {offsets.input.size(), {}}, {&tiled});
-  while (launch.next()) {
-    given.offsets = launch.part_of(tiled, detail::scratch::staged_keys);
-    given.output = launch.part_of(new_offsets);
-    launch.run("lpk_rebase", launch.tiles(), given);
+  const auto visit_offsets = [&](detail::overlap overwritten) {
+    const detail::tiled_input tiled{offsets.input, overwritten, detail::overlap::none, true};
+    detail::launches launch(queue, carried, built, {offsets.input.size(), {}}, {&tiled});
+    while (launch.next()) {
+      given.offsets = launch.part_of(tiled, detail::scratch::staged_keys);
+      given.output = launch.part_of(new_offsets);
+      launch.run("lpk_rebase", launch.tiles(), given);
+    }
+  };
+  // In place, the offsets are checked before anything is written. Otherwise that is done last.
+  given.checks = 1;
+  if (touched.is_in_place()) {
+    visit_offsets(detail::overlap::none);
+    given.checks = 0;
   }
+
+  const call first = carried.with_length(queue.step());
+  const auto selected =
+      detail::run_select(settings.result ? first.result_to(*settings.result) : first, {pass});
+  queue.follow(*selected);
+  queue.follow(*detail::run_scan(
+      queue.step(),
+      {{words, operation::plus().of("popcount(x)"), cl_ulong{0}, true}, ranks, true}));
+  given.writes = 1;
+  visit_offsets(touched.overlap_of(offsets.input, 1));
   queue.report(*selected);
   return selection(queue.finish());
 }

@@ -111,6 +111,7 @@ std::shared_ptr<const outcome> run_sort(const call& on, sort_job job) {
   if (segmented && !job.offsets && job.length >= long_row && !settings.length &&
       !order.compares()) {
     commands queue(on);
+    queue.protect(touched);
     sort_row_by_row(queue, job);
     return queue.finish();
   }

@@ -22,6 +22,9 @@ struct array {
   array(const span& items) : array(items.memory(), items.byte_offset()) {}
   array(const std::optional<span>& items) : array(items ? array(*items) : array()) {}
   array operator+(std::uint64_t bytes) const { return {memory, offset + bytes}; }
+  bool operator==(const array& other) const {
+    return memory == other.memory && offset == other.offset;
+  }
 };
 
 /// An input, from some item on.

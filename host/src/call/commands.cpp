@@ -1,5 +1,7 @@
 #include "call/commands.hpp"
 
+#include <new>
+
 namespace lanepack::detail {
 namespace {
 
@@ -19,6 +21,7 @@ bool is_in_order(cl_command_queue queue, const engine_state& engine) {
 commands::commands(const call& on)
     : settings_(on.detail_settings()),
       engine_(settings_.owner.detail_state()),
+      whole_(settings_.whole != nullptr ? *settings_.whole : *this),
       in_order_(is_in_order(settings_.queue, engine_)),
       scratch_(engine_.scratches.lease(in_order_ ? settings_.queue : nullptr)) {}
 
@@ -91,27 +94,54 @@ array commands::upload(scratch::part part, std::vector<unsigned char> bytes) {
   return {memory, 0};
 }
 
-array commands::watch(const char* meaning) {
-  constexpr unsigned words = 64;  // One command clears them for that many calls.
-  const array first(reserve(scratch::fault, words * sizeof(cl_uint)), 0);
-  if (scratch_.clear_faults == 0) {
-    fill(first, 0, words * sizeof(cl_uint));
-    scratch_.clear_faults = words;
+cl_mem commands::blank(std::uint64_t bytes) {
+  cl_mem memory = reserve(scratch::blank, bytes);
+  if (scratch_.blank_bytes < bytes) {
+    fill({memory, 0}, 0, scratch_.parts[scratch::blank].bytes);
+    scratch_.blank_bytes = scratch_.parts[scratch::blank].bytes;
   }
-  meaning_ = meaning;
-  return watched_ = first + --scratch_.clear_faults * sizeof(cl_uint);
+  return memory;
+}
+
+array commands::fault_words() {
+  constexpr unsigned pairs = 64;  // One command clears them for that many calls.
+  if (watched().words.memory != nullptr) return watched().words;
+  const array first(whole_.reserve(scratch::fault, pairs * sizeof(cl_uint2)), 0);
+  unsigned& clear = whole_.scratch_.clear_faults;
+  if (clear == 0) {
+    fill(first, 0, pairs * sizeof(cl_uint2));
+    clear = pairs;
+  }
+  return watched().words = first + --clear * sizeof(cl_uint2);
+}
+
+array commands::watch(const char* meaning) {
+  watched().meaning = meaning;
+  return fault_words();
+}
+
+void commands::protect(const footprint& touched) {
+  has_huge_buffers_ = touched.has_huge_buffers();
+  const std::vector<span> outputs = touched.at_risk();
+  std::uint64_t bytes = 0;
+  for (const span& each : outputs) bytes += each.size_bytes();
+  array next(reserve(scratch::saved, bytes), 0);
+  for (const span& each : outputs) {
+    copy(each, next, each.size_bytes());
+    preserved_.emplace_back(each, next);
+    next = next + each.size_bytes();
+  }
 }
 
 call commands::step() const {
-  const call next = call(settings_.owner, settings_.queue).first_index(settings_.first_index);
+  call next = call(settings_.owner, settings_.queue).first_index(settings_.first_index);
+  next.detail_settings().whole = &whole_;
+  next.detail_settings().overwrites_input = settings_.overwrites_input;
   if (outcome_->done.get() != nullptr) return next.after(outcome_->done.get());
   return next.after(std::vector<cl_event>(settings_.waits.begin(), settings_.waits.end()));
 }
 
-void commands::follow(const outcome& step) {
-  outcome_->done = step.done;
-  outcome_->faults.insert(outcome_->faults.end(), step.faults.begin(), step.faults.end());
-}
+void commands::follow(const outcome& step) { outcome_->done = step.done; }
 
 void commands::report(const outcome& step) {
   outcome_->ran = step.ran;
@@ -137,14 +167,18 @@ void commands::launch(cl_kernel kernel, size_t groups, size_t work_group) {
           &work_group);
 }
 
+void commands::read(array from, void* to, size_t bytes) {
+  enqueue("clEnqueueReadBuffer", clEnqueueReadBuffer, from.memory, CL_FALSE, from.offset, bytes,
+          to);
+}
+
 void commands::read_result(array from, const type& item) {
   if (settings_.result) return;
   // Sent to an NVIDIA card together with the kernel, the read completes 7 microseconds later.
   check(clFlush(settings_.queue), "clFlush");
   outcome_->result_type = item;
   outcome_->result = engine_.results->take(item.size());
-  enqueue("clEnqueueReadBuffer", clEnqueueReadBuffer, from.memory, CL_FALSE, from.offset,
-          item.size(), outcome_->result.get());
+  read(from, outcome_->result.get(), item.size());
 }
 
 void commands::know_count(std::uint64_t count) {
@@ -153,13 +187,21 @@ void commands::know_count(std::uint64_t count) {
   outcome_->result = std::make_shared<std::uint64_t>(count);
 }
 
+void commands::end_watch() {
+  const faults& all = watched();
+  const bool reads_words = all.words.memory != nullptr;
+  // A later call that takes the result for its length then fails too.
+  if (settings_.result) undo_on_fault(*settings_.result, {});
+  check(clFlush(settings_.queue), "clFlush");
+  outcome_->found = engine_.results->take(sizeof(faults::found));
+  auto* seen = new (outcome_->found.get()) faults::found{};
+  if (reads_words) read(all.words, seen, sizeof(cl_uint2));
+  if (all.greatest_length) read(all.length, &seen->length, sizeof(cl_ulong));
+}
+
 std::shared_ptr<const outcome> commands::finish() {
-  if (meaning_ != nullptr) {
-    check(clFlush(settings_.queue), "clFlush");
-    outcome_->faults.push_back({engine_.results->take(sizeof(cl_uint)), meaning_});
-    enqueue("clEnqueueReadBuffer", clEnqueueReadBuffer, watched_.memory, CL_FALSE, watched_.offset,
-            sizeof(cl_uint), outcome_->faults.back().word.get());
-  }
+  for (const auto& [output, saved] : preserved_) undo_on_fault(output, saved);
+  if (outcome_->watched.are_possible()) end_watch();
   // Another queue may wait for the event, and only a flush promises that it will ever complete.
   check(clFlush(settings_.queue), "clFlush");
   finished_ = true;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "call/arguments.hpp"
+#include "call/footprint.hpp"
 #include "engine_state.hpp"
 #include "lanepack/engine.hpp"
 
@@ -33,12 +34,20 @@ class commands {
   span temporary(scratch::part part, const type& item, std::uint64_t size);
   /// The scratch's part, filled with `bytes`. Once in a call.
   array upload(scratch::part part, std::vector<unsigned char> bytes);
-  /// A word that is 0 until a kernel finds the input bad, which has that `meaning`. Once in a call.
+  /// `bytes` of zeros that nothing writes.
+  cl_mem blank(std::uint64_t bytes);
+
+  /// Those of the whole call, if this is a step.
+  faults& watched() const { return whole_.outcome_->watched; }
+  array fault_words();
+  /// A word that is 0 until a kernel finds the input bad. A call and its steps have one `meaning`.
   array watch(const char* meaning);
+  /// Copies the outputs that are at risk, and puts them back if the call fails. Once in a call.
+  void protect(const footprint& touched);
 
   /// For a call that is a step of this one: it starts after the commands so far.
   call step() const;
-  /// Later commands follow that step, and its faults are this call's.
+  /// Later commands follow that step.
   void follow(const outcome& step);
   /// Makes the step's result and variant this call's.
   void report(const outcome& step);
@@ -57,12 +66,18 @@ class commands {
  private:
   template <class Function, class... Arguments>
   void enqueue(const char* name, Function function, Arguments... leading);
+  void read(array from, void* to, size_t bytes);
+  /// Enqueues a kernel that does nothing unless the device has found a fault. Then it copies
+  /// `saved` to `target` or, without that, sets every bit of it.
+  void undo_on_fault(const span& target, const std::optional<array>& saved);
+  void end_watch();
 
   const call_settings& settings_;
   engine_state& engine_;
   std::shared_ptr<outcome> outcome_ = std::make_shared<outcome>();
-  array watched_;
-  const char* meaning_ = nullptr;
+  commands& whole_;
+  bool has_huge_buffers_ = false;
+  std::vector<std::pair<span, array>> preserved_;  // Each with its copy.
   bool finished_ = false;
   bool in_order_;
   scratch& scratch_;

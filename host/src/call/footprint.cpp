@@ -14,6 +14,7 @@ footprint::footprint(const call_settings& settings, const type* result)
     : engine_(&settings.owner.detail_state()),
       first_index_(settings.first_index),
       has_gaps_(settings.length.has_value()),
+      overwrites_input_(settings.overwrites_input),
       result_(settings.result) {
   refuse_fork();
   reads_.reserve(4);
@@ -79,6 +80,7 @@ void footprint::add_tables(const expression& source, std::uint64_t first, std::u
       require_aligned(reads_.back().where, table->item_type().size(), "an expression's table");
     }
   }
+  if (reads_.size() != others || !source.detail_failures().empty()) doubted_.push_back(source);
   if (reads_.size() != others && !has_gaps_) require_long_tables(source, first, count);
 }
 
@@ -107,8 +109,15 @@ void footprint::check() const {
   }
 }
 
-ready_program footprint::prepare(recipe made) const {
+ready_program footprint::prepare(recipe made) {
   made.set("HUGE_BUFFERS", has_huge_buffers_);
+  if (doubted_.empty()) return engine_->prepare(std::move(made));
+  for (const expression* safe : made.spare_checks(first_index_)) {
+    // Copies of an expression share its text.
+    const auto is_same = [&](const expression& each) { return &each.text() == &safe->text(); };
+    const auto found = std::find_if(doubted_.begin(), doubted_.end(), is_same);
+    if (found != doubted_.end()) doubted_.erase(found);
+  }
   return engine_->prepare(std::move(made));
 }
 
@@ -135,6 +144,21 @@ overlap footprint::overlap_of(const span& input, size_t pass) const {
     found = std::max(found, exact ? overlap::exact : overlap::trailing);
   }
   return found;
+}
+
+std::vector<span> footprint::overwriting() const {
+  std::vector<span> outputs;
+  for (const entry& written : writes_) {
+    if (written.pass == every_pass || written.stored.size() == 0) continue;
+    const auto overlaps = [&](const entry& read) { return written.where.overlaps(read.where); };
+    if (overwrites_input_ || std::any_of(reads_.begin(), reads_.end(), overlaps))
+      outputs.push_back(written.stored);
+  }
+  return outputs;
+}
+
+std::vector<span> footprint::at_risk() const {
+  return doubted_.empty() ? std::vector<span>() : overwriting();
 }
 
 std::uint64_t footprint::alignment(const std::optional<span>& items) const {

@@ -42,12 +42,20 @@ class footprint {
   void add_tables(const expression& source, std::uint64_t count = 0);
   /// Says that offsets on the device choose among the items added from now on.
   void expect_gaps() { has_gaps_ = true; }
+  /// Says that the outputs lie over the user's input, of which the call reads a copy.
+  void expect_overwriting() { overwrites_input_ = true; }
 
   /// Throws on any overlap other than an output that trails an input of its own pass.
   void check() const;
   /// Builds or finds the program of `made` that suits this memory, all of which has been added.
-  ready_program prepare(recipe made) const;
+  ready_program prepare(recipe made);
   overlap overlap_of(const span& input, size_t pass = 0) const;
+  /// Whether the call writes over an input of the user's.
+  bool is_in_place() const { return !overwriting().empty(); }
+  /// The outputs that would lose an input, if an expression were to fail.
+  std::vector<span> at_risk() const;
+  /// Whether the device must be told of a buffer of over 4 GiB.
+  bool has_huge_buffers() const { return has_huge_buffers_; }
   /// Whether the call writes to where its length is, which must then be copied first.
   bool overwrites_length() const;
   /// What a span that has been added starts at a multiple of, in memory.
@@ -68,11 +76,15 @@ class footprint {
   void add_read(const span& items, const char* what, size_t pass, std::uint64_t count);
   void add_tables(const expression& source, std::uint64_t first, std::uint64_t count);
   const entry* find(const span& items) const;
+  std::vector<span> overwriting() const;
 
   engine_state* engine_ = nullptr;
   bool has_huge_buffers_ = false;
   std::uint64_t first_index_ = 0;
   bool has_gaps_ = false;  // Whether only the device knows which items count.
+  bool overwrites_input_ = false;
+  /// Those that may fail, for all that the programs prepared so far say.
+  std::vector<expression> doubted_;
   std::vector<entry> reads_;
   std::vector<entry> writes_;
   region length_;

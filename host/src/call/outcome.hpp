@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "call/faults.hpp"
 #include "lanepack/result.hpp"
 
 namespace lanepack::detail {
@@ -21,12 +22,8 @@ struct outcome {
   std::uint64_t kept_room = unlimited;
   std::uint64_t dropped_room = unlimited;
 
-  /// A word that the device sets if the input is bad, and what that means.
-  struct fault {
-    std::shared_ptr<void> word;
-    const char* meaning;
-  };
-  std::vector<fault> faults;
+  faults watched;
+  std::shared_ptr<void> found;  // A faults::found, if any are possible. The device writes here.
   std::vector<unsigned char> uploaded;  // The device reads this.
 
   /// Throws `invalid_data` for a fault.

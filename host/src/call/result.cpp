@@ -23,9 +23,7 @@ void detail::outcome::wait() const {
   refuse_fork();
   cl_event event = done;
   check(clWaitForEvents(1, &event), "clWaitForEvents");
-  for (const auto& [word, meaning] : faults) {
-    if (*static_cast<const cl_uint*>(word.get()) != 0) throw invalid_data(meaning);
-  }
+  if (found) watched.report(*static_cast<const faults::found*>(found.get()));
 }
 
 const void* detail::outcome::await_result() const {
@@ -43,6 +41,7 @@ output_too_small::output_too_small(const std::string& output, std::uint64_t need
 cl_event pending::event() const noexcept { return outcome_->done; }
 void pending::wait() const { outcome_->wait(); }
 const variant& pending::variant() const noexcept { return outcome_->ran; }
+bool pending::detail_has_checks() const noexcept { return !outcome_->watched.checked.empty(); }
 
 std::uint64_t selection::needed() const { return counts(outcome())[0]; }
 

@@ -20,6 +20,7 @@ struct scratch {
     carries,
     fault,
     zeros,
+    blank,
     per_tile,
     staged_keys,
     staged_values,
@@ -31,6 +32,7 @@ struct scratch {
     third_copy,
     fourth_copy,
     bins,
+    saved,
     part_count
   };
   struct allocation {
@@ -47,9 +49,11 @@ struct scratch {
   unsigned clear_faults = 0;
   /// The bytes at the start of `zeros` that are known to be 0.
   std::uint64_t clear_bytes = 0;
+  /// The same for `blank`.
+  std::uint64_t blank_bytes = 0;
 
   /// After a call that may have left anything behind.
-  void distrust() { clear_bytes = epoch = clear_faults = 0; }
+  void distrust() { clear_bytes = blank_bytes = epoch = clear_faults = 0; }
 
   bool leased = false;
   /// The queue of the calls in `in_flight`, if it is in order.

@@ -5,22 +5,10 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "expression/typing.hpp"
+#include "lanepack/result.hpp"
 
 namespace lanepack::detail {
 namespace {
-
-/// `table + step * i + offset`, where the table may be absent.
-struct place {
-  std::string table;
-  wide_number step = 0;
-  wide_number offset = 0;
-};
-
-struct reading {
-  place from;
-  std::string quoted;
-};
 
 std::optional<place> sum_or_product(const place& a, const std::string& op, const place& b) {
   if (op == "+" && (a.table.empty() || b.table.empty()))
@@ -38,9 +26,7 @@ bool always_reads(const typed_syntax& tree, const node& entry) {
   return !entry.is_guarded() && !tree.is_in_macro(entry);
 }
 
-/// The entries that are read for every item, at places that rise with `i`.
-std::vector<reading> readings_of(const expression& source) {
-  const auto tree = analyse(source, type_of<int>(), {});
+std::vector<reading> readings_of(const std::optional<typed_syntax>& tree) {
   if (!tree || tree->names.at("i").change != varies::by_item) return {};
   std::vector<reading> all;
   std::map<const node*, place> places;
@@ -80,34 +66,36 @@ std::pair<const reading*, const span*> first_overrun(const std::vector<reading>&
   return {};
 }
 
-/// Judges by the text alone, which it parses only once. Sources and bindings can only excuse.
-bool may_overrun(const expression& source, wide_number last) {
+}  // namespace
+
+std::shared_ptr<const parsed_text> parse_once(const std::string& text) {
   constexpr size_t most_texts = 1024;
   static std::mutex mutex;
-  static auto* const seen = new std::unordered_map<std::string, std::vector<reading>>;
+  static auto* const seen = new std::unordered_map<std::string, std::shared_ptr<const parsed_text>>;
   const std::lock_guard lock(mutex);
-  auto found = seen->find(source.text());
+  auto found = seen->find(text);
   if (found == seen->end()) {
     if (seen->size() == most_texts) seen->clear();
-    found = seen->emplace(source.text(), readings_of(source.text())).first;
+    auto parsed = std::make_shared<parsed_text>(parsed_text{analyse(text, type_of<int>(), {}), {}});
+    parsed->readings = readings_of(parsed->tree);
+    found = seen->emplace(text, std::move(parsed)).first;
   }
-  return first_overrun(found->second, source, last).first != nullptr;
+  return found->second;
 }
-
-}  // namespace
 
 void require_long_tables(const expression& source, std::uint64_t first, std::uint64_t count) {
   if (count == 0 || source.text().find('i') == std::string::npos) return;
   const auto last = wide_number(first + (count - 1));
-  if (!may_overrun(source, last)) return;
-  const std::vector<reading> all = readings_of(source);
+  // Sources and bindings can only excuse what the text says by itself.
+  if (first_overrun(parse_once(source.text())->readings, source, last).first == nullptr) return;
+  const std::vector<reading> all = readings_of(analyse(source, type_of<int>(), {}));
   const auto [overrun, table] = first_overrun(all, source, last);
   if (overrun == nullptr) return;
-  throw error(overrun->quoted + " reads past the end of the table '" + overrun->from.table +
-              "', which has " + std::to_string(table->size()) + " entries, for " +
-              std::to_string(count) + " items" +
-              (first == 0 ? "" : " numbered from " + std::to_string(first)) +
-              "; give a longer table, or test i first with && or ?:");
+  throw invalid_data(overrun->quoted + " reads past the end of the table '" + overrun->from.table +
+                     "', which has " + std::to_string(table->size()) + " entries, for " +
+                     std::to_string(count) + " items" +
+                     (first == 0 ? "" : " numbered from " + std::to_string(first)) +
+                     "; give a longer table, or test i first with && or ?:");
 }
 
 }  // namespace lanepack::detail

@@ -10,6 +10,7 @@
 #include "device/sources.hpp"
 #include "expression/complaint.hpp"
 #include "expression/fitting.hpp"
+#include "expression/table_reads.hpp"
 #include "expression/typing.hpp"
 #include "type_facts.hpp"
 
@@ -74,11 +75,34 @@ std::string options_for(const description& device, const plan& shape) {
 
 }  // namespace
 
-std::string recipe::expression_role::quoted() const {
+std::string labelled_expression::quoted() const {
   constexpr size_t most = 200;
   const std::string& text = source.text();
   return std::string("the ") + label + " '" + text.substr(0, most) +
          (text.size() > most ? "...'" : "'");
+}
+
+bool recipe::expression_role::is_checked(size_t binding) const {
+  return std::holds_alternative<span>(source.bindings()[binding].bound) &&
+         (checked.empty() || checked[binding] == '1');
+}
+
+bool recipe::expression_role::has_checks() const {
+  for (size_t k = 0; k < source.bindings().size(); ++k) {
+    if (is_checked(k)) return true;
+  }
+  return !source.detail_failures().empty();
+}
+
+std::string recipe::expression_role::body(const description& device, size_t earlier) const try {
+  std::vector<checked_table> tables;
+  for (size_t k = 0; k < source.bindings().size(); ++k) {
+    const expression::binding& named = source.bindings()[k];
+    if (is_checked(k)) tables.push_back({named.name, type_of_binding(named), earlier + k + 1});
+  }
+  return with_checked_reads(translate(source, item, variables, device, result), tables);
+} catch (const error& refusal) {
+  throw build_error("cannot use " + quoted() + ": " + refusal.what(), {});
 }
 
 recipe::recipe(const char* file, const char* vector_file, const workload& work)
@@ -112,17 +136,37 @@ void recipe::add_source(const char* role, const span& items, size_t alignment, b
   const std::string raw = types_.back().raw();
   const type& from = (made->stored ? *made->stored : items).item_type();
   if (made->stored) add_type(raw, from, alignment, true);
-  expressions_.push_back({"make_" + std::string(role), made->stored ? "transform" : "generator",
-                          made->make, from, std::vector<variable>(made->stored ? 1 : 0, "x"),
+  expressions_.push_back({{made->stored ? "transform" : "generator", made->make},
+                          "make_" + std::string(role),
+                          from,
+                          std::vector<variable>(made->stored ? 1 : 0, "x"),
                           items.item_type(),
-                          "LPK_SIGNATURE_" + (kind + ("(" + (role + (", " + raw + ")"))))});
+                          "LPK_SIGNATURE_" + (kind + ("(" + (role + (", " + raw + ")")))),
+                          numbering{first_computed(items), items.size()}});
 }
 
 void recipe::add_expression(const char* role, const expression& source, const type& item,
                             std::vector<variable> variables, const type& result,
                             const char* label) {
   expressions_.push_back(
-      {role, label != nullptr ? label : role, source, item, std::move(variables), result, {}});
+      {{label != nullptr ? label : role, source}, role, item, std::move(variables), result, {}});
+}
+
+std::vector<const expression*> recipe::spare_checks(std::uint64_t first_index) {
+  std::vector<const expression*> safe;
+  for (auto& e : expressions_) {
+    std::optional<numbering> indices = e.own_indices;
+    if (!indices && e.role != "measure" && e.variables.back().name == "x")
+      indices = {first_index, work_.size};
+    e.checked = tables_to_check(e.source, e.item, e.variables, indices);
+    if (!e.has_checks()) safe.push_back(&e.source);
+  }
+  return safe;
+}
+
+bool recipe::has_checks() const {
+  return std::any_of(expressions_.begin(), expressions_.end(),
+                     [](const expression_role& e) { return e.has_checks(); });
 }
 
 std::vector<const expression::binding*> recipe::bindings() const {
@@ -158,14 +202,16 @@ std::string recipe::key(const plan& shape) const {
     if (t.seen) named(t.item);
   }
   for (const auto& e : expressions_) {
-    numbers({e.source.text().size(), e.source.sources().size(), e.source.bindings().size()});
+    numbers({e.source.text().size(), e.source.sources().size(), e.source.bindings().size(),
+             e.checks()});
     key += e.source.is_verbatim() ? 'v' : 't';
     text(e.role);
     text(e.source.text());
     named(e.item);
     for (const std::string& source : e.source.sources()) text(source);
-    for (const auto& bound : e.source.bindings()) {
-      key += std::holds_alternative<span>(bound.bound) ? '*' : '=';
+    for (size_t k = 0; k < e.source.bindings().size(); ++k) {
+      const expression::binding& bound = e.source.bindings()[k];
+      key += e.is_checked(k) ? '?' : std::holds_alternative<span>(bound.bound) ? '*' : '=';
       text(bound.name);
       named(type_of_binding(bound));
     }
@@ -192,6 +238,7 @@ std::string recipe::settings_file(const description& device, const plan& shape) 
   define("STATE_BYTES") << shape.state_bytes;
   define("COUNTERS") << shape.counters;
   define("USERS_TYPES") << 1;
+  define("CHECKS") << has_checks();
   for (const std::string_view name : switches_) define(name) << 1;
 
   define("TYPES(F)");
@@ -251,15 +298,14 @@ std::string recipe::source(const description& device, const plan& shape) const {
   const auto include = [](const std::string& file) { return "\n#include \"" + file + "\"\n"; };
   std::string program =
       include("settings") + include(shape.is_vector() ? vector_file_ : file_) + include("sources");
+  size_t checks = 0;
   for (const auto& e : expressions_) {
+    const std::string failures = std::to_string(checks + e.source.bindings().size() + 1);
     program += (e.signature.empty() ? "LPK_SIGNATURE_" + e.role : e.signature) +
-               " { LPK_NAME_BINDINGS(" + e.role + "); return" + include(e.role) + "; }\n";
-    try {
-      written[e.role] =
-          texts.emplace_back(translate(e.source, e.item, e.variables, device, e.result));
-    } catch (const error& refusal) {
-      throw build_error("cannot use " + e.quoted() + ": " + refusal.what(), {});
-    }
+               " { LPK_NAME_BINDINGS(" + e.role + ", " + failures + "); return" + include(e.role) +
+               "; }\n";
+    written[e.role] = texts.emplace_back(e.body(device, checks));
+    checks += e.checks();
   }
   fit_to_device(device, written, texts);
   return expand_includes("program", program, {&written, &kernel_sources()});

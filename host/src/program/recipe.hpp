@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "expression/table_ranges.hpp"
 #include "expression/translate.hpp"
 #include "variant/plan.hpp"
 
@@ -14,6 +15,16 @@ namespace lanepack::detail {
 struct program_text {
   std::string source;
   std::string options;
+};
+
+/// An expression, and what messages call it.
+struct labelled_expression {
+  const char* label;
+  expression source;
+
+  std::string quoted() const;
+  /// Its checks have a number for each binding, and then one for each failure.
+  size_t checks() const { return source.bindings().size() + source.detail_failures().size(); }
 };
 
 /// Cheap to make, since every call makes one. Only a program that is not cached is written out.
@@ -37,7 +48,16 @@ class recipe {
   void add_expression(const char* role, const expression& source, const type& item,
                       std::vector<variable> variables, const type& result = truth_type(),
                       const char* label = nullptr);
+  /// Drops the checks that cannot fail, if the call's first `i` is `first_index`. Returns the
+  /// expressions that are left with none.
+  std::vector<const expression*> spare_checks(std::uint64_t first_index);
 
+  /// Whether any expression has checks; see cl_kernels/checks.h.
+  bool has_checks() const;
+  /// In the order of their checks' numbers.
+  std::vector<labelled_expression> expressions() const {
+    return {expressions_.begin(), expressions_.end()};
+  }
   const workload& work() const { return work_; }
   /// In the order of the kernels' last parameters.
   std::vector<const expression::binding*> bindings() const;
@@ -62,16 +82,19 @@ class recipe {
       return kind == std::string_view("transformed") ? role + "_raw" : role;
     }
   };
-  struct expression_role {
+  struct expression_role : labelled_expression {
     std::string role;
-    const char* label;
-    expression source;
     type item;
     std::vector<variable> variables;
     type result;
-    std::string signature;  // Empty for LPK_SIGNATURE_role.
+    std::string signature;                      // Empty for LPK_SIGNATURE_role.
+    std::optional<numbering> own_indices = {};  // Of a source.
+    std::string checked = {};  // As from `tables_to_check`. Empty to check every table.
 
-    std::string quoted() const;
+    bool is_checked(size_t binding) const;
+    bool has_checks() const;
+    /// Its OpenCL C, whose checks follow `earlier` others.
+    std::string body(const description& device, size_t earlier) const;
   };
 
   std::string source(const description& device, const plan& shape) const;

@@ -65,13 +65,14 @@ class Source:
         self.tables: dict[str, tuple[Any, DType]] = {}
         """By name, each with the dtype to view it as."""
         self.errors: list[Exception] = []
-        """One is to be raised if the function sets its byte in the table `faults`."""
+        """What the function's checks stand for; see cl_kernels/checks.h."""
 
         names: dict[Node, str] = {}
         for node in in_order(node for _, node in results):
             names[node] = self._add(node, f"s{len(names)}", [names[each] for each in node.operands])
         if self.errors:
-            self._pass("global const uchar*", "faults", "faults")
+            self._pass("const lpk_bindings*", "bound", "lpk_bound")
+            self._pass("uint", "failures", "lpk_failures")
         returned = self._seen(stored)
         if results[0][0] == "" and stored.kind not in "mM":
             self._lines.append(f"return {names[results[0][1]]};")
@@ -144,9 +145,7 @@ class Source:
             self.values[name] = node.detail, self._held(dtype)
             return self._pass(self._type(dtype), name, name)
         if node.op == "checked":
-            self._lines.append(
-                f"if ({operands[1]}) ((global uchar*)faults)[{len(self.errors)}] = 1;"
-            )
+            self._lines.append(f"lpk_check(bound, failures + {len(self.errors)}, {operands[1]});")
             self.errors.append(node.detail)
             return operands[0]
         self._is_helped |= node.op in _HELPED
