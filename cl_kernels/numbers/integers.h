@@ -22,11 +22,14 @@
   LPK_BINARY_VECTORS(T, lpk_quotient, T)                                                    \
   LPK_BINARY_VECTORS(T, lpk_remainder, T)
 
-// PoCL 3.1 takes `abs` of the least int to be below 2^31.
-#define LPK_DECLARE_INTEGER(T)                                                    \
-  LPK_OVERLOAD u##T lpk_abs(T a) { return a < 0 ? LPK_ZERO - (u##T)a : (u##T)a; } \
-  LPK_UNARY_VECTORS(u##T, lpk_abs, T)                                             \
-  LPK_DECLARE_DIVISION(T, u##T, true)                                             \
+// PoCL 3.1 takes `abs` of the least int to be below 2^31. NVIDIA's compiler would see `abs` in a
+// test of `a < 0`.
+#define LPK_DECLARE_INTEGER(T)                                                      \
+  LPK_OVERLOAD u##T lpk_abs(T a) {                                                  \
+    return (u##T)a > (u##T)1 << (8 * sizeof(T) - 1) ? LPK_ZERO - (u##T)a : (u##T)a; \
+  }                                                                                 \
+  LPK_UNARY_VECTORS(u##T, lpk_abs, T)                                               \
+  LPK_DECLARE_DIVISION(T, u##T, true)                                               \
   LPK_DECLARE_DIVISION(u##T, u##T, false)
 LPK_DECLARE_INTEGER(char)
 LPK_DECLARE_INTEGER(short)

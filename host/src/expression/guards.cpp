@@ -122,14 +122,35 @@ void mark_what_may_vary(scanned_files& files) {
   for (auto& [name, file] : files) mark_macros(file, constants);
 }
 
+bool is_sign_of_floats(std::string_view word) {
+  const auto has = [&](const char* part) { return word.find(part) != std::string_view::npos; };
+  return has("float") || has("double") || has("half") || word.substr(0, 2) == "M_" ||
+         parse_constant(word).value_or(constant{}).floating;
+}
+
+/// Whether a sign of floats stands beside the operator at `at`, outside any bracket.
+bool is_among_floats(const scanned_file& file, size_t at) {
+  for (const int step : {-1, 1}) {
+    int depth = 0;
+    for (size_t k = at + step; k < file.all.size() && depth >= 0; k += step) {
+      const std::string_view word = file.word(k);
+      depth += among(word, {"(", "["}) ? step : among(word, {")", "]"}) ? -step : 0;
+      if (depth != 0) continue;
+      if (among(word, {";", "{", "}", ",", "?", ":", "=", "&&", "||", "&", "|", "^"})) break;
+      if (is_sign_of_floats(word)) return true;
+    }
+  }
+  return false;
+}
+
 /// What a program has of the patterns' parts. One that lacks them pays for no guard.
 struct risks {
   void add(const scanned_file& file) {
     for (size_t at = 0; at < file.all.size(); ++at) {
       const std::string_view word = file.word(at);
-      const auto has = [&](const char* part) { return word.find(part) != std::string_view::npos; };
-      floats |= has("float") || has("double") || has("half") || word.substr(0, 2) == "M_" ||
-                parse_constant(word).value_or(constant{}).floating;
+      const type_facts facts = facts_named(std::string(word));
+      narrow_vectors |= facts.components > 1 && facts.component_bytes < 4;
+      floats |= is_sign_of_floats(word);
       negates |= among(word, {"-", "-=", "--"});
       multiplies |= word == "*";
       counts_bits |= word == "popcount";
@@ -139,6 +160,7 @@ struct risks {
   }
 
   bool floats = false;
+  bool narrow_vectors = false;
   bool negates = false;
   bool multiplies = false;
   bool counts_bits = false;
@@ -149,11 +171,16 @@ struct risks {
 std::string guard_of(const scanned_file& file, size_t at, const risks& found) {
   const std::string word(file.word(at));
   const std::string_view next = file.word(at + 1);
+  if (!is_ordering(word) && !is_equality(word) && !among(word, {"-", "+", "&", "|"})) return {};
+  // A guard makes an int of a narrow scalar, and no vector of chars or shorts may meet an int.
+  if (found.narrow_vectors &&
+      !(among(word, {"&", "|"}) ? found.counts_bits : is_among_floats(file, at)))
+    return {};
   if (is_ordering(word) || is_equality(word)) {
     const bool is_risky = found.floats && found.compares_unsafely && next != "NULL";
     return is_risky ? "+ Z " + word + " Z +" : "";
   }
-  if (!among(word, {"-", "+", "&", "|"}) || next.empty()) return {};
+  if (next.empty()) return {};
   const bool starts_with_zero = file.word(at - 1) == "0" &&
                                 among(file.word(at - 2), {"(", ")", "=", "?", ":", ",", "return"});
   if (word == "-" && starts_with_zero) return "+ Z -";

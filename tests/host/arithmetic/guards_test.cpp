@@ -29,9 +29,7 @@ float mixed(float x, global const float* w) {
   }
   global const float* end = &w[1];
   if (end - w != 1 || w == 0 || !(w < end) || ((size_t)&w[0] & -(size_t)w) == 0) return 0;
-  const uchar4 ones = (uchar4)(1);
-  const char4 tests = (ones & (ones - (uchar)0)) > ones - ones;
-  return LESSER(both[0], *w) + (both[1] - halves[0]) * (tests.x + '<' - '<' + popcount(two | -two));
+  return LESSER(both[0], *w) + (both[1] - halves[0]) * (-1 + '<' - '<' + popcount(two | -two));
 }
 #endif
 )";
@@ -46,6 +44,13 @@ TEST(guards, change_no_value_and_leave_constants_constant) {
   expect_formulas<float, float>(default_engine(),
                                 operands_from<float>({0, -0.0F, 1, -2.5F, INFINITY, NAN}, 0),
                                 {{"mixed(x, w + i)", mixed}}, guarded);
+}
+
+TEST(guards, keep_away_from_vectors_of_narrow_integers) {
+  for (const char* text : {"any(x > (uchar)3) ? 0.5f : 1", "convert_float4((uchar)0 - x)"})
+    EXPECT_EQ(with_guards("transform", text, "uchar4"), text);
+  const char* bright = "x.x * 0.3f + 16 > 100";
+  EXPECT_NE(with_guards("predicate", bright, "uchar4"), bright);
 }
 
 TEST(guards, cost_the_usual_expressions_nothing) {
