@@ -21,10 +21,17 @@ std::optional<dtype> dtype::find(std::string_view text) {
   const bool big_endian = text.substr(0, 1) == ">";
   if (text.find_first_of("<>|=") == 0) text.remove_prefix(1);
   for (dtype candidate : known) {
-    if (text == candidate.name || text == candidate.code || text == candidate.safetensors) {
+    if (text == candidate.name || text == candidate.code) {
       candidate.big_endian = big_endian && candidate.size > 1;
       return candidate;
     }
+  }
+  return std::nullopt;
+}
+
+std::optional<dtype> dtype::find_in_safetensors(std::string_view text) {
+  for (const dtype& candidate : known) {
+    if (text == candidate.safetensors) return candidate;
   }
   return std::nullopt;
 }

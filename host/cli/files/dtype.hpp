@@ -21,9 +21,10 @@ struct dtype {
   size_t size = 1;
   bool big_endian = false;
 
-  /// Takes a file format's name, after an optional byte order: "float32", ">f4" or "F32". OpenCL's
-  /// are left out, because "float" and "int" mean other sizes to NumPy.
+  /// Takes NumPy's name or code, after an optional byte order: "float32" or ">f4". Other formats'
+  /// names mean other things to NumPy: "U32" is text, and "float" has 64 bits.
   static std::optional<dtype> find(std::string_view text);
+  static std::optional<dtype> find_in_safetensors(std::string_view text);
   /// NumPy's names, for messages.
   static std::string list();
 

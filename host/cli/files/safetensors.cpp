@@ -28,7 +28,7 @@ array_layout read_safetensors_header(const file& source, const tensor_choice& ch
   const std::vector<std::string> names = keys_of(tensors);
   const std::string& name = names[choice.among(names, source)];
   nlohmann::json& entry = tensors[name];
-  const auto item = dtype::find(entry["dtype"].get<std::string>());
+  const auto item = dtype::find_in_safetensors(entry["dtype"].get<std::string>());
   if (!item) {
     source.fail("the tensor has dtype " + entry["dtype"].dump() + "; lanepack reads " +
                 dtype::list());
