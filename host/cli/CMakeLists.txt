@@ -8,7 +8,6 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp files/*.cpp report/*.cpp tuner/*.cpp s
 add_executable(lanepack_cli ${sources})
 set_target_properties(lanepack_cli PROPERTIES OUTPUT_NAME lanepack)
 target_include_directories(lanepack_cli PRIVATE .)
-lanepack_embed(lanepack_cli command_sources ${CMAKE_CURRENT_SOURCE_DIR} *.cl)
 target_link_libraries(lanepack_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # Without zlib, the command refuses the compressed members of a .npz archive.

@@ -3,30 +3,20 @@
 #include <algorithm>
 #include <regex>
 
-#include "device/sources.hpp"
 #include "lanepack/top_k.hpp"
 #include "progress.hpp"
 #include "type_facts.hpp"
 
-namespace lanepack {
-namespace detail {
-const source_files& command_sources();
-}
-
-namespace cli {
+namespace lanepack::cli {
 namespace {
 
 constexpr std::uint64_t piece_items = 1 << 20;
 
 ordering largest_by(const std::string& by, const type& item) {
   const ordering largest = ordering::descending();
-  if (!detail::facts_of(item).is_integer())
-    return largest.by(detail::seen_type(item), by.empty() ? "fabs(x)" : by);
-  if (by.empty())
-    return largest.by(item.size() == 8 ? type_of<cl_ulong>() : type_of<cl_uint>(), "abs(x)");
-  const std::string source(detail::command_sources().at("rank_of.cl"));
-  return largest.by(type_of<cl_ulong>(),
-                    expression("lanepack_rank_of(" + by + "\n)").with_source(source));
+  if (!by.empty()) return largest.by_value(by);
+  if (!detail::facts_of(item).is_integer()) return largest.by(detail::seen_type(item), "fabs(x)");
+  return largest.by(item.size() == 8 ? type_of<cl_ulong>() : type_of<cl_uint>(), "abs(x)");
 }
 
 }  // namespace
@@ -51,9 +41,8 @@ std::uint64_t top_count(const std::string& text, std::uint64_t size) {
 }
 
 std::vector<std::string> top_warnings(const std::string& by, const type& item) {
-  // A key of integer items keeps its own type, so nothing of it is cut off.
-  const bool any_type = detail::facts_of(item).is_integer();
-  return expression(by).warnings(item, any_type ? type_of<cl_double>() : detail::seen_type(item));
+  // A key keeps its own type, so nothing of it is cut off.
+  return expression(by).warnings(item, type_of<cl_double>());
 }
 
 selection write_top(const engine& device, const array_file& input, std::uint64_t count,
@@ -85,5 +74,4 @@ selection write_top(const engine& device, const array_file& input, std::uint64_t
   return done;
 }
 
-}  // namespace cli
-}  // namespace lanepack
+}  // namespace lanepack::cli

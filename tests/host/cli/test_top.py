@@ -40,6 +40,12 @@ def test_long_integers_keep_every_digit(by, places):
     assert_writes(a[places], "in.npy", "--top", "2", *by)
 
 
+def test_a_key_is_not_rounded_to_the_items_type():
+    a = np.float32([1, 3, 2])
+    np.save("in.npy", a)
+    assert_writes(a[1:2], "in.npy", "--top", "1", "--by", "(long)x + (1L << 40)")
+
+
 @pytest.mark.parametrize(
     ("cause", "arguments"),
     [
