@@ -1,8 +1,10 @@
 // The functions that an ICD loader looks for in a layer.
 #include <CL/cl_layer.h>
+#include <dlfcn.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <mutex>
 
 #include "layer/cpu/hooks.hpp"
 
@@ -26,6 +28,41 @@ void hook_cpus(cl_icd_dispatch& table) {
   if (asked.like != nullptr) cpu::hook_disguise(table);
 }
 
+/// `next` leads through the library that holds `address`, so that must outlast every dlclose.
+void keep_loaded(void* address) {
+  Dl_info library{};
+  if (dladdr(address, &library) != 0)
+    dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+/// A process may hold several loaders. Each gets the same hooks, which call on through the first:
+/// an object leads to its own driver, whichever loader it came from.
+cl_int start(void* in_loader, cl_uint entries, const cl_icd_dispatch* target, cl_uint* entries_out,
+             const cl_icd_dispatch** table_out) {
+  // The loader fills what a layer leaves empty from the next table.
+  static cl_icd_dispatch table{};
+  static std::mutex starting;
+  constexpr size_t last_used = offsetof(cl_icd_dispatch, clGetKernelSubGroupInfo) / sizeof(void*);
+  if (entries <= last_used || target == nullptr || entries_out == nullptr || table_out == nullptr)
+    return CL_INVALID_VALUE;
+  const std::lock_guard lock(starting);
+  if (table.clGetDeviceInfo == nullptr) {
+    try {
+      asked = read_settings();
+    } catch (const std::exception& failure) {
+      std::fprintf(stderr, "lanepack: %s\n", failure.what());
+      return CL_INVALID_VALUE;
+    }
+    keep_loaded(in_loader);
+    std::memcpy(&next, target, std::min(sizeof(next), entries * sizeof(void*)));
+    hook_all(table);
+    if (asked.transforms_cpus()) hook_cpus(table);
+  }
+  *entries_out = sizeof(table) / sizeof(void*);
+  *table_out = &table;
+  return CL_SUCCESS;
+}
+
 }  // namespace
 
 cl_int clGetLayerInfo(cl_layer_info key, size_t capacity, void* out, size_t* size_out) {
@@ -37,25 +74,7 @@ cl_int clGetLayerInfo(cl_layer_info key, size_t capacity, void* out, size_t* siz
 
 cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* entries_out,
                    const cl_icd_dispatch** table_out) {
-  // The loader fills what a layer leaves empty from the next table.
-  static cl_icd_dispatch table{};
-  constexpr size_t last_used = offsetof(cl_icd_dispatch, clGetKernelSubGroupInfo) / sizeof(void*);
-  if (entries <= last_used || target == nullptr || entries_out == nullptr || table_out == nullptr)
-    return CL_INVALID_VALUE;
-  // A process may hold two loaders. Being in both chains would send one's calls down the other.
-  if (table.clGetDeviceInfo != nullptr) return CL_INVALID_OPERATION;
-  try {
-    asked = read_settings();
-  } catch (const std::exception& failure) {
-    std::fprintf(stderr, "lanepack: %s\n", failure.what());
-    return CL_INVALID_VALUE;
-  }
-  std::memcpy(&next, target, std::min(sizeof(next), entries * sizeof(void*)));
-  hook_all(table);
-  if (asked.transforms_cpus()) hook_cpus(table);
-  *entries_out = sizeof(table) / sizeof(void*);
-  *table_out = &table;
-  return CL_SUCCESS;
+  return start(__builtin_return_address(0), entries, target, entries_out, table_out);
 }
 
 // Khronos's loader of 2026 looks only for this one, which older headers do not declare. No
@@ -63,5 +82,5 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* entr
 extern "C" cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch* target,
                                             cl_uint* entries_out, const cl_icd_dispatch** table_out,
                                             const cl_ulong* /*properties*/) {
-  return clInitLayer(entries, target, entries_out, table_out);
+  return start(__builtin_return_address(0), entries, target, entries_out, table_out);
 }

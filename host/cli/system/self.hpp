@@ -16,6 +16,9 @@ constexpr int standard_error = 2;
 
 /// Makes the standard streams carry bytes, and terminals show UTF-8. Returns the arguments in that.
 std::vector<std::string> start_command(int argc, char** argv);
+/// Undoes what `start_command` did to signals, for a program that takes this one's place. Linux
+/// only.
+void restore_inherited_signals();
 
 /// This executable, wherever it was moved.
 std::filesystem::path own_path();

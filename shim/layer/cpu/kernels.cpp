@@ -76,6 +76,18 @@ cl_int set_shared_argument(cl_kernel kernel, cl_uint index, const void* value) {
   });
 }
 
+/// A clone has its source's arguments. The lock also keeps a launch from setting the hidden ones.
+cl_kernel clone_kernel(cl_kernel source, cl_int* status_out) {
+  return guard_creation<cl_kernel>(status_out, [&](cl_kernel& clone) {
+    const transformed_kernel known(source);
+    std::unique_lock<std::mutex> lock;
+    if (known) lock = std::unique_lock(known.program->launching);
+    clone = create("", rest.clCloneKernel, source);
+    if (known) known.program->local_arguments[clone] = known.program->local_arguments[source];
+    return CL_SUCCESS;
+  });
+}
+
 }  // namespace
 
 cl_int work_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info key,
@@ -103,6 +115,7 @@ void hook_kernels(cl_icd_dispatch& table) {
   table.clGetKernelInfo = kernel_info;
   table.clGetKernelWorkGroupInfo = work_group_info;
   table.clGetKernelArgInfo = parameter_info;
+  table.clCloneKernel = clone_kernel;
   table.clSetKernelArg = set_argument;
   table.clSetKernelArgSVMPointer = set_shared_argument;
 }

@@ -1,6 +1,7 @@
 """A memory cap, a home that cannot be written, a full stdout, and other processes."""
 
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -47,6 +48,14 @@ def test_a_home_that_cannot_be_written_gives_the_result_or_names_pocl_s_cache(mo
     assert_right_or_refused(run(*COMPACT, "-o", "out.npy"), "POCL_CACHE_DIR")
     monkeypatch.setenv("POCL_CACHE_DIR", os.path.abspath("pocl"))
     assert_writes(np.int32([7, 8, 9]), *COMPACT[1:])
+
+
+def test_a_parent_that_ignores_its_children(monkeypatch):
+    ignoring = {"preexec_fn": lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN)}
+    failing = run("report", "--backend=none", "-o", "-", **ignoring)
+    assert (failing.returncode, failing.stdout.count("It failed: status 1.")) == (1, 3)
+    monkeypatch.setenv("POCL_CACHE_DIR", os.path.abspath("pocl"))  # So that PoCL runs its linker.
+    assert_writes(np.int32([7, 8, 9]), *COMPACT[1:], **ignoring)
 
 
 @pytest.mark.parametrize("command", ["header", "flags", "devices", "--version"])

@@ -1,4 +1,7 @@
-"""describe.py [LOADER]: prints as JSON what each device answers to the queries on subgroups."""
+"""describe.py [LOADER...]: prints as JSON what each device answers to the queries on subgroups.
+
+It asks through each loader in turn, closes it again, and prints the last one's answers.
+"""
 
 import ctypes
 import json
@@ -14,8 +17,6 @@ KEYS = {
 }
 ALL_DEVICES = ctypes.c_uint64(0xFFFFFFFF)
 
-loader = ctypes.CDLL(sys.argv[1] if sys.argv[1:] else "libOpenCL.so.1")
-
 
 def handles(function, *arguments):
     found, count = (ctypes.c_void_p * 16)(), ctypes.c_uint()
@@ -29,9 +30,12 @@ def answer(device, key):
     return room.raw.replace(b"\0", b"").decode("latin-1")
 
 
-devices = [
-    {name: answer(device, key) for name, key in KEYS.items()}
-    for platform in handles(loader.clGetPlatformIDs)
-    for device in handles(loader.clGetDeviceIDs, platform, ALL_DEVICES)
-]
+for library in sys.argv[1:] or ["libOpenCL.so.1"]:
+    loader = ctypes.CDLL(library)
+    devices = [
+        {name: answer(device, key) for name, key in KEYS.items()}
+        for platform in handles(loader.clGetPlatformIDs)
+        for device in handles(loader.clGetDeviceIDs, platform, ALL_DEVICES)
+    ]
+    ctypes.CDLL(None).dlclose(ctypes.c_void_p(loader._handle))
 print(json.dumps(devices))

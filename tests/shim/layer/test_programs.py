@@ -27,6 +27,15 @@ def test_standard_api(options):
     assert_passed(run(*options.split(), "--", LAYER_TEST, POCL_DEVICES="pthread basic"))
 
 
+@pytest.mark.skipif(not NVIDIA, reason="the layer's header serves only NVIDIA at these widths")
+@pytest.mark.parametrize("backend", ["intel", "khr", "khr_ballot"])
+def test_lanepack_s_own_back_ends_run_on_the_layer(backend):
+    bench = [COMMAND, "bench", "--backend", backend, "--items", "1000000"]
+    assert f"variant: {backend}/16" in output_of(
+        run("--intel", "--width", "16", "--", *bench, "--width", "16")
+    )
+
+
 def test_khronos_header_without_the_layer():
     assert_passed(execute(LAYER_TEST, "--gtest_filter=khronos_header.*"))
 

@@ -4,6 +4,7 @@ import ctypes
 import json
 import os
 import re
+import shutil
 import signal
 import sys
 from pathlib import Path
@@ -33,6 +34,18 @@ def test_arguments_streams_and_status_pass_through():
 
 def test_a_signal_ends_the_command_as_it_ends_the_program():
     assert run("--", "sh", "-c", "kill -TERM $$").returncode == -signal.SIGTERM
+
+
+def test_a_parent_that_ignores_its_children_changes_no_outcome():
+    ignoring = ["bash", "-c", 'trap "" CHLD; exec "$@"', "bash"]
+    nowhere = {"OCL_ICD_VENDORS": "/nonexistent", "OCL_ICD_FILENAMES": ""}
+    done = execute(*ignoring, COMMAND, "run", "--", "echo", "started", **nowhere)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "no OpenCL device" in done.stderr
+    ignored = ["grep", "SigIgn", "/proc/self/status"]
+    inherited = output_of(execute(*ignoring, *ignored))
+    assert inherited != output_of(execute(*ignored))
+    assert output_of(execute(*ignoring, COMMAND, "run", "--", *ignored)) == inherited
 
 
 @pytest.mark.parametrize(
@@ -80,11 +93,22 @@ def test_runs_nest_and_keep_other_layers():
     ]
 
 
+def usual_loader():
+    ctypes.CDLL("libOpenCL.so.1")
+    return Path(re.search(r"/\S*/libOpenCL\.so\S*", Path("/proc/self/maps").read_text())[0])
+
+
+@pytest.mark.skipif(NATIVE, reason="the layer leaves no mark on a device with subgroups")
+@pytest.mark.parametrize("second", ["the same", "another"])
+def test_the_layer_stays_when_a_loader_is_closed_and_one_is_opened(tmp_path, second):
+    copy = shutil.copy(usual_loader(), tmp_path / "libOwnLoader.so")
+    done = run(*SERVING, "--", *DESCRIBE, copy, copy if second == "the same" else usual_loader())
+    assert "cl_khr_subgroups" in described(done)["extensions"]
+
+
 def with_a_deaf_loader(folder, vendors_variable=b"OCL_ICD_VENDORS"):
     """Like the CUDA toolkit's: a copy of the usual loader that looks for other variables."""
-    ctypes.CDLL("libOpenCL.so.1")
-    usual = re.search(r"/\S*/libOpenCL\.so\S*", Path("/proc/self/maps").read_text())[0]
-    deaf = Path(usual).read_bytes().replace(b"OPENCL_LAYERS", b"OPENCL_IGNORE")
+    deaf = usual_loader().read_bytes().replace(b"OPENCL_LAYERS", b"OPENCL_IGNORE")
     (folder / "libOpenCL.so.1").write_bytes(deaf.replace(b"OCL_ICD_VENDORS", vendors_variable))
     (folder / "libOpenCL.so").symlink_to("libOpenCL.so.1")
     search = ":".join(filter(None, [str(folder), os.environ.get("LD_LIBRARY_PATH")]))

@@ -67,6 +67,19 @@ TEST_F(api, launches_keep_to_the_limits) {
   EXPECT_EQ(clFinish(bench().queue), CL_SUCCESS);
 }
 
+TEST_F(api, a_clone_has_the_local_memory_of_its_source_and_then_its_own) {
+  const auto kernel = kernel_of(built(source_in("refused.cl")));
+  const buffer out = upload<cl_int>({0});
+  set_argument(kernel, 0, out.get());
+  check(clSetKernelArg(kernel, 1, bench().described.local_bytes + 4, nullptr), "clSetKernelArg");
+  const handle<cl_kernel> clone(create("clCloneKernel", clCloneKernel, kernel.get()));
+  EXPECT_EQ(try_launch(clone, 1, 1), CL_OUT_OF_RESOURCES);
+  check(clSetKernelArg(clone, 1, 4, nullptr), "clSetKernelArg");
+  EXPECT_EQ(try_launch(clone, 1, 1), CL_SUCCESS);
+  EXPECT_EQ(try_launch(kernel, 1, 1), CL_OUT_OF_RESOURCES);
+  EXPECT_EQ(clFinish(bench().queue), CL_SUCCESS);
+}
+
 TEST_F(api, threads_may_launch_one_kernel) {
   const auto kernel = kernel_of(built(source_in("orders.cl")), "arrivals");
   const buffer out = upload(std::vector<cl_uint>(101));

@@ -93,7 +93,6 @@ int run_checked(const std::function<int()>& start) {
   sigemptyset(&caught);
   for (const int each : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2})
     sigaddset(&caught, each);
-  std::signal(SIGCHLD, SIG_DFL);
   sigprocmask(SIG_BLOCK, &caught, &before);
   const pid_t child = fork();
   if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");

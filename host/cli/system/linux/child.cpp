@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstring>
 
@@ -53,8 +54,11 @@ child::~child() {
 void child::kill() { ::kill(running_->id, SIGKILL); }
 
 std::string child::wait() {
+  const pid_t id = std::exchange(running_, nullptr)->id;
   int status = 0;
-  ::waitpid(std::exchange(running_, nullptr)->id, &status, 0);
+  while (::waitpid(id, &status, 0) < 0) {
+    if (errno != EINTR) return "an unknown status";
+  }
   if (WIFSIGNALED(status)) return ::strsignal(WTERMSIG(status));
   return WEXITSTATUS(status) == 0 ? "" : "status " + std::to_string(WEXITSTATUS(status));
 }

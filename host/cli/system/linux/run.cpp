@@ -64,6 +64,7 @@ void export_settings(const target_options& target, const run_options& options) {
 int become(std::vector<std::string> words) {
   std::vector<char*> arguments(words.size() + 1);
   for (size_t k = 0; k < words.size(); ++k) arguments[k] = words[k].data();
+  restore_inherited_signals();
   execvp(arguments[0], arguments.data());
   const int failure = errno;
   std::cerr << "lanepack: cannot run '" << words[0] << "': " << std::strerror(failure) << '\n';

@@ -20,10 +20,18 @@ namespace {
 namespace fs = std::filesystem;
 
 std::atomic<const char*> unfinished{nullptr};
+void (*inherited_for_children)(int) = SIG_DFL;
 
 }  // namespace
 
-std::vector<std::string> start_command(int argc, char** argv) { return {argv, argv + argc}; }
+std::vector<std::string> start_command(int argc, char** argv) {
+  // Were it ignored, neither the command nor PoCL, which starts a linker, could learn how a child
+  // has ended.
+  inherited_for_children = std::signal(SIGCHLD, SIG_DFL);
+  return {argv, argv + argc};
+}
+
+void restore_inherited_signals() { std::signal(SIGCHLD, inherited_for_children); }
 
 fs::path own_path() {
   std::error_code unknown;

@@ -89,7 +89,7 @@ std::string child::wait() {
   const std::unique_ptr<process> ended = std::move(running_);
   WaitForSingleObject(ended->itself.get(), INFINITE);
   DWORD status = 0;
-  GetExitCodeProcess(ended->itself.get(), &status);
+  if (!GetExitCodeProcess(ended->itself.get(), &status)) return "an unknown status";
   if (status == 0) return {};
   std::ostringstream text;
   // A crash's code is known in hexadecimal.
