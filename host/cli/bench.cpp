@@ -8,6 +8,7 @@
 #include <random>
 
 #include "lanepack/select.hpp"
+#include "posing.hpp"
 
 namespace lanepack::cli {
 namespace {
@@ -69,6 +70,8 @@ void bench(const target_options& target, std::uint64_t items) {
   const span to = span_of<cl_uint>(output);
 
   std::printf("device:  %s\n", device_name(device.device()).c_str());
+  if (poses_as_a_gpu(detail::describe(detail::loader_api(), device.device())))
+    std::printf("         as the CPU poses; the times are the CPU's\n");
   std::printf("variant: %s\n", to_string(copy_if(device, from, to, below(0)).variant()).c_str());
   std::printf("sample:  %zu random 32-bit items\n\n", sample.size());
   std::printf("%-12s %11s %10s %10s %8s\n", "", "written", "ms", "G items/s", "GB/s");

@@ -81,7 +81,8 @@ def test_commands(code, installed):
         require_the_transform(installed)
     for tool in re.findall(r"clinfo|/usr/bin/time", code):
         require(shutil.which(tool), f"{tool} is not installed")
-    brief = re.sub(r"^lanepack tune\b", r"\g<0> --budget 1 --items 3000", code, flags=re.MULTILINE)
+    briefly = r"\g<0> --budget 1 --items 3000 --dry-run"
+    brief = re.sub(r"^lanepack tune\b", briefly, code, flags=re.MULTILINE)
     brief = brief.replace("2**28", "3000")
     assert_prints_what_it_says(code, output_of("bash", "-euo", "pipefail", "-c", brief))
 

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "device/architecture.hpp"
+#include "device/quirks.hpp"
 #include "lanepack/version.hpp"
 #include "system/self.hpp"
 
@@ -87,7 +88,7 @@ std::string plot(const json& length) {
   return "\n" + length["items"].dump() + " items:\n" + verbatim(text.str());
 }
 
-std::string tuning(const step_result& step) {
+std::string tuning(const detail::description& device, const step_result& step) {
   if (!step.failure.empty()) return outcome(step);
   const json found = json::parse(step.output);
   std::string text =
@@ -101,6 +102,10 @@ std::string tuning(const step_result& step) {
   }
   if (!failures.empty()) text += "\nThese variants were ruled out:\n" + verbatim(failures);
 
+  const std::string no_rows = is_transformed(device) ? "the kernels went through the transform"
+                                                     : found.value("undecided", "");
+  if (!no_rows.empty())
+    return text + "\nThere are no rows for the built-in table, since " + no_rows + ".\n";
   std::string rows;
   for (const json& entry : found["entries"]) rows += entry.dump() + ",\n";
   return text + "\n## Rows for the built-in table\n\nThey go in `host/src/variant/table.json`.\n" +
@@ -112,7 +117,8 @@ std::string tuning(const step_result& step) {
 std::string report_page(const detail::description& device, const step_result& checked,
                         const step_result& timed, const step_result& tuned) {
   return "# lanepack report\n" + about(device) + "\n## Subgroup check\n" + outcome(checked) +
-         "\n## Speed before tuning\n" + outcome(timed) + "\n## Speed by width\n" + tuning(tuned);
+         "\n## Speed before tuning\n" + outcome(timed) + "\n## Speed by width\n" +
+         tuning(device, tuned);
 }
 
 }  // namespace lanepack::cli

@@ -5,6 +5,7 @@
 
 #include "files/output_file.hpp"
 #include "files/streams.hpp"
+#include "posing.hpp"
 #include "report/page.hpp"
 #include "system/self.hpp"
 #include "tune/rounds.hpp"
@@ -18,6 +19,7 @@ void write_report(const target_options& target, const report_options& options) {
   std::optional<output_file> output;
   if (options.output != standard_stream) output.emplace(options.output);
   const auto device = detail::describe(detail::loader_api(), find_device(target.device));
+  require_own_times(device);
 
   const auto step = [&](std::vector<std::string> command, double seconds) {
     std::cerr << "Running " << command[0] << ", for at most " << std::lround(seconds) << " s\n";

@@ -35,7 +35,9 @@ void print_length(const json& length) {
     std::printf("  %-46s %9.4f %7.1f %s\n", row.value("variant", "device copy").c_str(),
                 row["milliseconds"].get<double>(), speed_of(row), bar.c_str());
   }
+}
 
+void print_choice(const json& length) {
   const json& chosen = length["chosen"];
   const json& usual = length["default"];
   std::printf("  Chosen: %s. ", chosen.value("variant", "").c_str());
@@ -99,7 +101,12 @@ void print_bars(const json& report) {
               report.value("device", "").c_str(), report.value("platform", "").c_str(),
               report.value("algorithm", "").c_str(), report["item_bytes"].dump().c_str(),
               report["candidates"].size());
-  for (const json& length : report["lengths"]) print_length(length);
+  const std::string undecided = report.value("undecided", "");
+  for (const json& length : report["lengths"]) {
+    print_length(length);
+    if (undecided.empty()) print_choice(length);
+  }
+  if (!undecided.empty()) std::printf("\nNone is chosen, since %s.\n", undecided.c_str());
 }
 
 void print_json(const json& report) {

@@ -6,6 +6,7 @@
 
 #include "device/architecture.hpp"
 #include "engine_state.hpp"
+#include "posing.hpp"
 #include "store/tuning_file.hpp"
 #include "system/self.hpp"
 #include "tune/rounds.hpp"
@@ -40,8 +41,9 @@ detail::search_space space_of(detail::engine_state& state, const detail::task& t
                           [&](const detail::target& each) { return current.probed(each); }, {});
   detail::search_space space;
   for (const std::uint64_t items : lengths) {
-    space.lengths.push_back({items, untuned.plan_for(timed.work(items))});
-    space.seeds.push_back(current.plan_for(timed.work(items)));
+    const detail::workload work = timed.work(items);
+    space.lengths.push_back({items, untuned.plan_for(work), current.plan_for(work)});
+    space.seeds.push_back(space.lengths.back().current);
   }
   // The worker probes each when its turn comes, so that probes count against the budget.
   for (const detail::target& each : current.candidates()) {
@@ -59,6 +61,7 @@ std::vector<detail::tuning_entry> entries_of(const detail::description& device,
                                              const detail::search_result& found) {
   const detail::lineage made = lineage_of(device);
   std::vector<detail::tuning_entry> entries;
+  if (!found.undecided.empty()) return entries;
   entries.reserve(found.rankings.size());
   for (const auto& ranking : found.rankings) {
     entries.push_back({device.name,
@@ -92,6 +95,7 @@ void tune(const target_options& target, const tune_options& options) {
   }
   const engine owner = target.make_engine();
   const detail::description& device = owner.detail_state().described;
+  require_own_times(device);
   const detail::task timed{options.algorithm, options.item_bytes};
   const std::vector<std::uint64_t> lengths = lengths_for(device, options);
 
@@ -112,11 +116,14 @@ void tune(const target_options& target, const tune_options& options) {
   const std::vector<detail::tuning_entry> entries = entries_of(device, timed, found);
   report["entries"] =
       nlohmann::ordered_json::parse(merge_tuning(detail::empty_tuning(), entries))["entries"];
+  if (!found.undecided.empty()) report["undecided"] = found.undecided;
   report["seconds"] = bed.elapsed();
-  if (!options.dry_run) report["tuning_file"] = file.path().u8string();
+  if (!options.dry_run && !entries.empty()) report["tuning_file"] = file.path().u8string();
   options.as_json ? print_json(report) : print_bars(report);
   if (options.dry_run) return;
   std::fflush(stdout);
+  if (entries.empty())
+    throw error("nothing is saved, since " + found.undecided + "; give a larger --budget");
   file.save(entries);
   std::fprintf(stderr, "Saved in %s\n", file.path().u8string().c_str());
   const variant& forced = owner.detail_state().variants.forced();

@@ -106,7 +106,7 @@ class worker_bed::connection {
     const std::chrono::duration<double> longest(std::clamp(patience, 0.0, 1e6));
     if (awaited.wait_for(longest) != std::future_status::ready) {
       process_.kill();  // Which ends the reading.
-      throw error("gave no answer in " + std::to_string(std::lround(patience)) + " s");
+      throw detail::no_answer("gave no answer in " + std::to_string(std::lround(patience)) + " s");
     }
     nlohmann::json reply = awaited.get();
     if (reply.is_null()) throw error("crashed: " + process_.wait());

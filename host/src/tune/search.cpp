@@ -6,7 +6,6 @@
 #include <map>
 #include <optional>
 
-#include "lanepack/error.hpp"
 #include "tune/neighbours.hpp"
 #include "tune/rounds.hpp"
 
@@ -20,7 +19,7 @@ constexpr double foreign_share = 0.33;    // For back ends other than the usual 
 constexpr double candidate_share = 0.25;  // For one candidate.
 
 constexpr double hopeless = 1.25;      // No step is taken from so far behind a width's best.
-constexpr double first_patience = 20;  // Seconds, until a build shows how long one takes here.
+constexpr double first_patience = 20;  // Seconds, until builds show how long one takes here.
 constexpr size_t screening_rounds = 5;
 constexpr size_t final_rounds = 101;
 constexpr size_t leaders = 5;  // Finalists besides each width's best.
@@ -44,6 +43,9 @@ class searcher {
     for (const auto& length : space_.lengths) {
       if (find(length.usual) == nullptr) attempt(length.usual);
     }
+    for (const auto& length : space_.lengths) {
+      if (find(length.current) == nullptr && time_left() > 0) attempt(length.current);
+    }
     double abroad = 0;
     for (size_t turn = 0; time_left() > 0 || passed().empty(); ++turn) {
       // The usual back end goes first, at each width. Others may be far slower to build and to run.
@@ -60,6 +62,7 @@ class searcher {
     for (size_t length = 0; length < space_.lengths.size(); ++length)
       result.rankings.push_back(rank(length, result.rankings));
     result.candidates.assign(tried_.begin(), tried_.end());
+    result.undecided = why_undecided();
     return result;
   }
 
@@ -67,13 +70,35 @@ class searcher {
   struct candidate : search_result::candidate {
     std::vector<variant> steps;  // Those not yet taken, last first.
     unsigned steps_taken = 0;
+    bool was_too_slow = false;
   };
 
   double time_left() const { return search_share * budget_ - bed_.elapsed(); }
 
+  /// The first candidate is often in the driver's cache, so it takes two to show what a build
+  /// costs.
   double patience() const {
-    return slowest_build_ == 0 ? first_patience
-                               : std::max(candidate_share * budget_, 3 * slowest_build_);
+    return std::max(
+        {builds_ < 2 ? first_patience : 0, candidate_share * budget_, 3 * slowest_build_});
+  }
+
+  static void rule_out(candidate& failed, const error& failure) {
+    failed.failure = failure.what();
+    failed.was_too_slow = dynamic_cast<const no_answer*>(&failure) != nullptr;
+  }
+
+  /// A winner must have beaten another, and each that the device would take, unless that is faulty.
+  std::string why_undecided() {
+    bool is_faulty = false;
+    for (const auto& length : space_.lengths) {
+      for (const variant& held : {length.usual, length.current}) {
+        const candidate* tried = find(held);
+        if (tried == nullptr || tried->was_too_slow)
+          return "there was no time for " + to_string(held) + ", which the device takes today";
+        is_faulty |= !tried->failure.empty();
+      }
+    }
+    return is_faulty || passed().size() > 1 ? "" : "only one variant was timed";
   }
 
   /// Fastest first.
@@ -171,7 +196,7 @@ class searcher {
       try {
         return bed_.time(timed.shape, space_.lengths[length].items, patience());
       } catch (const error& failure) {
-        timed.failure = failure.what();
+        rule_out(timed, failure);
         return std::nullopt;
       }
     };
@@ -187,10 +212,11 @@ class searcher {
     try {
       bed_.admit(shape, limit);
     } catch (const error& failure) {
-      added.failure =
-          time_left() <= 0 && limit < patience() ? "the budget ran out" : failure.what();
+      rule_out(added, failure);
+      if (added.was_too_slow && limit < patience()) added.failure = "the budget ran out";
       return added;
     }
+    ++builds_;
     slowest_build_ = std::max(slowest_build_, bed_.elapsed() - start);
 
     while (added.failure.empty() && added.seconds.size() < space_.lengths.size()) {
@@ -272,6 +298,7 @@ class searcher {
   std::deque<variant> seeds_;
   std::deque<candidate> tried_;
   std::map<std::string, double> costs_;  // Of the last candidate on each back end.
+  unsigned builds_ = 0;
   double slowest_build_ = 0;
 };
 

@@ -6,9 +6,16 @@
 #include <string>
 #include <vector>
 
+#include "lanepack/error.hpp"
 #include "lanepack/variant.hpp"
 
 namespace lanepack::detail {
+
+/// A candidate has outlasted the patience that it was given, which shows no fault in it.
+class no_answer : public error {
+ public:
+  using error::error;
+};
 
 /// Where candidates run. What a member throws is why that candidate is out.
 class test_bed {
@@ -25,7 +32,8 @@ class test_bed {
 struct search_space {
   struct length {
     std::uint64_t items;
-    variant usual;  // What the device takes without tuning.
+    variant usual;    // What the device takes without tuning.
+    variant current;  // What it takes with the tuning that it has.
   };
   /// Longest first.
   std::vector<length> lengths;
@@ -57,6 +65,8 @@ struct search_result {
   };
   std::vector<candidate> candidates;
   std::vector<ranking> rankings;
+  /// Why the rankings are no ground for changing what the device takes. Empty if they are.
+  std::string undecided;
 };
 
 using search_observer = std::function<void(const search_result::candidate&)>;

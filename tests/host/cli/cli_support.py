@@ -37,6 +37,17 @@ def run(*arguments, **options):
     )
 
 
+def tune(*arguments):
+    """With a budget that grows until it suffices, since a machine may be slow or busy."""
+    unoptimised = os.environ | {"POCL_EXTRA_BUILD_FLAGS": "-cl-opt-disable"}
+    for budget in ["3", "6", "12", "24", "72", "216"]:
+        done = run("tune", "--items", "3000", "--budget", budget, *arguments, env=unoptimised)
+        if "give a larger --budget" not in done.stderr:
+            break
+    assert done.returncode == 0, done.stderr
+    return done
+
+
 def folder_contents():
     return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
 

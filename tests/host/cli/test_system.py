@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cli_support import COMMAND, WINDOWS, assert_refuses, assert_writes, npy_bytes, run
+from cli_support import COMMAND, WINDOWS, assert_refuses, assert_writes, npy_bytes, run, tune
 
 pytestmark = pytest.mark.system
 
@@ -41,8 +41,7 @@ def test_pipes_carry_every_byte():
 
 
 def test_the_tuner_saves_in_the_user_s_folder():
-    done = run("tune", "--items", "3000", "--budget", "1", "--width", "8")
-    assert done.returncode == 0, done.stderr
+    tune("--width", "8")
     file = Path(HOME, "settings/lanepack/tuning.json")
     [entry] = json.loads(file.read_text("utf-8"))["entries"]
     listed = run("devices", "--json", "--width", "8", "--device", entry["device"])

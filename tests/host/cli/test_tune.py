@@ -3,12 +3,14 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from cli_support import COMMAND, WINDOWS, large, posix, run
+from cli_support import COMMAND, WINDOWS, large, posix, run, tune
 
 pytestmark = pytest.mark.timed
 
@@ -38,13 +40,13 @@ def worker_of(tuner):
 
 @large
 def test_two_tuners_at_once_both_save_and_their_choices_are_used():
-    reporter = start("--budget", "1", "--json")
-    drawer = start("--budget", "1", "--algorithm", "reduce", "--width", "16")
-    report = json.loads(reporter.communicate()[0])
-    bars, progress = drawer.communicate()
-    assert (reporter.returncode, drawer.returncode) == (0, 0), progress
+    with ThreadPoolExecutor() as pool:
+        reporter = pool.submit(tune, "--json")
+        drawer = tune("--algorithm", "reduce", "--width", "16")
+    report = json.loads(reporter.result().stdout)
+    bars, progress = drawer.stdout, drawer.stderr
     assert "device copy" in bars and "###" in bars
-    assert "/1 s" in progress
+    assert re.search(r"\d/\d+ s", progress)
     assert "Only the forced" in progress
 
     [length] = report["lengths"]
@@ -59,6 +61,19 @@ def test_two_tuners_at_once_both_save_and_their_choices_are_used():
         (c["algorithm"], c["length"]) for c in device["choices"] if c["source"] == "tuning file"
     }
     assert tuned == {("select", "short"), ("reduce", "short")}
+
+
+@large
+@pytest.mark.once
+def test_a_variant_that_met_no_rival_is_not_saved():
+    briefly = ("tune", "--items", "3000", "--budget", "0.001")
+    done = run(*briefly)
+    assert done.returncode == 1
+    assert "nothing is saved, since only one variant was timed" in done.stderr
+    assert "Chosen" not in done.stdout
+    assert not FILE.exists()
+    report = json.loads(run(*briefly, "--json", "--dry-run").stdout)
+    assert (report["entries"], report["undecided"]) == ([], "only one variant was timed")
 
 
 @posix
@@ -84,7 +99,7 @@ def test_a_hang_costs_one_candidate():
     os.kill(stopped, signal.SIGSTOP)
     report = json.loads(tuner.communicate()[0])
     assert tuner.returncode == 0
-    assert "failure" in report["candidates"][1]
+    assert any("failure" in candidate for candidate in report["candidates"])
     assert report["lengths"][0]["chosen"]["milliseconds"] > 0
     assert not Path(f"/proc/{stopped}").exists()
 

@@ -27,8 +27,9 @@ struct simulation : test_bed {
 
   void admit(const variant& tried, double patience) override {
     const bool hangs = hanging(tried);
-    clock += hangs ? patience : std::min(patience, 0.5);
-    if (hangs || patience < 0.5) throw error("no answer");
+    const double build = same_shape(tried, untuned) ? usual_build : other_builds;
+    clock += hangs ? patience : std::min(patience, build);
+    if (hangs || patience < build) throw no_answer("no answer");
   }
 
   double time(const variant& tried, std::uint64_t, double) override {
@@ -42,10 +43,11 @@ struct simulation : test_bed {
   }
 
   search_result run(double budget = 60) {
-    search_space space{{{1 << 24, untuned}, {1 << 19, untuned}}, {}, [](const variant& v) {
-                         if (v.work_group > 256 || v.rows > 32) throw error("too large");
-                         return v.rows != 0 ? v : variant{v.backend, v.width, 128, 4, 4, 32};
-                       }};
+    search_space space{
+        {{1 << 24, untuned, current}, {1 << 19, untuned, current}}, {}, [](const variant& v) {
+          if (v.work_group > 256 || v.rows > 32) throw error("too large");
+          return v.rows != 0 ? v : variant{v.backend, v.width, 128, 4, 4, 32};
+        }};
     for (const char* backend : {"intel", "emulated"}) {
       for (const unsigned width : {16, 32, 8}) space.seeds.push_back({backend, width});
     }
@@ -58,6 +60,9 @@ struct simulation : test_bed {
   std::function<double(const variant&)> cost = landscape;
   std::function<bool(const variant&)> hanging = [](const variant&) { return false; };
   std::function<bool(const variant&)> crashing = hanging;
+  variant current = untuned;
+  double usual_build = 0.5;
+  double other_builds = 0.5;
   std::mt19937 random;
   std::uniform_real_distribution<double> unit;
   double clock = 0;
@@ -104,8 +109,30 @@ TEST(search, a_default_that_fails_in_the_last_rounds_is_not_chosen) {
   EXPECT_FALSE(same_shape(device.run().rankings.at(0).chosen.shape, untuned));
 }
 
-TEST(search, a_small_budget_gives_the_default) {
-  EXPECT_TRUE(same_shape(simulation().run(1).rankings.at(0).chosen.shape, untuned));
+TEST(search, a_small_budget_times_the_default_and_decides_nothing) {
+  const search_result found = simulation().run(1);
+  EXPECT_TRUE(same_shape(found.rankings.at(0).chosen.shape, untuned));
+  EXPECT_EQ(found.undecided, "only one variant was timed");
+}
+
+TEST(search, a_cached_default_leaves_its_rivals_time_to_build) {
+  for (const double seconds : {4, 12}) {
+    simulation device;
+    device.usual_build = 0.05;
+    device.other_builds = seconds;
+    EXPECT_EQ(device.run(10).undecided, seconds < 10 ? "" : "only one variant was timed");
+  }
+}
+
+TEST(search, an_earlier_choice_is_unseated_only_by_a_faster_one_or_by_a_fault) {
+  const variant earlier{"emulated", 8, 64, 2, 8, 32};
+  const auto is_earlier = [&](const variant& v) { return same_shape(v, earlier); };
+  simulation slow;
+  simulation faulty;
+  slow.current = faulty.current = earlier;
+  slow.hanging = faulty.crashing = is_earlier;
+  EXPECT_EQ(slow.run().undecided.find("there was no time for emulated/8"), 0);
+  EXPECT_EQ(faulty.run().undecided, "");
 }
 
 TEST(search, fails_if_nothing_passes) {

@@ -36,6 +36,15 @@ def test_the_device_answers_as_the_gpu(target, name, work_group, fp64, widths):
     assert "lanepack" in device["CL_DRIVER_VERSION"]
 
 
+@pytest.mark.parametrize("command", ["tune", "tune --json --dry-run", "report -o page.md"])
+def test_the_cpu_s_times_are_never_recorded_as_the_gpu_s(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    done = like("tgllp", COMMAND, *command.split(), LANEPACK_TUNING_FILE=tmp_path / "tuning.json")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "the CPU only poses as Intel(R) Iris(R) Xe" in done.stderr
+    assert not [*tmp_path.glob("*.json"), *tmp_path.glob("*.md")]
+
+
 def test_a_double_does_not_build_where_the_gpu_has_none():
     source = "kernel void wide(global double* out) {}"
     done = like("tgllp", program("lower_launch"), "/dev/stdin", stdin=source)
