@@ -111,6 +111,8 @@ class Call(ABC, Generic[ArrayT]):
         kind = "PyOpenCL" if is_device_array(self.array) else "NumPy"
         if not (is_device_array(out) if kind == "PyOpenCL" else isinstance(out, np.ndarray)):
             raise TypeError(f"out must be a {kind} array, as the input is")
+        if kind == "NumPy" and type(out) is not np.ndarray and isinstance(out, np.ma.MaskedArray):
+            raise TypeError("out is a masked array, whose mask would hide results; pass its data")
         if out.dtype != native(dtype):
             raise TypeError(f"out must have dtype {native(dtype)}, not {out.dtype}")
         if not out.flags.c_contiguous:
