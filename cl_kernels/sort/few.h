@@ -31,11 +31,13 @@ LPK_INLINE uint lpk_count_in_runs(const lpk_chain* job, global const lpk_key* ke
 
 LPK_KERNEL void lpk_sort_few(LPK_PARAMETERS(segmented_sort)) {
   local uint ranks[LPK_TEAMS + 1];
+  local uint shared[2];
   LPK_JOB(segmented_sort, job);
   const uint team = get_local_id(0) / LPK_TEAM;
   const uint member = get_local_id(0) % LPK_TEAM;
   const ulong position = get_group_id(0) * LPK_TEAMS + team;
-  const bool exists = team < LPK_TEAMS && position < job.launch.whole;
+  const bool exists =
+      team < LPK_TEAMS && position < job.launch.whole && lpk_sound_passes(&job) == job.pass;
   if (member == 0) ranks[team] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);  // The ranks are cleared before any is added to.
 
@@ -51,6 +53,11 @@ LPK_KERNEL void lpk_sort_few(LPK_PARAMETERS(segmented_sort)) {
   }
   barrier(CLK_LOCAL_MEM_FENCE);  // The ranks are whole before any is read.
   const lpk_columns to = lpk_written_in(&job, job.pass, job.passes);
-  if (exists && member == 0) lpk_move(&to, part.x + ranks[team], &from, position);
+  uint2 sum = 0;
+  if (exists && member == 0) {
+    lpk_move(&to, part.x + ranks[team], &from, position);
+    sum = lpk_hash(part.x + ranks[team]) - lpk_hash(position);
+  }
+  lpk_add_to_audit(&job, shared, sum);
   lpk_end_checks(job.launch.bound);
 }

@@ -3,7 +3,7 @@
 //
 // The first pass sorts runs, which count from each segment's start: an item's place is the number
 // that go before it. Each later pass merges pairs of runs.
-#include "sort/segments.h"
+#include "sort/audit.h"
 
 #if LPK_COMPARES
 
@@ -73,7 +73,9 @@ LPK_INLINE uint lpk_count_earlier(const lpk_chain* job, global const lpk_key* ke
 }
 
 LPK_KERNEL void lpk_sort_runs(LPK_PARAMETERS(segmented_sort)) {
+  local uint shared[2];
   LPK_JOB(segmented_sort, job);
+  uint2 sum = 0;
   const uint turns = lpk_turns(&job);
   const lpk_columns from = lpk_unsorted(&job);
   const lpk_columns to = lpk_written_in(&job, 0, turns);
@@ -87,8 +89,10 @@ LPK_KERNEL void lpk_sort_runs(LPK_PARAMETERS(segmented_sort)) {
       const uint rank =
           lpk_count_earlier(&job, from.keys + run.x, run.y - run.x, position - run.x, 0, 1);
       lpk_move(&to, run.x + rank, &from, position);
+      sum += lpk_hash(run.x + rank) - lpk_hash(position);
     }
   }
+  lpk_add_to_audit(&job, shared, sum);
   lpk_end_checks(job.launch.bound);
 }
 
@@ -97,8 +101,9 @@ LPK_KERNEL void lpk_sort_runs(LPK_PARAMETERS(segmented_sort)) {
 #endif
 
 // Writes the places from `position` on of the merge that has it, up to `limit`. Returns their end.
+// It must start in the two runs where the places before ended, which `sum` is to show.
 LPK_INLINE ulong lpk_merge_from(const lpk_chain* job, const lpk_columns* from,
-                                const lpk_columns* to, ulong position, ulong limit) {
+                                const lpk_columns* to, ulong position, ulong limit, uint2* sum) {
   const ulong width = (ulong)job->run << (job->pass - 1);
   const ulong2 pair = lpk_part_at(job, position, 2 * width);
   const ulong middle = min(pair.x + width, pair.y);
@@ -112,6 +117,7 @@ LPK_INLINE ulong lpk_merge_from(const lpk_chain* job, const lpk_columns* from,
     left = waits ? left : tried + 1;
   }
   const ulong end = min(limit, pair.y);
+  if (position != pair.x) *sum += lpk_hash(as_ulong(lpk_hash(position)) + left);
   for (ulong right = across - left; position < end; ++position) {
     const bool takes_right =
         left == middle ||
@@ -120,20 +126,39 @@ LPK_INLINE ulong lpk_merge_from(const lpk_chain* job, const lpk_columns* from,
     right += takes_right;
     left += !takes_right;
   }
+  if (end != pair.y) *sum -= lpk_hash(as_ulong(lpk_hash(end)) + left);
   return end;
 }
 
 LPK_KERNEL void lpk_merge(LPK_PARAMETERS(segmented_sort)) {
+  local uint shared[2];
   LPK_JOB(segmented_sort, job);
+  uint2 sum = 0;
   const uint turns = lpk_turns(&job);
   const lpk_columns from = lpk_read_in(&job, job.pass, turns);
   const lpk_columns to = lpk_written_in(&job, job.pass, turns);
-  const ulong whole = job.pass < turns ? job.launch.whole : 0;
+  const ulong whole = job.pass < turns && lpk_sound_passes(&job) == job.pass ? job.launch.whole : 0;
   const ulong share = LPK_ROWS * LPK_RUN;
   for (ulong first = get_global_id(0) * share; first < whole; first += get_global_size(0) * share) {
     const ulong end = min(first + share, whole);
     for (ulong position = first; position < end;)
-      position = lpk_merge_from(&job, &from, &to, position, end);
+      position = lpk_merge_from(&job, &from, &to, position, end, &sum);
   }
+  lpk_add_to_audit(&job, shared, sum);
   lpk_end_checks(job.launch.bound);
 }
+
+#if LPK_COMPARES
+
+// After the last pass; see audit.h.
+LPK_KERNEL void lpk_keep_all(LPK_PARAMETERS(segmented_sort)) {
+  LPK_JOB(segmented_sort, job);
+  const uint sound = lpk_sound_passes(&job);
+  const lpk_columns from = lpk_read_in(&job, sound, lpk_turns(&job));
+  const lpk_columns to = lpk_output_or_spare(&job, true);
+  const ulong whole = sound == job.pass ? 0 : job.launch.whole;
+  LPK_STRIDED for (ulong k = get_global_id(0); k < whole; k += get_global_size(0))
+      lpk_move(&to, k, &from, k);
+}
+
+#endif

@@ -29,5 +29,6 @@
   ARRAY(fault, uint, HAS_OFFSETS)                                                                 \
   ARRAY(merges, uint, HAS_OFFSETS) /* That the longest segment needs; 0 before lpk_survey. */     \
   NUMBER(run, uint) /* The items of a segment that the first pass sorts together. */              \
+  ARRAY(sums, ulong, COMPARES) /* One for each pass, from 0; see audit.h. */                      \
   ARRAY(shares, ulong, ALWAYS) NUMBER(workers, uint) /* See cpu.cl. */
 // clang-format on

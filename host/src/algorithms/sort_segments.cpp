@@ -40,7 +40,18 @@ launches start_passes(const sort_call& sorting, segmented_sort_arguments& given)
   sorting.pass_to(given, given.passes > 1);
   launches launch = sorting.one_launch();
   find_segments(sorting, launch, given);
+  if (sorting.order.compares()) {
+    given.sums = sorting.carried.spare() + sizeof(cl_ulong);
+    sorting.queue.fill(given.sums, 0, given.passes * sizeof(cl_ulong));
+  }
   return launch;
+}
+
+/// See cl_kernels/sort/audit.h.
+void end_passes(const sort_call& sorting, launches& launch, const segmented_sort_arguments& given) {
+  if (sorting.order.compares())
+    launch.run("lpk_keep_all", launch.groups_for(sorting.size() / sorting.built.shape.tile()),
+               given);
 }
 
 /// See cl_kernels/sort/few.h.
@@ -54,6 +65,7 @@ void sort_few(const sort_call& sorting, unsigned passes) {
       std::max<std::uint64_t>(sorting.built.shape.work_group / team_lanes, 1);
   for (; given.pass < given.passes; ++given.pass)
     launch.run("lpk_sort_few", sorting.size() / teams + 1, given);
+  end_passes(sorting, launch, given);
 }
 
 }  // namespace
@@ -76,6 +88,7 @@ void sort_by_merging(const sort_call& sorting) {
   const std::uint64_t groups = launch.groups_for(divide_up(sorting.size(), shape.tile()));
   launch.run("lpk_sort_runs", groups, given);
   while (++given.pass < given.passes) launch.run("lpk_merge", groups, given);
+  end_passes(sorting, launch, given);
 }
 
 void sort_on_cores(const sort_call& sorting) {
