@@ -3,9 +3,9 @@ lanepack_add_gtest(host_test calls_test.cpp expression_precision_test.cpp
 target_link_libraries(host_test PRIVATE test_support)
 set_tests_properties(host_test PROPERTIES LABELS split)
 
-lanepack_add_gtest(bounds_test bounds_test.cpp)
+lanepack_add_gtest(bounds_test bounds_test.cpp shared_source_test.cpp)
 target_link_libraries(bounds_test PRIVATE test_support)
-# Its subject is the host, so PoCL's optimiser is spared.
+# Their subject is the host, so PoCL's optimiser is spared.
 set_tests_properties(bounds_test PROPERTIES LABELS split
                      ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 

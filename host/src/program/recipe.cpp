@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <list>
-#include <set>
 #include <sstream>
 
 #include "computation.hpp"
@@ -12,6 +11,7 @@
 #include "expression/fitting.hpp"
 #include "expression/table_reads.hpp"
 #include "expression/typing.hpp"
+#include "program/users_code.hpp"
 #include "type_facts.hpp"
 
 namespace lanepack::detail {
@@ -263,27 +263,31 @@ std::string recipe::settings_file(const description& device, const plan& shape) 
 }
 
 std::pair<std::string, std::string> recipe::users_files() const {
-  std::set<std::string_view> written;
-  const auto add = [&](std::string& file, std::string_view part) {
-    if (written.insert(part).second)
-      file.append("#line 1 \"definitions\"\n").append(part).append("\n");
+  std::vector<std::string_view> texts;
+  const auto add = [&](std::string_view text) {
+    if (std::find(texts.begin(), texts.end(), text) == texts.end()) texts.push_back(text);
   };
-  std::string definitions;
   bool all_defined = true;
   const auto define = [&](const type& item) {
-    add(definitions, item.definition());
+    add(item.definition());
     all_defined &= facts_of(item).components != 0 || !item.definition().empty();
   };
   for (const auto& t : types_) {
     if (t.seen) define(t.item);
   }
   for (const auto* bound : bindings()) define(type_of_binding(*bound));
+  const size_t of_types = texts.size();
+  for (const auto& e : expressions_) {
+    for (const std::string& source : e.source.sources()) add(source);
+  }
 
   // A type that has no definition is declared in a source, which must then come first.
+  std::string definitions;
   std::string sources;
-  for (const auto& e : expressions_) {
-    for (const std::string& source : e.source.sources())
-      add(all_defined ? sources : definitions, source);
+  const std::vector<std::string> guarded = without_repeats(texts);
+  for (size_t k = 0; k < guarded.size(); ++k) {
+    (k < of_types || !all_defined ? definitions : sources) +=
+        "#line 1 \"definitions\"\n" + guarded[k] + "\n";
   }
   return {definitions, sources};
 }

@@ -56,3 +56,11 @@ def test_a_call_that_fails_in_place_leaves_its_input(place, name):
     with pytest.raises(lp.InvalidData):
         IN_PLACE[name](items)
     assert_same(items, items_with_one_outside(), like=items)
+
+
+def test_an_input_and_an_output_may_nest_one_record():
+    vec = np.dtype([("x", "i4"), ("y", "i4")])
+    rays = np.arange(8, dtype=np.int32).view([("start", vec), ("end", vec)])
+    hit = np.dtype([("at", vec)])
+    hits = lp.transform_if(rays, lambda r: (r["end"],), lambda r: r["start"]["x"] > 1, dtype=hit)
+    assert_same(hits, np.array([6, 7], np.int32).view(hit))
