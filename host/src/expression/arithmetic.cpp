@@ -1,4 +1,5 @@
 // The arithmetic that C leaves undefined, or to the device.
+#include <algorithm>
 #include <cmath>
 
 #include "device/quirks.hpp"
@@ -27,7 +28,7 @@ void wrap_scalar(lowering& job, const node& part) {
   if (!is_inner_step(part.left())) job.text.cast(part.left(), "u" + name);
   if (is_inner_step(part)) return;
   job.text.cast(part, name);
-  job.text.enclose(part, "( ", ") ");
+  if (part.parent != nullptr && part.parent->word == "sizeof") job.text.enclose(part, "( ", ") ");
 }
 
 void wrap_vector(lowering& job, const node& part) {
@@ -54,6 +55,16 @@ bool is_abs_of_least(const typed_syntax& tree, const node& part) {
   const meaning operand = component_of(part.left().value);
   return operand.kind == number::signed_integer &&
          operand.low <= any_integer(false, operand.bytes).low;
+}
+
+/// OpenCL C leaves these undefined for NaN. One of unlike types is left for the compiler to refuse.
+bool is_min_or_max_of_floats(const lowering& job, const node& part) {
+  const auto is_alike = [&](const node* operand) {
+    return part.value.is_vector() || operand->value.type_name == part.value.type_name;
+  };
+  return among(part.word, {"min", "max"}) && job.tree.family_of(part) != family::none &&
+         component_of(part.value).is_floating() && !job.is_soft(part.value) &&
+         std::all_of(part.parts.begin(), part.parts.end(), is_alike);
 }
 
 /// Multiplying by the reciprocal, as a device may, is exact too.
@@ -83,6 +94,7 @@ void lower_arithmetic(lowering& job, const node& part) {
   }
   if (may_overflow(part)) return (part.value.is_scalar() ? wrap_scalar : wrap_vector)(job, part);
   if (is_abs_of_least(job.tree, part)) return job.text.replace_with_call(part, "lpk_abs");
+  if (is_min_or_max_of_floats(job, part)) return job.text.replace_with_call(part, "f" + part.word);
   const meaning component = component_of(part.value);
   if (component.is_integer() && part.is(form::binary, {"/", "%"}) && may_trap(part))
     return call_helper(job, part, part.word == "/" ? "lpk_quotient" : "lpk_remainder");

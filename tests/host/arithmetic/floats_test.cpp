@@ -67,6 +67,13 @@ TEST(floats, get_the_helpers_only_on_a_device_without_the_option) {
   EXPECT_FALSE(helps("sqrt(x) / 41"));
 }
 
+TEST(floats, pass_over_a_nan_in_min_and_max) {
+  const engine& e = default_engine();
+  expect_verdicts(e, device_array<float>(e, {NAN, 1, 3}), "",
+                  {{"min(2.0, x) == 2 && min(x, 2.0) == 2", "101"},
+                   {"max(2.0, x) == 2 && max(x, 2.0) == 2", "110"}});
+}
+
 TEST(floats, become_the_integers_that_numpy_gives) {
   auto casts = casts_of<float>();
   casts.emplace_back("convert_short2((float2)(x)).y",
