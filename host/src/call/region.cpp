@@ -28,9 +28,15 @@ region locate(const span& items, cl_context context, access use, const char* wha
   cl_mem parent = get(cl_mem{}, CL_MEM_ASSOCIATED_MEMOBJECT);
   if (parent != nullptr) located = {parent, located.begin + get(size_t{}, CL_MEM_OFFSET)};
   if ((flags & CL_MEM_USE_HOST_PTR) != 0) {
-    located.begin += query<std::uintptr_t>("clGetMemObjectInfo", clGetMemObjectInfo, located.root,
-                                           CL_MEM_HOST_PTR);
-    located.root = nullptr;
+    std::uintptr_t address = 0;
+    const cl_int status =
+        clGetMemObjectInfo(located.root, CL_MEM_HOST_PTR, sizeof(address), &address, nullptr);
+    // Intel's CPU runtime (2026.22) makes a buffer over shared virtual memory a part of a parent
+    // that cannot be queried. That parent still tells which buffers share their bytes.
+    if (status != CL_INVALID_MEM_OBJECT) {
+      check(status, "clGetMemObjectInfo");
+      located = {nullptr, located.begin + address};
+    }
   }
   located.end = located.begin + items.size_bytes();
   return located;
