@@ -1,6 +1,8 @@
 // What the host does with the rows of an Arrow array that has no children: it compares and copies
 // text, and copies items that are too few to be worth a kernel's launch.
+#include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstring>
 #include <string_view>
 #include <unordered_set>
@@ -66,6 +68,7 @@ class text_set {
   explicit text_set(const std::vector<nb::bytes>& texts) {
     for (const nb::bytes& text : texts) held_.emplace_back(text.c_str(), text.size());
     all_.insert(held_.begin(), held_.end());
+    for (const std::string_view text : all_) marks_[mark_of(text)] = true;
   }
   text_set(const text_set&) = delete;
   text_set& operator=(const text_set&) = delete;
@@ -86,8 +89,24 @@ class text_set {
 
  private:
   bool has(std::string_view text) const {
-    return held_.size() == 1 ? text == held_[0] : all_.count(text) != 0;
+    if (held_.size() == 1) return text == held_[0];
+    return marks_[mark_of(text)] && all_.count(text) != 0;
   }
+
+  /// A quick hash of the length and of the two ends, by which most texts need no search.
+  static std::size_t mark_of(std::string_view text) {
+    std::uint32_t head = text.empty() ? 0 : static_cast<unsigned char>(text.back());
+    std::uint32_t tail = 0;
+    if (text.size() >= 4) {
+      std::memcpy(&head, text.data(), 4);
+      std::memcpy(&tail, text.data() + text.size() - 4, 4);
+    }
+    return ((std::uint64_t{head} << 32 | tail) + text.size()) * 0x9e3779b97f4a7c15 >>
+           (64 - mark_bits);
+  }
+
+  static constexpr unsigned mark_bits = 16;
+  std::bitset<std::size_t{1} << mark_bits> marks_;
 
   std::vector<std::string> held_;
   std::unordered_set<std::string_view> all_;

@@ -15,6 +15,7 @@ from ._fold import reduce_lines
 from ._moves import copy
 from ._operators import Fold
 from ._start import start
+from ._tables.bits import Bits
 from ._tables.columns import numeric_column
 from ._tables.predicate import counted
 from ._tables.selection import Selection
@@ -45,16 +46,18 @@ def _find(beats: np.ufunc, array: AnyArray, axis: int | None, options: Options) 
     if (column := numeric_column(array)) is None:
         return _find_among(beats, array, axis, options)
     items = column.items()
-    if not column.has_nulls:
-        # Most columns have no NaN, and one would be found.
-        place = _find_among(beats, items, axis, options)
-        if items[place] == items[place]:
-            return place
-    kept = counted(column, None, is_extreme=True, options=options)
-    if kept is None:
-        return _find_among(beats, items, axis, options)
-    rows = Selection(kept, options)
-    return int(rows.indices[_find_among(beats, rows.move(items), axis, options)])
+
+    def find_in(kept: Bits | None) -> Any:
+        if kept is None or kept.count == kept.size:
+            return _find_among(beats, items, axis, options)
+        rows = Selection(kept, options)
+        return int(rows.indices[_find_among(beats, rows.move(items), axis, options)])
+
+    # Most columns have no NaN, and one would be found.
+    place = find_in(column.valid)
+    if items[place] == items[place]:
+        return place
+    return find_in(counted(column, None, is_extreme=True, options=options))
 
 
 def _find_among(beats: np.ufunc, array: AnyArray, axis: int | None, options: Options) -> Any:

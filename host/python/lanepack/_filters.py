@@ -14,9 +14,10 @@ from ._start import start
 from ._tables import predicate
 from ._tables.arguments import over
 from ._tables.bits import Bits, Stretch
-from ._tables.columns import common_labels, foreign_column, labels_of, require_aligned
+from ._tables.columns import cells_of, common_labels, foreign_column, labels_of, require_aligned
 from ._tables.kinds import Table, alone, table_of
 from ._tables.selection import Selection
+from ._trace.dialect import OverColumn
 from ._types import is_real
 
 
@@ -73,14 +74,18 @@ def selected(table: Table, kept: Bits, options: Options) -> Any:
 
 def for_items(array: Any, keep: Any, options: Options, invert: bool = False) -> tuple[Any, bool]:
     """A filter that judges NumPy's array of the items as `keep` does `array`, and its `invert`."""
+    if type(array) is np.ndarray and callable(keep):  # The usual case is spared the rest.
+        return OverColumn(keep, is_filter=True, inverted=invert), False
     if isinstance(keep, Bitmask):
         return keep, invert
-    judged = array if is_formula(keep) else keep.array if isinstance(keep, Stencil) else keep
-    test = keep if is_formula(keep) else keep.predicate if isinstance(keep, Stencil) else None
-    column = None
-    if type(array) is not np.ndarray or type(judged) is not np.ndarray:
-        require_aligned(array, judged, "the filter")
-        column = foreign_column(judged)
+    judged: Any
+    test: Any
+    if isinstance(keep, Stencil):
+        judged, test = keep.array, keep.predicate
+    else:
+        judged, test = (array, keep) if is_formula(keep) else (keep, None)
+    require_aligned(array, judged, "the filter")
+    column = foreign_column(judged)
     if column is not None and column.needs_the_host:
         table = alone(column)
         table.labels = common_labels(labels_of(array), table.labels, "the filter")
@@ -88,7 +93,14 @@ def for_items(array: Any, keep: Any, options: Options, invert: bool = False) -> 
             return predicate.by_mask(column, invert).flags, False
         return kept_rows(table, test, options, invert).flags, False
     if not callable(test):
-        return keep, invert
+        _, cells = cells_of(judged, column) or (None, None)
+        if cells is None:
+            return keep, invert
+        if test is None:
+            kept = predicate.by_mask(cells, invert)
+        else:
+            kept = predicate.by_expression(cells, test, options, invert)
+        return kept.flags.reshape(len(judged), -1), False
     test = over(judged, test, is_filter=True, inverted=invert, labels=labels_of(array))
     return Stencil(judged, test) if isinstance(keep, Stencil) else test, False
 

@@ -17,8 +17,10 @@ from ._moves import LinedResult, indices, lined_up, reorders, transpose
 from ._operators import Fold, Operator, identity_of
 from ._segments import reduce_segments, scan_segments
 from ._start import start
+from ._tables.bits import Bits
 from ._tables.columns import ForFunctions, numeric_column
 from ._tables.predicate import counted
+from ._tables.selection import Selection
 from ._tensors import taking_tensors
 from ._trace.dialect import OverColumn
 from ._types import INDEX, result_type
@@ -198,13 +200,20 @@ def reduce(
 
     if (column := numeric_column(array)) is None or axis == ():
         return total(array, map_expr)
-    is_extreme = op in (np.minimum, np.maximum)
-    if isinstance(op, np.ufunc) and dtype is None and not column.has_nulls:
+
+    def total_of(rows: Bits | None, share: Formula | None) -> Any:
+        if rows is None or rows.count == rows.size:
+            return total(ForFunctions(column), share)
+        if share is None:
+            return total(Selection(rows, options).move(column.items()), None)
+        return total(ForFunctions(column), share, rows.flags)
+
+    if isinstance(op, np.ufunc) and dtype is None and not (callable(map_expr) and column.has_nulls):
         # Most columns have no NaN, and one would show in the total.
-        found = total(array, map_expr)
+        found = total_of(column.valid, map_expr)
         if found == found:
             return found
     if isinstance(map_expr, OverColumn):
         map_expr = dataclasses.replace(map_expr, is_share=True)
-    rows = counted(column, map_expr if callable(map_expr) else None, is_extreme, options)
-    return total(ForFunctions(column), map_expr, None if rows is None else rows.flags)
+    share = map_expr if callable(map_expr) else None
+    return total_of(counted(column, share, op in (np.minimum, np.maximum), options), map_expr)

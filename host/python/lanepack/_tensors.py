@@ -113,6 +113,11 @@ def like(model: Any, made: Any) -> Any:
     return library.from_dlpack(array)
 
 
+def _is_anothers(given: Any) -> bool:
+    kind: Any = type(given)
+    return kind is not np.ndarray and (_exports_tensors(kind) or is_foreign(kind))
+
+
 def taking_tensors(algorithm: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
     """Lets `out` be a tensor, and gives tensors back if the first argument is one.
 
@@ -121,17 +126,11 @@ def taking_tensors(algorithm: Callable[_Arguments, _Result]) -> Callable[_Argume
     signature = inspect.signature(algorithm)
     first, has_values = next(iter(signature.parameters)), "values" in signature.parameters
 
-    def values_are_foreign(arguments: Any, keywords: Any) -> bool:
-        """They come after the keys."""
-        kind: Any = has_values and type(arguments[1] if arguments[1:] else keywords.get("values"))
-        return has_values and is_foreign(kind)
-
     @functools.wraps(algorithm)
     def call(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> Any:
         model = arguments[0] if arguments else keywords.get(first)
-        kind: Any = type(model)
-        if not (
-            _exports_tensors(kind) or is_foreign(kind) or values_are_foreign(arguments, keywords)
+        if not _is_anothers(model) and not (
+            has_values and _is_anothers(arguments[1] if arguments[1:] else keywords.get("values"))
         ):
             return algorithm(*arguments, **keywords)
         bound = signature.bind(*arguments, **keywords)

@@ -79,12 +79,21 @@ TABLES = {
 }
 
 
+def unsliced(table):
+    """pyarrow 18 reads a slice of a sparse union wrong."""
+    if "sparse" not in table.schema.names:
+        return table
+    place, column = table.schema.get_field_index("sparse"), table["sparse"]
+    return table.set_column(place, "sparse", column.take(np.arange(len(table))))
+
+
 def assert_rows(found, table, mask):
     """pyarrow cannot filter every layout, so this compares Python's objects."""
     assert type(found) is type(table)
     assert found.schema.equals(table.schema, check_metadata=True)
     found.validate(full=True)
-    expected = [row for row, keep in zip(table.to_pylist(), mask.to_pylist(), strict=True) if keep]
+    rows = unsliced(table).to_pylist()
+    expected = [row for row, keep in zip(rows, mask.to_pylist(), strict=True) if keep]
     assert repr(found.to_pylist()) == repr(expected)
 
 
@@ -202,7 +211,7 @@ def test_memory_is_given_back_whichever_thread_lets_go():
 @pytest.mark.parametrize("name", ["nothing", "kind", "sparse", "dense", "runs", "list", "money"])
 def test_nulls_are_found_in_every_layout(name):
     for table in (TABLES["a slice"], TABLES["chunks"]):
-        nulls = pa.array([each is None for each in table[name].to_pylist()])
+        nulls = pa.array([each is None for each in unsliced(table)[name].to_pylist()])
         assert pc.any(nulls).as_py()
         assert_rows(lp.filter(table, lambda r: r[name].is_null()), table, nulls)
         assert lp.count_if(table[name], lambda x: x.is_null()) == pc.sum(nulls).as_py()
@@ -220,6 +229,15 @@ def test_a_dictionary_that_is_larger_or_smaller_than_a_chunk(kind, rows):
     for wanted in values[2], values[-1]:
         found = lp.indices_if(column, lambda x, wanted=wanted: x != wanted)
         assert found.tolist() == [k for k, each in enumerate(items) if each not in (None, wanted)]
+
+
+def test_runs_are_read_as_their_values():
+    runs = pc.run_end_encode(pa.array([9, 1, 1, None, None, 3, 9]))[1:-1]
+    nulls = [False, False, True, True, False]
+    assert lp.transform_if(runs, lambda x: x.is_null(), [1] * 5).tolist() == nulls
+    assert (lp.reduce(runs), lp.count_if(runs, lambda x: x < 2)) == (5, 2)
+    texts = pc.run_end_encode(pa.array(["a", "a", None, "b"]))
+    assert lp.filter(texts, lambda x: x != "b").to_pylist() == ["a", "a"]
 
 
 def test_a_view_under_a_null_is_not_followed():

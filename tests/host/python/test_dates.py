@@ -74,16 +74,16 @@ def test_a_scalar_that_does_not_fit_is_refused(function):
 
 def test_a_tables_dates_do_not_wrap_round():
     table = pa.table({"t": NANOSECONDS[[0, 2]], "day": [date.max, None]})
-    with pytest.raises(OverflowError, match=r"item of datetime64\[D\] is out of the range"):
+    with pytest.raises(lp.InvalidData, match=r"item of datetime64\[D\] is out of the range"):
         lp.filter(table, lambda r: r.day - r.t > timedelta(0))
     assert len(lp.filter(table[1:], lambda r: r.day - r.t > timedelta(0))) == 0
-    for days, rows in (1, 2), (-100_000, 0), (100_000, None):
-        later = lambda r, step=timedelta(days): r.t + step > r.t  # noqa: B008, E731
-        if rows is None:
-            with pytest.raises(OverflowError, match=r"np\.add"):
-                lp.filter(table, later)
-        else:
-            assert len(lp.filter(table, later)) == rows
+
+    def later_after(days):
+        return len(lp.filter(table, lambda r: r.t + timedelta(days) > r.t))
+
+    assert (later_after(1), later_after(-100_000)) == (2, 0)
+    with pytest.raises(lp.InvalidData, match=r"np\.add"):
+        later_after(100_000)
 
 
 @pytest.mark.parametrize(

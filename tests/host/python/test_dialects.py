@@ -91,6 +91,14 @@ def test_a_python_integer_is_wide_beside_arrow():
     assert_same(doubled, pc.multiply(column[3:4], 2).to_numpy())
 
 
+def test_a_set_is_exact():
+    ids = pa.array([2**63 + 1, 2**63, 5], pa.uint64())
+    assert lp.indices_if(ids, lambda x: np.isin(x, [2**63 + 1, -1, 0.5, 5.0])).tolist() == [0, 2]
+    for column, values in (TABLE["narrow"], [0.1]), (TABLE["small"], pa.array([1, None])):
+        found = lp.filter(column, lambda x, values=values: np.isin(x, values))
+        assert found.equals(column.filter(pc.is_in(column, pa.array(values))))
+
+
 def test_a_nan_of_polars_is_greatest_in_every_algorithm():
     column = pytest.importorskip("polars").Series([1.0, math.nan, 3.0])
     assert_same(lp.copy_if(column, lambda x: x > 2), np.array([math.nan, 3.0]))
@@ -116,6 +124,14 @@ def test_a_remainder_by_zero_is_missing(library):
     table = table_in(library, pa.table({"d": [0, 2, 3], "row": [0, 1, 2]}))
     expected = own_rows(library, table, lambda take, _: 4 % take("d") == 0)
     assert listed(lp.filter(table, lambda r: 4 % r.d == 0)["row"]) == expected == [1]
+
+
+def test_a_quotient_that_pandas_makes_infinite_is_refused():
+    column = pytest.importorskip("pandas").Series([0, 2, 3])
+    for algorithm in lp.filter, lp.copy_if:
+        assert algorithm(column, lambda x: (x != 0) & (4 // x > 1)).tolist() == [2]
+        with pytest.raises(lp.InvalidData, match="divided by zero"):
+            algorithm(column, lambda x: 4 // x > 1)
 
 
 @pytest.mark.parametrize(
@@ -156,11 +172,19 @@ def test_a_null_is_kept_by_no_algorithm():
     assert lp.remove_if(np.full(3, 2.0), lambda x: x > column).size == 1
 
 
+def test_a_null_cell_of_a_table_is_not_kept():
+    table = pa.table({"a": [1.0, None], "b": [2.0, math.nan]})
+    assert lp.indices_if(table, lambda x: x.is_null()).tolist() == [2]
+    for keep in "x != 2", lambda x: x != 2:
+        assert lp.indices_if(table, keep).tolist() == [0, 3]
+        assert lp.remove_if(table, keep).tolist() == [2]
+
+
 def test_a_null_that_is_stored_is_a_nan_or_is_refused():
     floats, integers = pa.array([1.0, None]), pa.array([1, None])
     assert_same(lp.transform_if(integers, lambda x: x / 2, [1, 1]), np.array([0.5, np.nan]))
     assert lp.transform_if(floats, np.nan_to_num, [1, 1]).tolist() == [1, 0]
-    with pytest.raises(TypeError, match="null, which int64 cannot hold"):
+    with pytest.raises(lp.InvalidData, match="null, which int64 cannot hold"):
         lp.transform_if(integers, lambda x: x * 2, [1, 1])
     with pytest.raises(lp.TraceError, match=r"np\.isnan"):
         lp.sort(floats, key=lambda x: x.is_null())
@@ -270,5 +294,7 @@ def test_a_table_is_an_array_only_if_that_is_exact(library):
         assert (type(kept), np.asarray(kept["n"]).tolist()) == (type(table), [big])
         with pytest.raises(TypeError, match="no one dtype"):
             lp.take(table, [0], axis=0)
+        with pytest.raises(TypeError, match="no one dtype"):
+            lp.sort([table["n"], table["other"]])
     table = table_in(library, pa.table({"n": [7, 1], "other": [0.5, 1.5]}))
     assert_same(lp.copy_if(table, [True, False]), np.array([[7, 0.5]]))

@@ -55,9 +55,8 @@ def library(monkeypatch):
         capsule = source.__dlpack__()
         code = described(capsule).code
         described(capsule).code = 1 if code in (4, 6) else code
-        return Tensor(
-            np.from_dlpack(types.SimpleNamespace(__dlpack__=lambda **_: capsule)), code=code
-        )
+        exporter = type("Exporter", (), {"__dlpack__": lambda self, **_: capsule})
+        return Tensor(np.from_dlpack(exporter()), code=code)
 
     monkeypatch.setitem(
         sys.modules, "tensor_library", types.SimpleNamespace(from_dlpack=from_dlpack)

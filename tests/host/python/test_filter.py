@@ -40,9 +40,20 @@ def test_text_equals_only_what_numpy_finds_equal():
     assert lp.filter(table, lambda r: np.isin(r.any, [*"abcdefghijkl", b"a"]))["n"].tolist() == [1]
 
 
+def test_none_among_objects_is_null():
+    column = np.array(["a", None, "b"])
+    assert lp.filter(column, lambda x: x.is_null()).tolist() == [None]
+    assert lp.filter(column, lambda x: x != "a").tolist() == column[column != "a"].tolist()
+
+
 def test_masked_records():
     records = np.ma.array([(1, 2), (3, 4)], "i8, i8", mask=[(1, 0), (0, 0)])
     assert lp.filter(records, lambda r: r.f0.is_null()).tolist() == [(None, 2)]
+
+
+def test_a_mask_would_hide_what_is_written():
+    with pytest.raises(TypeError, match="masked array"):
+        lp.inclusive_scan(FARES, out=np.ma.masked_all(5))
 
 
 def test_columns_of_two_lengths():

@@ -83,8 +83,17 @@ def chunks_that_share_runs(n):
     return lambda: lp.filter(column, lambda x: x.is_null())
 
 
+class Text(str):
+    """Each comparison is a call."""
+
+    __hash__ = str.__hash__
+
+    def __eq__(self, other):
+        return super().__eq__(other)
+
+
 def objects_and_a_long_list(n):
-    texts = words(100 * n)
+    texts = [Text(each) for each in words(20 * n)]
     column = np.array(texts, object)
     return lambda: lp.filter(column, lambda x: np.isin(x, texts[::2]))
 

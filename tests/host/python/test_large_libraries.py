@@ -68,6 +68,8 @@ def test_pandas_series_and_masks(frame):
     pd.testing.assert_series_equal(
         lp.filter(frame["kind"], frame["flag"]), frame["kind"][frame["flag"]]
     )
+    labels = frame.set_index(["day", "city"]).index
+    assert lp.filter(labels, frame["fare"] > 10).equals(labels[frame["fare"] > 10])
     with pytest.raises(ValueError, match="another index"):
         lp.filter(frame, frame["flag"][::-1])
 
@@ -84,7 +86,7 @@ def test_a_polars_frame():
             "enum": pl.Series(CITIES, dtype=pl.Enum(sorted(set(filter(None, CITIES))))),
             "list": [[1], None, [], [2, None], [3]],
             "nothing": [None] * 5,
-            "wide": pl.Series(BIG, dtype=pl.Int128),
+            "wide": pl.Series(BIG, dtype=getattr(pl, "Int128", pl.Int64)),
         }
     )
     table = pl.concat([table, table[1:]], rechunk=False)

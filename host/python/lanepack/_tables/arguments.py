@@ -8,7 +8,14 @@ from typing import Any
 import numpy as np
 
 from .._trace.dialect import OverColumn
-from .columns import ForFunctions, dialect_of_cells, foreign_column, labels_of, require_aligned
+from .columns import (
+    ForFunctions,
+    cells_of,
+    foreign_column,
+    labels_of,
+    numeric_column,
+    require_aligned,
+)
 
 
 def over(
@@ -25,7 +32,7 @@ def over(
         if column is not None and column.dtype is not None:
             dialect = column.dialect
         else:
-            column, dialect = None, dialect_of_cells(given, column)
+            dialect, column = cells_of(given, column) or (None, None)
     return OverColumn(function, is_filter, dialect, column, labels, inverted=inverted)
 
 
@@ -42,7 +49,6 @@ def bind_columns(array: str, arguments: dict[str, Any]) -> None:
         if callable(formula):
             arguments[name] = over(arguments[sources[name]], formula)
     readers = [arguments[name] for name in given if name not in ("key", "equal")]
-    if given.keys() & {"transform", "map_expr"} and all(map(callable, readers)):
-        column = readers[0].column
-        if column is not None and column.ranked is None:
-            arguments[folded] = ForFunctions(column)
+    is_mapped = given.keys() & {"transform", "map_expr"} and all(map(callable, readers))
+    if is_mapped and (column := numeric_column(arguments[folded])):
+        arguments[folded] = ForFunctions(column)

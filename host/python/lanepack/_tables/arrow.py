@@ -43,7 +43,7 @@ _FINDERS = {
     **dict.fromkeys("UZ", _core.TextSet.find_by_large_offsets),
     **dict.fromkeys(VIEWS, _core.TextSet.find_by_views),
 }
-_TYPE_NAMES = {"d": "decimals", "n": "nulls", "+s": "structs", "+r": "runs", "+m": "maps"}
+_TYPE_NAMES = {"d": "decimals", "n": "nulls", "+s": "structs", "+m": "maps"}
 
 
 class _Memory:
@@ -76,6 +76,8 @@ class Field:
         self.code, _, self.parameters = schema.format.partition(":")
         self.children = [Field(each) for each in schema.children]
         self.dictionary = Field(schema.dictionary[0]) if schema.dictionary else None
+        self.values = self.children[1] if self.code == "+r" else self.dictionary
+        """The type that a dictionary or runs encode."""
 
     @functools.cached_property
     def extension(self) -> str | None:
@@ -86,20 +88,20 @@ class Field:
         """What an extension's numbers mean, only its maker knows."""
         if self.extension:
             return BOOL if self.extension == "arrow.bool8" else None
-        if self.dictionary:
-            return self.dictionary.dtype
+        if self.values:
+            return self.values.dtype
         if self.code == "b":
             return BOOL
         return np.dtype(NUMBERS[self.code][1]) if self.code in NUMBERS else None
 
     @property
     def is_text(self) -> bool:
-        return self.dictionary.is_text if self.dictionary else self.code in _FINDERS
+        return self.values.is_text if self.values else self.code in _FINDERS
 
     @property
     def zone(self) -> str | None:
-        if self.dictionary:
-            return self.dictionary.zone
+        if self.values:
+            return self.values.zone
         return self.parameters if self.code.startswith("ts") and self.parameters else None
 
     @property
@@ -174,7 +176,7 @@ class Chunk:
         return Bits.where(self._valid_flags()).stretch()
 
     def numbers(self, at: Places = None) -> NDArray[Any]:
-        if self.field.dictionary:
+        if self.field.values:
             return self._decoded(Chunk.numbers, at)
         if self.code == "b":
             return self.stretch(1).flags(at)
@@ -182,7 +184,7 @@ class Chunk:
         return numbers != 0 if self.field.extension == "arrow.bool8" else numbers
 
     def among(self, texts: _core.TextSet, at: Places = None) -> NDArray[np.bool_]:
-        if self.field.dictionary:
+        if self.field.values:
             return self._decoded(lambda entries, at: entries.among(texts, at), at)
         found = np.empty(self._count(at), np.bool_)
         _FINDERS[self.code](texts, self.data, self.first, at, found)
@@ -196,6 +198,11 @@ class Chunk:
         return Chunk.whole(self.field.dictionary, self.data.dictionary[0])
 
     def _decoded(self, read: Callable[[Chunk, Places], NDArray[Any]], at: Places) -> NDArray[Any]:
+        if self.code == "+r":
+            values, ends = self.runs()
+            if at is not None:
+                return read(values, ends.searchsorted(at, "right"))
+            return read(values, None).repeat(np.diff(ends, prepend=0))
         entries = self._dictionary()
         if entries.size == 0:
             return np.zeros(self._count(at), read(entries, None).dtype)
@@ -218,16 +225,11 @@ class Chunk:
     def _valid_flags(self, at: Places = None) -> NDArray[np.bool_]:
         if self.code == "n":
             return np.zeros(self._count(at), np.bool_)
-        if self.code == "+r":
-            values, ends = self.runs()
-            if at is not None:
-                return values._valid_flags(ends.searchsorted(at, "right"))
-            return values._valid_flags().repeat(np.diff(ends, prepend=0))
         if self.code in ("+ud", "+us"):
             return self._valid_members(at)
         bitmap = self.bitmap()
         own = bitmap.flags(at) if bitmap else np.ones(self._count(at), np.bool_)
-        return own & self._decoded(Chunk._valid_flags, at) if self.field.dictionary else own
+        return own & self._decoded(Chunk._valid_flags, at) if self.field.values else own
 
     def _valid_members(self, at: Places) -> NDArray[np.bool_]:
         tags, valid = self.rows(0, "i1", at), np.empty(self._count(at), np.bool_)

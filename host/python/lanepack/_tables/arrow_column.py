@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -84,7 +85,8 @@ class ArrowColumn(Column):
         if hasattr(given, "__arrow_c_array__"):
             schema, batches = _core.import_arrow_array(*given.__arrow_c_array__())
         else:
-            schema, batches = _core.import_arrow_stream(given.__arrow_c_stream__())
+            # Early releases of Polars have no default for the schema that is asked for.
+            schema, batches = _core.import_arrow_stream(given.__arrow_c_stream__(None))
         field = Field(schema)
         return ArrowColumn(field, [Chunk.whole(field, data) for data in batches], dialect, given)
 
@@ -137,8 +139,6 @@ def _refuse_polars_objects(given: Any) -> None:
     """Polars exports them as bare pointers."""
     if hasattr(given, "collect"):
         raise TypeError("a lazy table has no rows yet; collect() it first")
-    if any(
-        dtype.is_object()
-        for dtype in (given.dtypes if hasattr(given, "columns") else [given.dtype])
-    ):
+    dtypes = given.dtypes if hasattr(given, "columns") else [given.dtype]
+    if sys.modules["polars"].Object in dtypes:
         raise TypeError("a Polars column of Python objects cannot pass through Arrow")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._trace.dialect import MASKED_NUMPY, NUMPY, Dialect
+from .._trace.dialect import MASKED_NUMPY, NUMPY, NUMPY_OBJECTS, Dialect
 from .._types import DType, is_number
 from .bits import Bits
 
@@ -75,16 +75,24 @@ class NumPyColumn(Column):
 
     def __init__(self, array: NDArray[Any], dialect: Dialect = NUMPY) -> None:
         self._array, self.size = array, len(array)
-        self.dialect = MASKED_NUMPY if isinstance(array, np.ma.MaskedArray) else dialect
+        self.dialect = NUMPY_OBJECTS if array.dtype.kind in "OT" else dialect
+        if isinstance(array, np.ma.MaskedArray):
+            self.dialect = MASKED_NUMPY
         self.type_name = f"{array.dtype} {array.shape[1:]}" if array.ndim > 1 else str(array.dtype)
         self.dtype = array.dtype if array.ndim == 1 and is_number(array.dtype) else None
         self.is_text = array.ndim == 1 and array.dtype.kind in "SUTO"
 
     @functools.cached_property
     def valid(self) -> Bits | None:
-        is_simple = self._array.ndim == 1 and not self._array.dtype.names
-        if isinstance(self._array, np.ma.MaskedArray) and is_simple:
-            return Bits.where(~np.ma.getmaskarray(self._array))
+        array = self._array
+        if array.ndim != 1 or array.dtype.names:
+            return None
+        if isinstance(array, np.ma.MaskedArray):
+            return Bits.where(~np.ma.getmaskarray(array))
+        if array.dtype.kind == "T":
+            return Bits.where(np.array([type(each) is str for each in array.tolist()], np.bool_))
+        if array.dtype.kind == "O":
+            return Bits.where(np.array([each is not None for each in array.tolist()], np.bool_))
         return None
 
     def chunks(self) -> list[NDArray[Any]]:

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from .._trace.dialect import Dialect
 from .._types import is_real
 from .arrow_column import ArrowColumn, exports_arrow
-from .column import Column
+from .bits import Bits
+from .column import Column, NumPyColumn
 from .pandas_column import is_pandas, is_pandas_column, pandas_column
 
 
@@ -50,6 +51,8 @@ def numeric_column(given: Any) -> Column | None:
 
 def labels_of(given: Any) -> Any:
     """The index of a pandas Series or DataFrame, or else None."""
+    if type(given) is np.ndarray:
+        return None
     if isinstance(given, ForFunctions):
         return given.column.labels
     return given.index if is_pandas(given, "Series", "DataFrame") else None
@@ -65,7 +68,9 @@ def common_labels(labels: Any, other: Any, what: str) -> Any:
 
 
 def require_aligned(array: Any, other: Any, what: str) -> None:
-    common_labels(labels_of(array), labels_of(other), what)
+    if (labels := labels_of(array)) is None:
+        return
+    common_labels(labels, labels_of(other), what)
     both_frames = is_pandas(array, "DataFrame") and is_pandas(other, "DataFrame")
     if both_frames and not array.columns.equals(other.columns):
         raise ValueError(f"{what} has other columns than the table; reindex it, or pass its array")
@@ -135,12 +140,17 @@ def needs_own_kind(given: Any) -> bool:
     return (column is not None and column.is_text) or _loss(given, column) is not None
 
 
-def dialect_of_cells(given: Any, column: Column | None) -> Dialect | None:
-    """For a table that is taken as an array of two axes."""
+def cells_of(given: Any, column: Column | None) -> tuple[Dialect, Column | None] | None:
+    """For a table that is taken as an array: its dialect, and its cells if some are null."""
     if not (fields := _fields(given, column)):
         return None
     dialect = max((each.dialect for each in fields), key=lambda each: each.rank)
-    return dialect.without_nulls() if any(each.has_nulls for each in fields) else dialect
+    if not any(each.has_nulls for each in fields):
+        return dialect, None
+    cells = NumPyColumn(numpy_items(given).ravel(), dialect)
+    flags = [each.valid.flags if each.valid else np.ones(each.size, np.bool_) for each in fields]
+    cells.valid = Bits.where(np.stack(flags, axis=1).ravel())
+    return dialect, cells
 
 
 def _with_nans(column: Column) -> NDArray[Any]:
@@ -151,6 +161,10 @@ def _with_nans(column: Column) -> NDArray[Any]:
 
 def numpy_items(given: Any) -> NDArray[Any]:
     """As `np.asarray`, which would make floats of integers with nulls, or beside floats."""
+    if isinstance(given, list | tuple) and given and foreign_column(given[0]):
+        columns = [foreign_column(each) or NumPyColumn(np.asarray(each)) for each in given]
+        if loss := _loss_in_table(columns):
+            raise TypeError(loss)
     column = foreign_column(given)
     if not isinstance(given, ForFunctions) and (loss := _loss(given, column)):
         raise TypeError(loss)

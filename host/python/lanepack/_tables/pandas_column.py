@@ -128,7 +128,7 @@ def _column(given: Any) -> Column:
 
 def pandas_column(given: Any) -> Column:
     """Its `selected` gives a NumPy array or an extension array."""
-    column = _column(given)
+    column = _column(given.to_flat_index() if is_pandas(given, "MultiIndex") else given)
     column.labels = given.index if is_pandas(given, "Series") else None
     return column
 

@@ -111,7 +111,7 @@ def by_function(
     made = scope.result()
     if isinstance(made, tuple):
         raise TraceError("the function returns a tuple; join its conditions with & or |")
-    return _Evaluation(scope, options).bits(scope.array(made).truth[invert])
+    return _Evaluation(scope, options).bits(scope.array(made).as_filter(invert))
 
 
 def counted(

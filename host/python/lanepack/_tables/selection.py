@@ -21,7 +21,7 @@ from .bits import Bits
 _BYTE = np.dtype(np.uint8)
 _MOST_ROWS, _MOST_CHUNKS = 1 << 24, 256
 # The host copies so many rows in the time that it takes to lend them and launch a kernel.
-_FEW_ROWS = 1 << 13
+_FEW_ROWS = 1 << 15
 
 
 def in_calls(edges: Sequence[int]) -> Iterator[list[range]]:

@@ -9,6 +9,7 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
+from .._errors import InvalidData
 from .._types import DType
 from . import integers
 from .calendar import LAST_TICK, NOT_A_TIME, reach
@@ -85,7 +86,7 @@ def converted(node: Node, target: DType, valid: Node | None, checks_items: bool)
         return cast(node, target)
     if beyond.op == "value":
         raise OverflowError(f"{node.detail} is out of the range of {target}")
-    failure = OverflowError(f"an item of {node.dtype} is out of the range of {target}")
+    failure = InvalidData(f"an item of {node.dtype} is out of the range of {target}")
     made = cast(node, target)
     return checked(made, beyond.differs(0), valid, failure) if checks_items else made
 

@@ -29,7 +29,7 @@ class Dialect(NamedTuple):
     null_chooses_other: bool = False
     """A null condition of `np.where` is false."""
     numbers_are_wide: bool = False
-    """A Python number has 64 bits, also beside narrower items."""
+    """A Python number has 64 bits beside narrower items, though a set has the items' type."""
     zero_divisor_gives_null: bool = False
     hides_nulls: bool = False
     """They have become NaNs, and nothing tells them from the others."""
@@ -48,6 +48,8 @@ class Dialect(NamedTuple):
 
 
 NUMPY = Dialect()
+# None among Python's objects, and what StringDType has for a missing text.
+NUMPY_OBJECTS = Dialect(null_is_unequal=True, null_is_in_no_set=True)
 MASKED_NUMPY = Dialect(1, zero_divisor_gives_null=True)
 PANDAS = Dialect(
     2,
@@ -56,9 +58,11 @@ PANDAS = Dialect(
     null_is_in_no_set=True,
     zero_divisor_gives_null=True,
 )
-NULLABLE_PANDAS = Dialect(3, null_is_in_no_set=True)
+# pandas divides NumPy's integers by zero to infinities, for which an integer has no value.
+PANDAS_QUOTIENT = PANDAS._replace(rank=3, null_is_unequal=False)
+NULLABLE_PANDAS = Dialect(4, null_is_in_no_set=True)
 ARROW = Dialect(
-    4,
+    5,
     null_is_in_no_set=True,
     numbers_are_wide=True,
     zero_divisor_gives_null=True,
@@ -66,7 +70,7 @@ ARROW = Dialect(
 )
 PANDAS_IN_ARROW = ARROW._replace(nan_in_a_set_is_null=True)
 POLARS = Dialect(
-    5,
+    6,
     nan_is_greatest=True,
     null_chooses_other=True,
     zero_divisor_gives_null=True,
@@ -74,7 +78,7 @@ POLARS = Dialect(
 )
 
 
-@dataclasses.dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(eq=False)
 class OverColumn:
     """A function, with what NumPy's array of the items does not tell."""
 

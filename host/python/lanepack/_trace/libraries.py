@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from .._errors import InvalidData
 from . import dates, ufuncs
 from .dialect import Dialect
 from .nodes import BOOL, LONG, Node, scalar, select
@@ -17,6 +18,7 @@ from .primitives import COMPARISONS
 from .ufuncs import Operand
 
 _MAY_OVERFLOW = ("add", "subtract", "multiply", "power", "left_shift")
+_NEGATIONS = {"greater": np.less_equal, "greater_equal": np.less}
 _OF_THE_SIGN = ("absolute", "negative", "positive")
 # These take a NaN, and give a number or a bool that is not missing.
 _ABSORB_A_NAN = ("isnan", "isnat", "isinf", "isfinite", "fmax", "fmin")
@@ -54,7 +56,19 @@ def _is_nan(operand: Operand) -> Node:
     return scalar("value", np.bool_(operand != operand))
 
 
+def _is_number(operand: Operand) -> bool:
+    """Whether it is a scalar, and no NaN."""
+    if isinstance(operand, Node):
+        return operand.op == "value" and bool(operand.detail == operand.detail)
+    return operand == operand
+
+
 def _with_nan_greatest(name: str, operands: Sequence[Operand], found: Node) -> Node:
+    if name in _NEGATIONS and _is_number(operands[1]):
+        # The usual case costs no more than NumPy's comparison.
+        return ~ufuncs.apply(_NEGATIONS[name], operands)
+    if _is_number(operands[1]):
+        return found
     a, b = map(_is_nan, operands)
     return select(a | b, a.test(name, b), found)
 
@@ -76,7 +90,7 @@ def _of_dates(
     made = ufuncs.apply(ufunc, operands)
     if dialect.is_a_tables and ufunc in (np.add, np.subtract):
         a, b = map(ufuncs.typed, operands, loop)
-        failure = OverflowError(f"a result of np.{ufunc.__name__} is out of the range of {loop[0]}")
+        failure = InvalidData(f"a result of np.{ufunc.__name__} is out of the range of {loop[0]}")
         return dates.checked(made, dates.wraps_round(ufunc is np.add, a, b), valid, failure)
     return made
 

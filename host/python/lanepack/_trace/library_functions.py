@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._tables.columns import foreign_column
-from . import dates, ufuncs
+from .._types import rounded
+from . import dates, functions, ufuncs  # noqa: F401 (importing functions fills in their rules)
 from .captures import original
 from .dialect import NUMPY, Zone
 from .instants import instant, within_reach
@@ -41,6 +42,12 @@ def _traced_in(given: Any) -> list[Traced]:
 
 def _is_dated(given: Any) -> bool:
     return isinstance(given, Traced) and dates.is_date(given.node)
+
+
+def _is_plain(given: Any) -> bool:
+    if isinstance(given, Traced):
+        return given.dialect is NUMPY and given.dtype.kind not in "mM"
+    return type(given) in (int, float)
 
 
 def _choices(scope: Scope, given: Any) -> Any:
@@ -127,6 +134,20 @@ def _dates_among(element: Traced, given: Any, zone: Zone) -> Any:
     return np.concatenate(found)
 
 
+def _numbers_among(element: Traced, given: Any) -> Any:
+    """NumPy would make floats of integers that stand beside a float, or that share no dtype."""
+    dtype = element.dtype
+    if not all(isinstance(each, int | float) for each in given):
+        return given
+    if dtype.kind in "iu":
+        ends = np.iinfo(dtype)
+        whole = [int(each) for each in given if ends.min <= each <= ends.max and each % 1 == 0]
+        return np.array(whole, dtype)
+    if dtype.kind == "f" and element.dialect.numbers_are_wide:
+        return rounded(given, dtype)
+    return given
+
+
 def _isin(
     scope: Scope,
     element: Any,
@@ -145,9 +166,12 @@ def _isin(
         values = values[column.valid.flags] if column.valid else values
     if _is_dated(element):
         values = _dates_among(element, values, zone)
+    written = values
+    if dialect.is_a_tables and isinstance(values, list | tuple):
+        values = _numbers_among(element, values)
     found: Traced = rule(scope, element, values)
-    if dialect.is_a_tables and isinstance(values, list | tuple | np.ndarray):
-        held = np.asarray(values)
+    if dialect.is_a_tables and isinstance(written, list | tuple | np.ndarray):
+        held = np.asarray(written)
         if held.dtype.kind in "fmM" and np.isnan(held).any():
             seeks_null |= dialect.nan_is_missing or dialect.nan_in_a_set_is_null
             if element.dtype.kind in "fmM" and not dialect.nan_in_a_set_is_null:
@@ -165,6 +189,8 @@ _OWN: dict[Any, Callable[..., Any]] = {
 
 
 def apply(scope: Scope, function: Any, arguments: Any, keywords: Any) -> Any:
+    if function is not np.isin and all(map(_is_plain, (*arguments, *keywords.values()))):
+        return FUNCTIONS[function](scope, *arguments, **keywords)
     if function in _OWN:
         return _OWN[function](scope, *arguments, **keywords)
     return _by_rule(scope, function, arguments, keywords)

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike
 
-from .._errors import TraceError
+from .._errors import InvalidData, TraceError
 from .._types import DType, is_narrow_float, is_number, native
 from . import dates, libraries, ufuncs
 from .casts import cast
-from .dialect import NUMPY, Dialect
+from .dialect import NUMPY, PANDAS, PANDAS_QUOTIENT, Dialect
 from .nodes import BOOL, Node, literal
 from .scope import Scope
 
@@ -38,11 +38,14 @@ def all_valid(operands: Iterable[Any]) -> Node | None:
     return functools.reduce(operator.and_, valid) if valid else None
 
 
-def dialect_of(operands: Iterable[Any]) -> Dialect:
+def dialect_of(operands: Sequence[Any]) -> Dialect:
     """That of a result. It refuses times with a zone beside times without."""
-    traced = [each for each in operands if isinstance(each, Traced)]
-    if all(each.dialect is NUMPY for each in traced):
+    for each in operands:
+        if isinstance(each, Traced) and each.dialect is not NUMPY:
+            break
+    else:
         return NUMPY
+    traced = [each for each in operands if isinstance(each, Traced)]
     traced.sort(key=lambda each: -each.dialect.rank)
     dialect = traced[0].dialect
     zone = next((each.dialect.zone for each in traced if each.dialect.zone is not None), None)
@@ -131,6 +134,13 @@ class Traced(StandIn, NDArrayOperatorsMixin):
         holds = cast(self.node, BOOL)
         return (holds & self.valid, ~holds & self.valid) if self.valid else (holds, ~holds)
 
+    def as_filter(self, inverted: bool) -> Node:
+        """Where it is true, or else where it is false."""
+        if self.valid is None or self.dialect != PANDAS_QUOTIENT:
+            return self.truth[inverted]
+        failure = InvalidData("an integer is divided by zero; write (b != 0) & (a // b > 1)")
+        return dates.checked(self.truth[inverted], ~self.valid, None, failure)
+
     def beside(self, node: Node) -> Traced:
         """Null where this is."""
         return Traced(self.scope, node, self.valid, dialect=self.dialect)
@@ -171,9 +181,10 @@ class Traced(StandIn, NDArrayOperatorsMixin):
                 each._with_nan_null() if isinstance(each, Traced) else each for each in operands
             ]
         nodes = [each.node if isinstance(each, Traced) else each for each in operands]
-        node, valid = libraries.apply(
-            dialect, ufunc, nodes, all_valid(operands), self.scope.literals
-        )
+        given = all_valid(operands)
+        node, valid = libraries.apply(dialect, ufunc, nodes, given, self.scope.literals)
+        if ufunc is np.floor_divide and valid is not given and dialect == PANDAS:
+            dialect = PANDAS_QUOTIENT
         if valid and ufunc in _THREE_VALUED and node.dtype == BOOL:
             # As in Arrow and SQL, false & null is false, and true | null is true.
             true, false = _THREE_VALUED[ufunc](*(self.scope.array(e).truth for e in operands))

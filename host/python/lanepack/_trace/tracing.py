@@ -16,8 +16,9 @@ from .._errors import InvalidData, TraceError
 from .._tables.column import Column
 from .._tables.columns import common_labels, foreign_column, labels_of
 from .._types import DType, is_number, native
-from . import captures, functions, library_functions  # noqa: F401 (importing functions fills in their rules)
+from . import captures, library_functions
 from .casts import cast
+from .dates import checked
 from .dialect import NUMPY, Dialect, OverColumn, Zone
 from .identity import tests_identity
 from .instants import instant
@@ -76,16 +77,17 @@ class Tracing:
         if dialect is None or name not in ("x", "a", "b") or not isinstance(made, Traced):
             return made
         if column is not None and self._has_index:
-            return self._of_column(made, column)
+            return self._of_column(made, column, self.shape)
         return made.speaking(dialect.without_nulls() if column and column.has_nulls else dialect)
 
-    def _of_column(self, items: Traced, column: Column) -> Traced:
-        dialect: Dialect = column.dialect
+    def _of_column(self, items: Traced, column: Column, shape: Shape) -> Traced:
+        dialect = column.dialect
         if column.valid is None or not column.has_nulls:
             return items.speaking(dialect)
         if column.has_a_nan and not self.over.skips_nulls:
             dialect = dialect._replace(null_is_unequal=True)
-        return Traced(self, items.node, self.broadcast(column.valid.flags).node, dialect=dialect)
+        valid = self.broadcast(column.valid.flags.reshape(shape))
+        return Traced(self, items.node, valid.node, dialect=dialect)
 
     def call(self, arguments: Mapping[str, Callable[[], Any]]) -> Any:
         """Passes as many of the first arguments as it takes, or of over two those that it names."""
@@ -122,7 +124,9 @@ class Tracing:
             return Traced(self, node, dialect=NUMPY if zone is None else Dialect(zone=zone))
         self._labels = common_labels(self._labels, labels_of(given), "a Series in the function")
         made, column = self.broadcast(array), foreign_column(given)
-        return made if column is None or column.dtype is None else self._of_column(made, column)
+        if column is None or column.dtype is None:
+            return made
+        return self._of_column(made, column, array.shape)
 
     def apply(self, function: Any, arguments: Any, keywords: Any) -> Any:
         return library_functions.apply(self, function, arguments, keywords)
@@ -212,20 +216,17 @@ class Function:
     def _stored(self, made: Traced, dtype: DType) -> Node:
         over = self._scope.over
         if over.is_filter and (over.inverted or made.valid):
-            return made.truth[over.inverted]
+            return made.as_filter(over.inverted)
         if made.valid is None or over.is_share:
             return cast(made.node, dtype)
         if dtype.kind in "fcmM":
-            return select(
-                made.valid,
-                cast(made.node, dtype),
-                literal(None if dtype.kind in "mM" else math.nan, dtype),
-            )
-        failure = TypeError(
+            missing = literal(None if dtype.kind in "mM" else math.nan, dtype)
+            return select(made.valid, cast(made.node, dtype), missing)
+        failure = InvalidData(
             f"the function gives a null, which {dtype} cannot hold; "
             "write np.where(x.is_null(), 0, ...), or drop the nulls with lanepack.filter"
         )
-        return cast(Traced(self._scope, made.node).unless(~made.valid, failure).node, dtype)
+        return cast(checked(made.node, ~made.valid, None, failure), dtype)
 
     def _members(self, made: Any, dtype: DType, path: str) -> Iterator[tuple[str, Node]]:
         parts = list(parts_of(dtype))
