@@ -196,3 +196,9 @@ TEST_F(Compute, ReleaseLetsGoOfTheContext) {
 }
 
 }  // namespace
+
+TEST_F(Compute, BoostsOwnDetailsAreNotHidden) {
+  const auto in = upload(std::vector<int>{4, 5, 6});
+  EXPECT_EQ(compute::detail::iterator_range_size(in.begin(), in.end()), 3);
+  EXPECT_EQ(compute::detail::read_single_value<int>(in.get_buffer(), 1, queue), 5);
+}

@@ -146,3 +146,33 @@ TEST_F(Compute, SharedVirtualMemoryIsCopiedFirst) {
 }
 
 }  // namespace
+
+TEST_F(Compute, BuffersOverSharedVirtualMemoryAreUsedAndTheirOverlapsSeen) {
+  cl_device_svm_capabilities capabilities = 0;
+  clGetDeviceInfo(queue.get_device().id(), CL_DEVICE_SVM_CAPABILITIES, sizeof capabilities,
+                  &capabilities, nullptr);
+  if (capabilities == 0 || lanepack::test::test_scope() == lanepack::test::scope::tiny)
+    GTEST_SKIP() << "the device has no shared virtual memory";
+  const ints items = sample();
+  const size_t bytes = items.size() * sizeof(int);
+  const auto shared = compute::svm_alloc<int>(queue.get_context(), items.size() + 1024);
+  {
+    const compute::buffer memory(queue.get_context(), bytes + 4096, CL_MEM_USE_HOST_PTR,
+                                 shared.get());
+    queue.enqueue_write_buffer(memory, 0, bytes, items.data());
+    const auto first = compute::make_buffer_iterator<int>(memory);
+    const ints positive = filtered(items, [](int x) { return x > 0; });
+    EXPECT_EQ(copied_if(first, first + items.size(), _1 > 0), positive);
+
+    const compute::buffer later =
+        compute::buffer(memory).create_subbuffer(CL_MEM_READ_WRITE, 4096, bytes);
+    EXPECT_THROW(lanepack::copy_if(compute::engine_for(queue), lanepack::span_of<int>(memory.get()),
+                                   lanepack::span_of<int>(later.get()), "x > 0"),
+                 lanepack::error);
+    const auto out = compute::make_buffer_iterator<int>(later);
+    EXPECT_EQ(download(out, compute::copy_if(first, first + items.size(), out, _1 > 0, queue)),
+              positive);
+    queue.finish();
+  }
+  compute::svm_free(queue.get_context(), shared);
+}

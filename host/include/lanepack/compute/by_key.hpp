@@ -9,7 +9,7 @@
 #include "lanepack/compute/ranges.hpp"
 
 namespace lanepack::compute {
-namespace detail {
+namespace bridge {
 
 template <class T, class Other>
 constexpr bool is_wider() {
@@ -23,7 +23,7 @@ constexpr bool is_wider() {
 template <class T, class Other>
 using wider = std::conditional_t<is_wider<T, Other>(), Other, T>;
 
-}  // namespace detail
+}  // namespace bridge
 
 /// Writes the last key of each run, and the total of its values in the type that `function`
 /// returns.
@@ -33,29 +33,29 @@ std::pair<OutputKeyIterator, OutputValueIterator> reduce_by_key(
     InputKeyIterator keys_first, InputKeyIterator keys_last, InputValueIterator values_first,
     OutputKeyIterator keys_result, OutputValueIterator values_result, BinaryFunction function,
     BinaryPredicate predicate, command_queue& queue = system::default_queue()) {
-  using key = detail::item_of<InputKeyIterator>;
-  using sum = detail::accumulation<InputValueIterator, BinaryFunction>;
+  using key = bridge::item_of<InputKeyIterator>;
+  using sum = bridge::accumulation<InputValueIterator, BinaryFunction>;
   using total = typename sum::total;
   constexpr bool by_equality =
-      std::is_same_v<BinaryPredicate, equal_to<detail::value_of<InputKeyIterator>>>;
+      std::is_same_v<BinaryPredicate, equal_to<bridge::value_of<InputKeyIterator>>>;
   // The core writes a run's first key. Where the last may differ, a second pass finds it.
   constexpr bool one_pass = by_equality && std::is_integral_v<key>;
 
-  const std::uint64_t size = detail::nodes::iterator_range_size(keys_first, keys_last);
+  const std::uint64_t size = bridge::nodes::iterator_range_size(keys_first, keys_last);
   if (size == 0) return {keys_result, values_result};
-  detail::job work(queue);
+  bridge::job work(queue);
   const span keys = work.input_for<key>(keys_first, size,
-                                        one_pass ? detail::reading::once : detail::reading::again);
+                                        one_pass ? bridge::reading::once : bridge::reading::again);
   const span values = work.input_for<typename sum::item>(values_first, size);
   const operation op = sum::operation_for(function, work);
   std::optional<expression> equal;
   if constexpr (!by_equality)
-    work.protect(equal.emplace(detail::applied<key>(predicate, "a", "b")));
+    work.protect(equal.emplace(bridge::applied<key>(predicate, "a", "b")));
 
-  const std::uint64_t room = detail::room_at(keys_result, detail::room_at(values_result, size));
+  const std::uint64_t room = bridge::room_at(keys_result, bridge::room_at(values_result, size));
   const span run_keys = work.output<key>(keys_result, room);
-  if constexpr (detail::is_in_buffer<OutputKeyIterator>) {
-    work.protect(detail::place_of(keys_result, room));
+  if constexpr (bridge::is_in_buffer<OutputKeyIterator>) {
+    work.protect(bridge::place_of(keys_result, room));
   }
   const span totals = work.output<total>(values_result, room);
   const std::uint64_t runs =
@@ -76,7 +76,7 @@ std::pair<OutputKeyIterator, OutputValueIterator> reduce_by_key(
     OutputKeyIterator keys_result, OutputValueIterator values_result, BinaryFunction function,
     command_queue& queue = system::default_queue()) {
   return compute::reduce_by_key(keys_first, keys_last, values_first, keys_result, values_result,
-                                function, equal_to<detail::value_of<InputKeyIterator>>(), queue);
+                                function, equal_to<bridge::value_of<InputKeyIterator>>(), queue);
 }
 
 /// Adds in the output's type, if that is a wider scalar than the values'.
@@ -87,7 +87,7 @@ std::pair<OutputKeyIterator, OutputValueIterator> reduce_by_key(
     OutputKeyIterator keys_result, OutputValueIterator values_result,
     command_queue& queue = system::default_queue()) {
   using total =
-      detail::wider<detail::value_of<InputValueIterator>, detail::value_of<OutputValueIterator>>;
+      bridge::wider<bridge::value_of<InputValueIterator>, bridge::value_of<OutputValueIterator>>;
   return compute::reduce_by_key(keys_first, keys_last, values_first, keys_result, values_result,
                                 plus<total>(), queue);
 }

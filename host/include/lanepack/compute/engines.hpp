@@ -10,10 +10,10 @@
 namespace lanepack::compute {
 
 // What lanepack does not define here is Boost.Compute's own, so one namespace alias moves a
-// program.
+// program. That goes for its `detail` too, so our own insides are in `bridge`.
 using namespace boost::compute;
 
-namespace detail {
+namespace bridge {
 
 struct engine_registry {
   std::mutex mutex;
@@ -26,20 +26,20 @@ inline engine_registry& registry() {
   return *instance;
 }
 
-}  // namespace detail
+}  // namespace bridge
 
 /// The engine that serves calls on `queue`, made on first use.
 inline engine engine_for(const command_queue& queue) {
   const auto owner = queue.get_info<cl_context>(CL_QUEUE_CONTEXT);
   const auto device = queue.get_info<cl_device_id>(CL_QUEUE_DEVICE);
-  const std::lock_guard lock(detail::registry().mutex);
-  return detail::registry().engines[owner].try_emplace(device, owner, device).first->second;
+  const std::lock_guard lock(bridge::registry().mutex);
+  return bridge::registry().engines[owner].try_emplace(device, owner, device).first->second;
 }
 
 /// Frees the programs and scratch kept for `context`, and the references to it that they hold.
 inline void release(cl_context context) {
-  const std::lock_guard lock(detail::registry().mutex);
-  detail::registry().engines.erase(context);
+  const std::lock_guard lock(bridge::registry().mutex);
+  bridge::registry().engines.erase(context);
 }
 
 }  // namespace lanepack::compute

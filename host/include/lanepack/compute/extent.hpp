@@ -6,7 +6,7 @@
 
 #include "lanepack/span.hpp"
 
-namespace lanepack::compute::detail {
+namespace lanepack::compute::bridge {
 
 /// Sees through sub-buffers, and buffers that use the host's memory.
 struct extent {
@@ -20,8 +20,13 @@ struct extent {
     root = memory.get_info<cl_mem>(CL_MEM_ASSOCIATED_MEMOBJECT);
     if (root == nullptr) root = items.memory();
     begin = memory.get_info<size_t>(CL_MEM_OFFSET) + items.byte_offset();
-    if ((memory.get_memory_flags() & CL_MEM_USE_HOST_PTR) != 0) {
-      begin += reinterpret_cast<std::uintptr_t>(boost::compute::buffer(root).get_host_ptr());
+    // Intel's CPU runtime (2026.22) gives a buffer over shared virtual memory a parent that cannot
+    // be queried, which still tells which buffers share their bytes.
+    std::uintptr_t address = 0;
+    if ((memory.get_memory_flags() & CL_MEM_USE_HOST_PTR) != 0 &&
+        clGetMemObjectInfo(root, CL_MEM_HOST_PTR, sizeof(address), &address, nullptr) ==
+            CL_SUCCESS) {
+      begin += address;
       root = nullptr;
     }
     end = begin + items.size_bytes();
@@ -32,4 +37,4 @@ struct extent {
   }
 };
 
-}  // namespace lanepack::compute::detail
+}  // namespace lanepack::compute::bridge

@@ -10,7 +10,7 @@
 #include "lanepack/scan.hpp"
 
 namespace lanepack::compute {
-namespace detail {
+namespace bridge {
 
 /// Accumulates in `T`. The scan is exclusive if there is an `initial` value.
 template <class T, class InputIterator, class OutputIterator, class Function>
@@ -56,20 +56,20 @@ void reduce_computed(Iterator first, std::uint64_t size, OutputIterator result,
                                  sum::operation_for(function, work), work, queue);
 }
 
-}  // namespace detail
+}  // namespace bridge
 
 template <class InputIterator, class OutputIterator, class BinaryOperator>
 OutputIterator inclusive_scan(InputIterator first, InputIterator last, OutputIterator result,
                               BinaryOperator binary_op,
                               command_queue& queue = system::default_queue()) {
-  using total = detail::item_of<OutputIterator>;
-  return detail::scan<total>(first, last, result, nullptr, binary_op, queue);
+  using total = bridge::item_of<OutputIterator>;
+  return bridge::scan<total>(first, last, result, nullptr, binary_op, queue);
 }
 
 template <class InputIterator, class OutputIterator>
 OutputIterator inclusive_scan(InputIterator first, InputIterator last, OutputIterator result,
                               command_queue& queue = system::default_queue()) {
-  using total = detail::item_of<OutputIterator>;
+  using total = bridge::item_of<OutputIterator>;
   return compute::inclusive_scan(first, last, result, plus<total>(), queue);
 }
 
@@ -77,14 +77,14 @@ template <class InputIterator, class OutputIterator, class T, class BinaryOperat
 OutputIterator exclusive_scan(InputIterator first, InputIterator last, OutputIterator result,
                               T init, BinaryOperator binary_op,
                               command_queue& queue = system::default_queue()) {
-  const auto initial = static_cast<detail::item_of<OutputIterator>>(init);
-  return detail::scan(first, last, result, &initial, binary_op, queue);
+  const auto initial = static_cast<bridge::item_of<OutputIterator>>(init);
+  return bridge::scan(first, last, result, &initial, binary_op, queue);
 }
 
 template <class InputIterator, class OutputIterator, class T>
 OutputIterator exclusive_scan(InputIterator first, InputIterator last, OutputIterator result,
                               T init, command_queue& queue = system::default_queue()) {
-  using total = detail::item_of<OutputIterator>;
+  using total = bridge::item_of<OutputIterator>;
   return compute::exclusive_scan(first, last, result, init, plus<total>(), queue);
 }
 
@@ -98,18 +98,18 @@ OutputIterator exclusive_scan(InputIterator first, InputIterator last, OutputIte
 template <class InputIterator, class OutputIterator, class BinaryFunction>
 void reduce(InputIterator first, InputIterator last, OutputIterator result, BinaryFunction function,
             command_queue& queue = system::default_queue()) {
-  using T = detail::item_of<InputIterator>;
-  using total = detail::stored<typename boost::compute::result_of<BinaryFunction(T, T)>::type>;
+  using T = bridge::item_of<InputIterator>;
+  using total = bridge::stored<typename boost::compute::result_of<BinaryFunction(T, T)>::type>;
   if (first == last) return;
-  detail::job work(queue);
-  detail::reduce_to<total>(result, work.input(first, last),
-                           detail::operation_on<total>(function, work), work, queue);
+  bridge::job work(queue);
+  bridge::reduce_to<total>(result, work.input(first, last),
+                           bridge::operation_on<total>(function, work), work, queue);
 }
 
 template <class InputIterator, class OutputIterator>
 void reduce(InputIterator first, InputIterator last, OutputIterator result,
             command_queue& queue = system::default_queue()) {
-  compute::reduce(first, last, result, plus<detail::item_of<InputIterator>>(), queue);
+  compute::reduce(first, last, result, plus<bridge::item_of<InputIterator>>(), queue);
 }
 
 /// Accumulates in the type that `reduce_function` returns. An empty range writes nothing.
@@ -119,8 +119,8 @@ void transform_reduce(InputIterator first, InputIterator last, OutputIterator re
                       UnaryTransformFunction transform_function,
                       BinaryReduceFunction reduce_function,
                       command_queue& queue = system::default_queue()) {
-  detail::reduce_computed(boost::compute::make_transform_iterator(first, transform_function),
-                          detail::nodes::iterator_range_size(first, last), result, reduce_function,
+  bridge::reduce_computed(boost::compute::make_transform_iterator(first, transform_function),
+                          bridge::nodes::iterator_range_size(first, last), result, reduce_function,
                           queue);
 }
 
@@ -131,9 +131,9 @@ void transform_reduce(InputIterator1 first1, InputIterator1 last1, InputIterator
                       BinaryReduceFunction reduce_function,
                       command_queue& queue = system::default_queue()) {
   const auto pairs = boost::compute::make_zip_iterator(boost::make_tuple(first1, first2));
-  detail::reduce_computed(
-      boost::compute::make_transform_iterator(pairs, detail::nodes::unpack(transform_function)),
-      detail::nodes::iterator_range_size(first1, last1), result, reduce_function, queue);
+  bridge::reduce_computed(
+      boost::compute::make_transform_iterator(pairs, bridge::nodes::unpack(transform_function)),
+      bridge::nodes::iterator_range_size(first1, last1), result, reduce_function, queue);
 }
 
 }  // namespace lanepack::compute

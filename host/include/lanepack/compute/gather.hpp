@@ -13,10 +13,10 @@ template <class InputIterator, class MapIterator, class OutputIterator>
 void gather(MapIterator first, MapIterator last, InputIterator input, OutputIterator result,
             command_queue& queue = system::default_queue()) {
   if constexpr (!std::is_same_v<OutputIterator, discard_iterator>) {
-    using written = detail::item_of<OutputIterator>;
-    const std::uint64_t size = detail::nodes::iterator_range_size(first, last);
+    using written = bridge::item_of<OutputIterator>;
+    const std::uint64_t size = bridge::nodes::iterator_range_size(first, last);
     if (size == 0) return;
-    detail::job work(queue);
+    bridge::job work(queue);
     // An iterator has no bounds to give `take`, so the map is applied as the items are read.
     const span items =
         work.input_for<written>(boost::compute::make_permutation_iterator(input, first), size);

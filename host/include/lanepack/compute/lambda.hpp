@@ -6,7 +6,7 @@
 
 #include "lanepack/compute/types.hpp"
 
-namespace lanepack::compute::detail {
+namespace lanepack::compute::bridge {
 
 namespace proto = boost::proto;
 
@@ -96,4 +96,4 @@ struct lambda_context {
   }
 };
 
-}  // namespace lanepack::compute::detail
+}  // namespace lanepack::compute::bridge

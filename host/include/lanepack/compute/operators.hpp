@@ -4,7 +4,7 @@
 #include "lanepack/compute/ranges.hpp"
 #include "lanepack/operation.hpp"
 
-namespace lanepack::compute::detail {
+namespace lanepack::compute::bridge {
 
 template <class T, class... Others>
 constexpr bool is_one_of = (std::is_same_v<T, Others> || ...);
@@ -45,4 +45,4 @@ struct accumulation {
   }
 };
 
-}  // namespace lanepack::compute::detail
+}  // namespace lanepack::compute::bridge

@@ -8,7 +8,7 @@
 #include "lanepack/partition.hpp"
 
 namespace lanepack::compute {
-namespace detail {
+namespace bridge {
 
 /// An iterator does not say where its range ends, but it must end where `other` begins.
 inline span stop_before(const span& output, const span& other) {
@@ -20,16 +20,16 @@ inline span stop_before(const span& output, const span& other) {
   return output.first(std::min(room, output.size()));
 }
 
-}  // namespace detail
+}  // namespace bridge
 
 template <class Iterator, class UnaryPredicate>
 Iterator stable_partition(Iterator first, Iterator last, UnaryPredicate predicate,
                           command_queue& queue = system::default_queue()) {
-  using T = detail::item_of<Iterator>;
-  detail::job work(queue);
+  using T = bridge::item_of<Iterator>;
+  bridge::job work(queue);
   const span input = work.input(first, last);
   const span output = work.output<T>(first, input.size());
-  const expression keep = detail::applied<T>(predicate, "x");
+  const expression keep = bridge::applied<T>(predicate, "x");
   const std::uint64_t kept = lanepack::stable_partition(work.on(), input, output, keep).count();
   work.deliver<T>(output, input.size(), first);
   return std::next(first, kept);
@@ -46,8 +46,8 @@ std::pair<OutputIterator1, OutputIterator2> partition_copy(
     InputIterator first, InputIterator last, OutputIterator1 first_true,
     OutputIterator2 first_false, UnaryPredicate predicate,
     command_queue& queue = system::default_queue()) {
-  using T = detail::item_of<InputIterator>;
-  detail::job work(queue);
+  using T = bridge::item_of<InputIterator>;
+  bridge::job work(queue);
   const span input = work.input(first, last);
   const span kept = work.output<T>(first_true, input.size());
   const span dropped = work.output<T>(first_false, input.size());
@@ -57,9 +57,9 @@ std::pair<OutputIterator1, OutputIterator2> partition_copy(
             compute::copy_if(first, last, first_false, not1(predicate), queue)};
   }
   const std::uint64_t count =
-      lanepack::partition_copy(work.on(), input, detail::stop_before(kept, dropped),
-                               detail::stop_before(dropped, kept),
-                               detail::applied<T>(predicate, "x"))
+      lanepack::partition_copy(work.on(), input, bridge::stop_before(kept, dropped),
+                               bridge::stop_before(dropped, kept),
+                               bridge::applied<T>(predicate, "x"))
           .count();
   return {work.deliver<T>(kept, count, first_true),
           work.deliver<T>(dropped, input.size() - count, first_false)};

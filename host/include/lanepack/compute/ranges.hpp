@@ -17,7 +17,7 @@
 #include "lanepack/compute/translator.hpp"
 #include "lanepack/select.hpp"
 
-namespace lanepack::compute::detail {
+namespace lanepack::compute::bridge {
 
 /// OpenCL C cannot store a bool.
 template <class T>
@@ -180,4 +180,4 @@ class job {
   std::vector<buffer> temporaries_;
 };
 
-}  // namespace lanepack::compute::detail
+}  // namespace lanepack::compute::bridge

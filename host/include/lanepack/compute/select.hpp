@@ -6,7 +6,7 @@
 #include "lanepack/compute/ranges.hpp"
 
 namespace lanepack::compute {
-namespace detail {
+namespace bridge {
 
 /// Whether `x` equals `wanted`, in every component if it is a vector.
 template <class Item, class T>
@@ -33,39 +33,39 @@ size_t count_where(Iterator first, Iterator last, const expression& keep,
   return lanepack::count_if(work.on(), work.input(first, last), keep).count();
 }
 
-}  // namespace detail
+}  // namespace bridge
 
 template <class InputIterator, class Predicate>
 size_t count_if(InputIterator first, InputIterator last, Predicate predicate,
                 command_queue& queue = system::default_queue()) {
-  using T = detail::item_of<InputIterator>;
-  return detail::count_where(first, last, detail::applied<T>(predicate, "x"), queue);
+  using T = bridge::item_of<InputIterator>;
+  return bridge::count_where(first, last, bridge::applied<T>(predicate, "x"), queue);
 }
 
 template <class InputIterator, class T>
 size_t count(InputIterator first, InputIterator last, const T& value,
              command_queue& queue = system::default_queue()) {
-  using item = detail::item_of<InputIterator>;
-  return detail::count_where(first, last, detail::equals<item>(value), queue);
+  using item = bridge::item_of<InputIterator>;
+  return bridge::count_where(first, last, bridge::equals<item>(value), queue);
 }
 
 template <class InputIterator, class OutputIterator, class UnaryFunction, class Predicate>
 OutputIterator transform_if(InputIterator first, InputIterator last, OutputIterator result,
                             UnaryFunction function, Predicate predicate,
                             command_queue& queue = system::default_queue()) {
-  using T = detail::item_of<InputIterator>;
+  using T = bridge::item_of<InputIterator>;
   if constexpr (std::is_same_v<OutputIterator, discard_iterator>) {
     return result + compute::count_if(first, last, predicate, queue);
   } else {
-    using written = detail::item_of<OutputIterator>;
-    detail::job work(queue);
+    using written = bridge::item_of<OutputIterator>;
+    bridge::job work(queue);
     const span input = work.input(first, last);
     const span output = work.output<written>(result, input.size());
-    const expression keep = detail::applied<T>(predicate, "x");
+    const expression keep = bridge::applied<T>(predicate, "x");
     const selection kept = std::is_same_v<UnaryFunction, identity<T>> && std::is_same_v<written, T>
                                ? lanepack::copy_if(work.on(), input, output, keep)
                                : lanepack::transform_if(work.on(), input, output,
-                                                        detail::applied<T>(function, "x"), keep);
+                                                        bridge::applied<T>(function, "x"), keep);
     return work.deliver<written>(output, kept.count(), result);
   }
 }
@@ -73,22 +73,22 @@ OutputIterator transform_if(InputIterator first, InputIterator last, OutputItera
 template <class InputIterator, class OutputIterator, class Predicate>
 OutputIterator copy_if(InputIterator first, InputIterator last, OutputIterator result,
                        Predicate predicate, command_queue& queue = system::default_queue()) {
-  using T = detail::item_of<InputIterator>;
+  using T = bridge::item_of<InputIterator>;
   return compute::transform_if(first, last, result, identity<T>(), predicate, queue);
 }
 
 template <class Iterator, class Predicate>
 Iterator remove_if(Iterator first, Iterator last, Predicate predicate,
                    command_queue& queue = system::default_queue()) {
-  using T = detail::item_of<Iterator>;
-  return detail::remove_where(first, last, detail::applied<T>(predicate, "x"), queue);
+  using T = bridge::item_of<Iterator>;
+  return bridge::remove_where(first, last, bridge::applied<T>(predicate, "x"), queue);
 }
 
 template <class Iterator, class T>
 Iterator remove(Iterator first, Iterator last, const T& value,
                 command_queue& queue = system::default_queue()) {
-  using item = detail::item_of<Iterator>;
-  return detail::remove_where(first, last, detail::equals<item>(value), queue);
+  using item = bridge::item_of<Iterator>;
+  return bridge::remove_where(first, last, bridge::equals<item>(value), queue);
 }
 
 }  // namespace lanepack::compute

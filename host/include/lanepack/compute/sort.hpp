@@ -11,7 +11,7 @@
 #include "lanepack/unique.hpp"
 
 namespace lanepack::compute {
-namespace detail {
+namespace bridge {
 
 /// Empty if `function` reads memory that only Boost.Compute can reach.
 template <class T, class Function>
@@ -62,12 +62,12 @@ bool try_to_sort(const Compare& compare, command_queue& queue, Keys first, Keys 
 template <class Iterator>
 using ascending = less<value_of<Iterator>>;
 
-}  // namespace detail
+}  // namespace bridge
 
 template <class Iterator, class Compare>
 void sort(Iterator first, Iterator last, Compare compare,
           command_queue& queue = system::default_queue()) {
-  if (detail::try_to_sort(compare, queue, first, last)) return;
+  if (bridge::try_to_sort(compare, queue, first, last)) return;
   boost::compute::sort(first, last, compare, queue);
   queue.finish();
 }
@@ -75,7 +75,7 @@ void sort(Iterator first, Iterator last, Compare compare,
 template <class Iterator, class Compare>
 void stable_sort(Iterator first, Iterator last, Compare compare,
                  command_queue& queue = system::default_queue()) {
-  if (detail::try_to_sort(compare, queue, first, last)) return;
+  if (bridge::try_to_sort(compare, queue, first, last)) return;
   boost::compute::stable_sort(first, last, compare, queue);
   queue.finish();
 }
@@ -83,7 +83,7 @@ void stable_sort(Iterator first, Iterator last, Compare compare,
 template <class KeyIterator, class ValueIterator, class Compare>
 void stable_sort_by_key(KeyIterator keys_first, KeyIterator keys_last, ValueIterator values_first,
                         Compare compare, command_queue& queue = system::default_queue()) {
-  if (detail::try_to_sort(compare, queue, keys_first, keys_last, values_first)) return;
+  if (bridge::try_to_sort(compare, queue, keys_first, keys_last, values_first)) return;
   boost::compute::stable_sort_by_key(keys_first, keys_last, values_first, compare, queue);
   queue.finish();
 }
@@ -104,29 +104,29 @@ void nth_element(Iterator first, Iterator nth, Iterator last, Compare compare,
 template <class InputIterator, class Compare>
 bool is_sorted(InputIterator first, InputIterator last, Compare compare,
                command_queue& queue = system::default_queue()) {
-  using T = detail::item_of<InputIterator>;
-  const auto in_order = detail::comparison<T>(boost::compute::not2(compare), "b", "a");
+  using T = bridge::item_of<InputIterator>;
+  const auto in_order = bridge::comparison<T>(boost::compute::not2(compare), "b", "a");
   if (!in_order) return boost::compute::is_sorted(first, last, compare, queue);
   // A sorted range is one run of neighbours that are in order.
-  detail::job work(queue);
+  bridge::job work(queue);
   return lanepack::unique(work.on(), work.input(first, last), work.temporary<T>(0), in_order)
              .needed() <= 1;
 }
 
 template <class Iterator>
 void sort(Iterator first, Iterator last, command_queue& queue = system::default_queue()) {
-  compute::sort(first, last, detail::ascending<Iterator>(), queue);
+  compute::sort(first, last, bridge::ascending<Iterator>(), queue);
 }
 
 template <class Iterator>
 void stable_sort(Iterator first, Iterator last, command_queue& queue = system::default_queue()) {
-  compute::stable_sort(first, last, detail::ascending<Iterator>(), queue);
+  compute::stable_sort(first, last, bridge::ascending<Iterator>(), queue);
 }
 
 template <class KeyIterator, class ValueIterator>
 void stable_sort_by_key(KeyIterator keys_first, KeyIterator keys_last, ValueIterator values_first,
                         command_queue& queue = system::default_queue()) {
-  compute::stable_sort_by_key(keys_first, keys_last, values_first, detail::ascending<KeyIterator>(),
+  compute::stable_sort_by_key(keys_first, keys_last, values_first, bridge::ascending<KeyIterator>(),
                               queue);
 }
 
@@ -139,13 +139,13 @@ void sort_by_key(KeyIterator keys_first, KeyIterator keys_last, ValueIterator va
 template <class Iterator>
 void nth_element(Iterator first, Iterator nth, Iterator last,
                  command_queue& queue = system::default_queue()) {
-  compute::nth_element(first, nth, last, detail::ascending<Iterator>(), queue);
+  compute::nth_element(first, nth, last, bridge::ascending<Iterator>(), queue);
 }
 
 template <class InputIterator>
 bool is_sorted(InputIterator first, InputIterator last,
                command_queue& queue = system::default_queue()) {
-  return compute::is_sorted(first, last, detail::ascending<InputIterator>(), queue);
+  return compute::is_sorted(first, last, bridge::ascending<InputIterator>(), queue);
 }
 
 }  // namespace lanepack::compute

@@ -23,7 +23,7 @@
 #include "lanepack/compute/lambda.hpp"
 #include "lanepack/expression.hpp"
 
-namespace lanepack::compute::detail {
+namespace lanepack::compute::bridge {
 
 namespace nodes = bc::detail;
 
@@ -268,4 +268,4 @@ expression applied(Function function, const Names&... names) {
   return *std::move(translated);
 }
 
-}  // namespace lanepack::compute::detail
+}  // namespace lanepack::compute::bridge

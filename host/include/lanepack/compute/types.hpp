@@ -7,7 +7,7 @@
 
 #include "lanepack/type.hpp"
 
-namespace lanepack::compute::detail {
+namespace lanepack::compute::bridge {
 
 namespace bc = boost::compute;
 using bc::detail::meta_kernel;
@@ -63,4 +63,4 @@ const type& device_type() {
   return *described;
 }
 
-}  // namespace lanepack::compute::detail
+}  // namespace lanepack::compute::bridge

@@ -5,7 +5,7 @@
 #include "lanepack/unique.hpp"
 
 namespace lanepack::compute {
-namespace detail {
+namespace bridge {
 
 template <class InputIterator, class OutputIterator>
 OutputIterator unique_where(InputIterator first, InputIterator last, OutputIterator result,
@@ -17,19 +17,19 @@ OutputIterator unique_where(InputIterator first, InputIterator last, OutputItera
   return work.deliver<T>(output, lanepack::unique(work.on(), input, output, equal).count(), result);
 }
 
-}  // namespace detail
+}  // namespace bridge
 
 template <class InputIterator, class OutputIterator, class BinaryPredicate>
 OutputIterator unique_copy(InputIterator first, InputIterator last, OutputIterator result,
                            BinaryPredicate op, command_queue& queue = system::default_queue()) {
-  using T = detail::item_of<InputIterator>;
-  return detail::unique_where(first, last, result, detail::applied<T>(op, "a", "b"), queue);
+  using T = bridge::item_of<InputIterator>;
+  return bridge::unique_where(first, last, result, bridge::applied<T>(op, "a", "b"), queue);
 }
 
 template <class InputIterator, class OutputIterator>
 OutputIterator unique_copy(InputIterator first, InputIterator last, OutputIterator result,
                            command_queue& queue = system::default_queue()) {
-  return detail::unique_where(first, last, result, std::nullopt, queue);
+  return bridge::unique_where(first, last, result, std::nullopt, queue);
 }
 
 template <class Iterator, class BinaryPredicate>
