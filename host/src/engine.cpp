@@ -49,12 +49,13 @@ engine_state::engine_state(handle<cl_command_queue> own_queue, const variant& fo
 
 ready_program engine_state::prepare(recipe source) {
   const plan& best = variants.plan_for(source.work());
-  program& compiled = programs.get(source, best);
-  if (compiled.facts().suit(best.work_group)) return {std::move(source), best, compiled};
+  std::shared_ptr<program> found = programs.get(source, best);
+  if (found->facts().suit(best.work_group))
+    return {std::move(source), best, *found, std::move(found)};
   auto settled = std::make_unique<const plan>(settle(source, source.work().size));
   const plan& shape = *settled;
-  program& instead = programs.get(source, shape);
-  return {std::move(source), shape, instead, std::move(settled)};
+  found = programs.get(source, shape);
+  return {std::move(source), shape, *found, std::move(found), std::move(settled)};
 }
 
 plan engine_state::settle(const recipe& source, std::uint64_t size) {
@@ -63,7 +64,7 @@ plan engine_state::settle(const recipe& source, std::uint64_t size) {
   const plan& first = variants.plan_for(work);
   if (!may_disappoint(described, {first.backend, first.width})) return first;
   return variants.settle(work,
-                         [&](const plan& tried) { return programs.get(source, tried).facts(); });
+                         [&](const plan& tried) { return programs.get(source, tried)->facts(); });
 }
 
 }  // namespace detail

@@ -28,6 +28,7 @@ struct ready_program {
   recipe source;
   const plan& shape;
   program& compiled;
+  std::shared_ptr<program> kept;  // Holds `compiled`, which the cache may drop during the call.
   std::unique_ptr<const plan> refitted;  // Holds `shape`, if the chooser does not.
 };
 

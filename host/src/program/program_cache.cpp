@@ -1,11 +1,27 @@
 #include "program/program_cache.hpp"
 
+#include <algorithm>
+
 #include "device/declarations.hpp"
 #include "device/quirks.hpp"
 #include "device/sources.hpp"
 #include "program/binary.hpp"
+#include "system/process.hpp"
 
 namespace lanepack::detail {
+namespace {
+
+/// A CPU's driver maps each kernel into the process, and PoCL aborts if it cannot. Its version 3.1
+/// never unloads one, whatever is released.
+void require_room_for_kernels(const description& device) {
+  constexpr size_t reserve = 1000;  // For the compiler, and kernels that have yet to be launched.
+  if ((device.kind != "cpu" && !is_transformed(device)) || spare_mappings() >= reserve) return;
+  throw error(
+      "this process has too few memory mappings left to load another program. PoCL 3.1 keeps those "
+      "of every distinct expression; bind changing numbers as values, or raise vm.max_map_count");
+}
+
+}  // namespace
 
 cl_kernel program::kernel(const char* name) {
   auto known = kernels_.find(std::string_view(name));
@@ -16,19 +32,33 @@ cl_kernel program::kernel(const char* name) {
   return known->second;
 }
 
-program& program_cache::get(const recipe& wanted, const plan& shape) {
-  std::string key = wanted.key(shape);
-  std::unique_lock all(mutex_);
-  program& entry = programs_[std::move(key)];
-  all.unlock();
+std::shared_ptr<program> program_cache::entry_for(std::string key) {
+  // It outlives the lock, since a driver may wait for its compiler before it releases a program.
+  decltype(programs_)::node_type dropped;
+  const std::lock_guard lock(mutex_);
+  auto found = programs_.find(key);
+  if (found == programs_.end()) {
+    if (programs_.size() >= most_programs) {
+      dropped = programs_.extract(std::min_element(
+          programs_.begin(), programs_.end(),
+          [](const auto& a, const auto& b) { return a.second->last_use_ < b.second->last_use_; }));
+    }
+    found = programs_.emplace(std::move(key), std::make_shared<program>()).first;
+  }
+  found->second->last_use_ = ++uses_;
+  return found->second;
+}
 
-  const std::lock_guard lock(entry.mutex);
-  if (entry.built_.get() != nullptr) return entry;
+std::shared_ptr<program> program_cache::get(const recipe& wanted, const plan& shape) {
+  std::shared_ptr<program> entry = entry_for(wanted.key(shape));
+  const std::lock_guard lock(entry->mutex);
+  if (entry->built_.get() != nullptr) return entry;
+  require_room_for_kernels(described_);
   handle<cl_program> made = load_or_build(wanted, shape);
-  entry.facts_ = inspect(loader_api(), made, device_, described_, {shape.backend, shape.width});
-  entry.built_ = std::move(made);
+  entry->facts_ = inspect(loader_api(), made, device_, described_, {shape.backend, shape.width});
+  entry->built_ = std::move(made);
   ++built_;
-  spill_bytes_ += entry.facts_.spill_bytes;
+  spill_bytes_ += entry->facts_.spill_bytes;
   return entry;
 }
 

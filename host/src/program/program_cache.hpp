@@ -1,4 +1,4 @@
-// The programs that an engine has built.
+// The programs that an engine has built, and used of late.
 #pragma once
 
 #include <atomic>
@@ -26,6 +26,7 @@ class program {
   friend class program_cache;
   handle<cl_program> built_;
   kernel_facts facts_;
+  std::uint64_t last_use_ = 0;  // Under the cache's mutex.
   std::map<std::string, handle<cl_kernel>, std::less<>> kernels_;
 };
 
@@ -35,8 +36,9 @@ class program_cache {
                 const disk_cache& disk)
       : context_(context), device_(device), described_(described), disk_(disk) {}
 
-  /// Builds the program once, however many threads ask. Other programs do not wait for it.
-  program& get(const recipe& wanted, const plan& shape);
+  /// Builds the program once, however many threads ask. Other programs do not wait for it. It
+  /// lasts while the caller holds it, even if the cache lets go.
+  std::shared_ptr<program> get(const recipe& wanted, const plan& shape);
   std::uint64_t built() const { return built_; }
   /// Over all the programs.
   std::uint64_t spill_bytes() const { return spill_bytes_; }
@@ -45,8 +47,12 @@ class program_cache {
   std::string extra_options;
   /// The tuner turns this off, since most of its programs are never wanted again.
   bool uses_disk = true;
+  /// Each costs PoCL about 0.4 MiB. Tests keep fewer.
+  size_t most_programs = 128;
 
  private:
+  /// The entry for `key`, which may be a new one in place of the least recently used.
+  std::shared_ptr<program> entry_for(std::string key);
   handle<cl_program> load_or_build(const recipe& wanted, const plan& shape) const;
   /// `is_whole` says that the source includes no file.
   handle<cl_program> build(const std::string& source, const std::string& options,
@@ -57,7 +63,8 @@ class program_cache {
   const description& described_;
   const disk_cache& disk_;
   std::mutex mutex_;
-  std::unordered_map<std::string, program> programs_;
+  std::unordered_map<std::string, std::shared_ptr<program>> programs_;
+  std::uint64_t uses_ = 0;
   std::atomic<std::uint64_t> built_{0};
   std::atomic<std::uint64_t> spill_bytes_{0};
 };
