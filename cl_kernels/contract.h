@@ -24,18 +24,19 @@
 #define LPK_TICKET_BYTES 128              // Scratch before the first tile's state.
 #define LPK_STATE_BYTES 64                // From one tile's state to the next.
 #define LPK_COUNTERS 4096                 // uints of local memory for a work-group to count in.
+#define LPK_COPIES_WORDS 0                // Some type's words are copied one by one; see types.h.
 #define LPK_USERS_TYPES 0                 // The file "definitions" declares the user's types.
 #define LPK_CHECKS 0                      // An expression may fail; see checks.h.
 
-// The types, each as F(role, stored words, type that expressions see, coding, word of a wide load).
-// See types.h.
-#define LPK_TYPES(F)                   \
-  F(key, uint, uint, plain, uint4)     \
-  F(value, uint, uint, plain, uint4)   \
-  F(input, uint, uint, plain, uint4)   \
-  F(output, uint, uint, plain, uint4)  \
-  F(offset, uint, uint, plain, uint4)  \
-  F(measure, uint, uint, plain, uint4)
+// The types, each as F(role, stored words, type that expressions see, coding, word of a wide load,
+// an LPK_COPY_WORD for each word if they must be copied one by one). See types.h.
+#define LPK_TYPES(F)                     \
+  F(key, uint, uint, plain, uint4, )     \
+  F(value, uint, uint, plain, uint4, )   \
+  F(input, uint, uint, plain, uint4, )   \
+  F(output, uint, uint, plain, uint4, )  \
+  F(offset, uint, uint, plain, uint4, )  \
+  F(measure, uint, uint, plain, uint4, )
 
 // The roles that are inputs, each as F(role, role of what is stored, kind). See source/items.h.
 #define LPK_SOURCES(F) \

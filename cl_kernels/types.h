@@ -4,6 +4,23 @@
 //   lpk_ROLE_run   LPK_RUN consecutive items, which lpk_load_ROLE_run reads in wide chunks
 #pragma once
 
+// Intel's GPU compiler (IGC 1.0.12504) miscompiles a struct with 8- or 16-bit parts that is
+// copied whole: as an integer of 24 or 48 bits, or in private memory at addresses that it wrongly
+// takes for aligned. LPK_BY_WORDS copies each word by itself, which puts the item in registers, and
+// with it whatever it is copied to or from. A loop would be unrolled too late for that.
+#if LPK_COPIES_WORDS
+#define LPK_COPY_WORD(word, k) ((word*)&to)[k] = ((const word*)from)[k];
+#define LPK_DECLARE_BY_WORDS(stored, copies)                \
+  LPK_INLINE stored stored##_by_words(const stored* from) { \
+    stored to = *from;                                      \
+    copies return to;                                       \
+  }
+#define LPK_BY_WORDS(stored, item) stored##_by_words(&(item))
+#else
+#define LPK_DECLARE_BY_WORDS(stored, copies)
+#define LPK_BY_WORDS(stored, item) item
+#endif
+
 #define LPK_CODING_plain(stored, seen, decode, encode)                                         \
   typedef char stored##_has_another_size_on_the_host[sizeof(seen) == sizeof(stored) ? 1 : -1]; \
   typedef union {                                                                              \
@@ -12,13 +29,13 @@
   } stored##_pun;                                                                              \
   LPK_INLINE seen decode(stored bits) {                                                        \
     stored##_pun pun;                                                                          \
-    pun.bits = bits;                                                                           \
+    pun.bits = LPK_BY_WORDS(stored, bits);                                                     \
     return pun.item;                                                                           \
   }                                                                                            \
   LPK_INLINE stored encode(seen item) {                                                        \
     stored##_pun pun;                                                                          \
     pun.item = item;                                                                           \
-    return pun.bits;                                                                           \
+    return LPK_BY_WORDS(stored, pun.bits);                                                     \
   }
 
 // Plain integer and float operations, which compilers for CPUs vectorise; vload_half they do not.
@@ -70,9 +87,10 @@ LPK_INLINE ushort lpk_float_to_bfloat16(float item) {
 
 // With `whole`, all LPK_RUN items exist and, except on a CPU, lpk_ROLE_aligned(from) holds.
 // Otherwise `count` exist.
-#define LPK_DECLARE_TYPE(role, words, seen, coding, chunk)                                     \
+#define LPK_DECLARE_TYPE(role, words, seen, coding, chunk, copies)                             \
   typedef words lpk_##role;                                                                    \
   typedef seen lpk_##role##_seen;                                                              \
+  LPK_DECLARE_BY_WORDS(lpk_##role, copies)                                                     \
   LPK_CODING_##coding(lpk_##role, lpk_##role##_seen, lpk_decode_##role,                        \
                       lpk_encode_##role) typedef chunk lpk_##role##_chunk LPK_CHUNK_ALIGNMENT; \
   typedef union {                                                                              \
@@ -90,7 +108,7 @@ LPK_INLINE ushort lpk_float_to_bfloat16(float item) {
     }                                                                                          \
     if (!LPK_UNPACKS(lpk_##role)) *run = loaded;                                               \
     LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {                                            \
-      if (LPK_UNPACKS(lpk_##role)) run->items[k] = loaded.items[k];                            \
+      if (LPK_UNPACKS(lpk_##role)) run->items[k] = LPK_BY_WORDS(lpk_##role, loaded.items[k]);  \
       if (!whole && k < count) run->items[k] = from[k];                                        \
     }                                                                                          \
   }

@@ -34,9 +34,18 @@ LPK_INLINE lpk_accumulator lpk_lift(const lpk_launch* launch, lpk_input item, si
   return lifted;
 }
 
+// The same total, by way of LPK_BY_WORDS. Storing a half would round it.
+#if LPK_COPIES_WORDS
+#define LPK_IN_REGISTERS(total) \
+  (sizeof(lpk_output) == sizeof(lpk_accumulator) ? lpk_accumulator_of(lpk_output_of(total)) : total)
+#else
+#define LPK_IN_REGISTERS(total) total
+#endif
+
 LPK_INLINE lpk_accumulator lpk_accumulate(const lpk_launch* launch, lpk_accumulator earlier,
                                           lpk_accumulator later) {
-  return lpk_operator(launch->bound, earlier, later);
+  return LPK_IN_REGISTERS(
+      lpk_operator(launch->bound, LPK_IN_REGISTERS(earlier), LPK_IN_REGISTERS(later)));
 }
 
 LPK_INLINE lpk_accumulator lpk_fold_run(const lpk_launch* launch, const lpk_input_run* run,

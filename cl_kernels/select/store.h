@@ -45,7 +45,7 @@ LPK_INLINE lpk_output lpk_output_of(const lpk_select_job* job, local const lpk_v
     lpk_value value;
     lpk_output output;
   } same = {*packed};
-  return same.output;
+  return LPK_BY_WORDS(lpk_output, same.output);
 #endif
 }
 

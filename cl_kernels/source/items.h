@@ -58,7 +58,7 @@ enum { lpk_key_in_step = 1, lpk_value_in_step = 1, lpk_input_in_step = 1, lpk_of
   LPK_SIGNATURE_##kind(role, raw);                                                              \
   LPK_INLINE lpk_##role lpk_##role##_at(const lpk_##role##_source* from, long position) {       \
     LPK_MAKE_##kind(role, raw, const lpk_##role item, from->items[position], position);         \
-    return item;                                                                                \
+    return LPK_BY_WORDS(lpk_##role, item);                                                      \
   }                                                                                             \
   LPK_INLINE bool lpk_##role##_is_aligned(const lpk_##role##_source* from) {                    \
     return !LPK_LOADS_##kind || lpk_##raw##_aligned(from->items);                               \

@@ -22,6 +22,9 @@ bool is_intels_gpu_driver(const description& device) {
 // Seen in Intel's driver 22.43, on Gen11 and Gen12.
 bool hides_exact_float_division(const description& device) { return is_intels_gpu_driver(device); }
 
+// Seen in Intel's driver 22.43.
+bool miscompiles_odd_structs(const description& device) { return is_intels_gpu_driver(device); }
+
 // Read in clvk 45ea290, where physical addressing needs 64 bits, and neither is the default.
 bool lacks_addresses(const description& device) {
   return device.platform == "clvk" && device.address_bits == 32;

@@ -20,6 +20,9 @@ bool is_intels_gpu_driver(const description& device);
 /// Divides and takes roots with correct rounding when a build asks, though it does not say it can.
 bool hides_exact_float_division(const description& device);
 
+/// Gets a struct with 8- or 16-bit parts wrong, or crashes, unless each word is copied by itself.
+bool miscompiles_odd_structs(const description& device);
+
 /// Compiles for Vulkan's logical addressing, where a pointer is no number and cannot change type.
 bool lacks_addresses(const description& device);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <list>
+#include <regex>
 #include <sstream>
 
 #include "computation.hpp"
@@ -47,6 +48,15 @@ std::string device_name_of(const type& item, const description& device) {
   return "ulong";
 }
 
+/// The bytes of the words that an item must be copied by, or 0; see cl_kernels/types.h.
+size_t copied_word(const type& item, size_t word, bool is_seen, const description& device) {
+  if (!miscompiles_odd_structs(device)) return 0;
+  static const std::regex narrow("char|short|half|bool|^$");
+  if (is_seen && facts_of(item).components == 0 && std::regex_search(item.definition(), narrow))
+    return 1;
+  return item.size() != word && word < 4 ? word : 0;
+}
+
 /// An entry of LPK_TYPES.
 std::string declaration(const std::string& role, const type& item, size_t word, bool is_seen,
                         const description& device, const plan& shape) {
@@ -58,8 +68,12 @@ std::string declaration(const std::string& role, const type& item, size_t word, 
   const char* coding = kind == number::half       ? "binary16"
                        : kind == number::bfloat16 ? "bfloat16"
                                                   : "plain";
+  const size_t copied = copied_word(item, word, is_seen, device);
+  std::string copies;
+  for (size_t k = 0; copied != 0 && k < item.size() / copied; ++k)
+    copies += "LPK_COPY_WORD(" + word_name(copied) + ", " + std::to_string(k) + ")";
   return " F(" + role + ", " + words + ", " + seen + ", " + coding + ", " +
-         word_name(common_word(item.size() * shape.run, widest_word)) + ")";
+         word_name(common_word(item.size() * shape.run, widest_word)) + ", " + copies + ")";
 }
 
 std::string options_for(const description& device, const plan& shape) {
@@ -237,6 +251,9 @@ std::string recipe::settings_file(const description& device, const plan& shape) 
   define("TICKET_BYTES") << ticket_bytes;
   define("STATE_BYTES") << shape.state_bytes;
   define("COUNTERS") << shape.counters;
+  define("COPIES_WORDS") << std::any_of(types_.begin(), types_.end(), [&](const typed_role& t) {
+    return copied_word(t.item, t.word, t.seen, device) != 0;
+  });
   define("USERS_TYPES") << 1;
   define("CHECKS") << has_checks();
   for (const std::string_view name : switches_) define(name) << 1;

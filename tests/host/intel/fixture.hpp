@@ -20,13 +20,18 @@ inline engine trusting_engine() {
   return made;
 }
 
-/// What the compiler's last pass was given and made since the last call, from IGC_DumpToCustomDir.
-inline std::vector<std::string> take_dumped_lines() {
+/// What the compiler has written to IGC_DumpToCustomDir since the last call, in the files whose
+/// names have one of the `marks`. By default that is what its last pass was given and made.
+inline std::vector<std::string> take_dumped_lines(const std::vector<std::string>& marks = {
+                                                      ".visa.ll", ".asm"}) {
   namespace fs = std::filesystem;
   std::vector<std::string> all;
   const fs::path folder = environment("IGC_DumpToCustomDir");
   for (const fs::path& file : fs::directory_iterator(folder)) {
-    if (file.stem().extension() != ".visa" && file.extension() != ".asm") continue;
+    const auto is_marked = [&](const std::string& mark) {
+      return file.filename().string().find(mark) != std::string::npos;
+    };
+    if (std::none_of(marks.begin(), marks.end(), is_marked)) continue;
     std::ifstream lines(file);
     for (std::string line; std::getline(lines, line);) all.push_back(line);
   }

@@ -60,5 +60,30 @@ TEST(intel_intrinsics, no_algorithm_has_one_that_is_dropped) {
   EXPECT_EQ(unknown_intrinsics(), std::set<std::string>()) << "monotonic scans";
 }
 
+// It cannot legalise such integers, and lays such arrays out at addresses that it takes for
+// aligned.
+TEST(intel_intrinsics, odd_items_are_neither_odd_integers_nor_private_arrays) {
+  const engine on = trusting_engine();
+  const buffer memory = on.allocate(3 << 13);
+  const std::regex odd(R"( i(24|40|48|56)\b| = alloca )");
+  const std::vector<type> items{
+      {"pixel", 3, "typedef struct { uchar first, g, b; } pixel;"},
+      {"deep", 6, "typedef struct { ushort first, g, b; } deep;"},
+      {"seven", 7,
+       "typedef struct __attribute__((packed)) { uchar first; ushort b; uint c; } seven;"}};
+  for (const type& item : items) {
+    const span input(memory, item, 0, 1000), output(memory, item, 1 << 13, 1000);
+    copy_if(on, input, output, filter::flags(span(memory, type_of<cl_uchar>(), 2 << 13, 1000)));
+    transform_if(on, input, output, "x", "x.first & 1");
+    const operation last_odd("b.first & 1 ? b : a");
+    inclusive_scan(on, input, output, last_odd);
+    reduce(on, input, item, last_odd);
+    const std::vector<std::string> lines = take_dumped_lines({"_optimized.ll"});
+    const auto found = std::find_if(lines.begin(), lines.end(),
+                                    [&](const auto& line) { return std::regex_search(line, odd); });
+    EXPECT_TRUE(found == lines.end()) << item.name() << ": " << *found;
+  }
+}
+
 }  // namespace
 }  // namespace lanepack::detail
