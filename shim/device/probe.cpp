@@ -77,7 +77,7 @@ std::array<answer, fields> expected(const description& device, const target& can
 }
 
 std::string first_error(const std::string& log) {
-  const size_t found = log.find("rror");
+  const size_t found = std::min(log.find("rror"), log.find("fatal"));
   const size_t start = found == std::string::npos ? 0 : log.rfind('\n', found) + 1;
   return log.substr(start, log.find('\n', start) - start);
 }

@@ -9,8 +9,9 @@
 #define LP_NON_UNIFORM 0
 
 // Intel's compilers link a ballot that they do not declare, which is cheaper than a sum. PoCL 7.1
-// lacks it, and Intel's CPU runtime (2026.22) gets it wrong at width 32.
-#if defined(POCL_DEVICE_ADDRESS_BITS) || (defined(LP_DETAIL_INTEL_CPU) && LP_WIDTH == 32)
+// and the layer on NVIDIA lack it, and Intel's CPU runtime (2026.22) gets it wrong at width 32.
+#if defined(POCL_DEVICE_ADDRESS_BITS) || defined(__NVPTX__) || \
+    (defined(LP_DETAIL_INTEL_CPU) && LP_WIDTH == 32)
 LP_DETAIL_INLINE lp_mask lp_ballot(lp_subgroup sg, bool p) {
   return lp_detail_ballot_by_sum(sg, p);
 }
