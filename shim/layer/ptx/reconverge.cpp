@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "layer/kernels.hpp"
 #include "layer/ptx/flow.hpp"
@@ -21,7 +22,7 @@ bool is_call(const instruction& op) { return is(op, "call"); }
 bool counts_lanes(const instruction& op) { return is_call(op) || contains(op.text, marker); }
 
 bool waits(const instruction& op) {
-  return is_call(op) || contains(op.opcode, "sync") || is(op, "bar");
+  return counts_lanes(op) || contains(op.opcode, "sync") || is(op, "bar");
 }
 
 bool polls(const instruction& op) {
@@ -49,13 +50,16 @@ bool has(const block& in, bool (*kind)(const instruction&)) {
   return std::any_of(in.code.begin(), in.code.end(), kind);
 }
 
-/// Whether an instruction of this kind is in block `start`, or can follow it.
-bool leads_to(const function& in, size_t start, bool (*kind)(const instruction&)) {
-  const std::vector<bool> later = in.after(start);
+bool any_has(const function& in, const std::vector<bool>& among, bool (*kind)(const instruction&)) {
   for (size_t k = 0; k < in.blocks.size(); ++k) {
-    if ((k == start || later[k]) && has(in.blocks[k], kind)) return true;
+    if (among[k] && has(in.blocks[k], kind)) return true;
   }
   return false;
+}
+
+/// Whether an instruction of this kind is in block `start`, or can follow it.
+bool leads_to(const function& in, size_t start, bool (*kind)(const instruction&)) {
+  return has(in.blocks[start], kind) || any_has(in, in.after(start), kind);
 }
 
 /// Whether block `k` may loop, short of `fence`, until another subgroup does something.
@@ -107,40 +111,72 @@ std::map<size_t, loose_join> loose_joins(function in, bool callees_spin) {
   return found;
 }
 
-/// A piece of kernels/reconverge.ptx, with numbers for its `$` words.
-std::string piece(const std::string& name, const std::map<std::string_view, size_t>& numbers) {
+/// Text to add to a module, by its offset there.
+using insertions = std::map<size_t, std::string>;
+
+/// A piece of kernels/reconverge.ptx, with values for its `$` words.
+std::string piece(const std::string& name, const std::map<std::string_view, std::string>& values) {
   std::string_view file = layer_kernels().at("reconverge.ptx");
   file.remove_prefix(file.find("\n// " + name));
   std::string text = std::string(file.substr(0, file.find("\n\n"))) + '\n';
-  for (const auto& [word, number] : numbers) {
+  for (const auto& [word, value] : values) {
     for (size_t at = 0; (at = text.find(word)) != std::string::npos;)
-      text.replace(at, word.size(), std::to_string(number));
+      text.replace(at, word.size(), value);
   }
   return text;
 }
 
-void add_insertions(const function& in, unsigned width, bool callees_spin,
-                    std::map<size_t, std::string>& insertions) {
-  const auto joins = loose_joins(in, callees_spin);
-  if (joins.empty()) return;
-  std::string start = piece("START", {{"$WIDTH", width}, {"$COUNT", joins.size()}});
-  size_t number = 0;
+std::string for_join(const char* name, size_t join) {
+  return piece(name, {{"$JOIN", std::to_string(join)}});
+}
+
+/// Has the lanes of a warp that were at a fork wait for each other at its join.
+void add_waits(const function& in, const std::map<size_t, loose_join>& joins, insertions& added) {
+  added[in.body] = piece("START", {});
   for (const auto& [join, loose] : joins) {
-    // An H100 surely keeps lanes together only after a wait for the whole warp. That would hang if
-    // one of its subgroups were waiting for another.
-    const size_t others = loose.after_spinning ? 0 : ~0U;
-    const auto code = [&](const char* name) {
-      return piece(name, {{"$JOIN", number}, {"$OTHERS", others}});
-    };
-    start += code("CLEAR");
-    for (const size_t fork : loose.forks)
-      insertions[in.blocks[fork].code.back().offset] += code("NOTE");
+    added[in.body] += for_join("DECLARE", join);
+    const std::string note = piece("ASK", {}) + for_join("NOTE", join);
+    for (const size_t fork : loose.forks) added[in.blocks[fork].code.back().offset] += note;
     // Lanes may come to a join by no such branch. A join may also be the next branch.
-    insertions[in.blocks[join].code.front().offset].insert(
-        0, code("NOTE") + code("WAIT") + code("CLEAR"));
-    ++number;
+    added[in.blocks[join].code.front().offset].insert(
+        0, note + for_join("MEET", join) + piece("WAIT", {}));
   }
-  insertions[in.body].insert(0, start);
+}
+
+/// Parts the lanes at a branch by its predicate or its index.
+std::string split_at(const instruction& branch) {
+  if (is(branch, "brx")) return piece("MATCH", {{"$INDEX", std::string(branch.operands[0])}});
+  const std::string_view guard = branch.text.substr(0, branch.text.find_first_of(" \t"));
+  return piece("SPLIT", {{"$GUARD", std::string(guard.substr(guard.find_first_not_of("@!")))}});
+}
+
+/// Keeps in a register the lanes of the subgroup that took this lane's way, and has each call count
+/// those in place of the ones that the hardware happens to run together.
+void add_tracking(function in, unsigned width, insertions& added) {
+  if (in.is_kernel) drop_early_returns(in);
+  const std::vector<size_t> joins = in.joins();
+  added[in.body] =
+      piece("START", {}) + piece("ASK", {}) + piece("NARROW", {{"$WIDTH", std::to_string(width)}});
+  std::set<size_t> declared;
+  for (size_t k = 0; k < in.blocks.size(); ++k) {
+    for (const instruction& op : in.blocks[k].code) {
+      if (is_call(op)) {
+        added[op.offset] += piece("WAIT", {});
+      } else if (counts_lanes(op)) {
+        added[op.offset + op.text.size()] +=
+            piece("COUNT", {{"$LANES", std::string(op.operands[0])}});
+      }
+    }
+    if (in.blocks[k].successors.size() < 2 || !any_has(in, in.after(k, joins[k]), counts_lanes))
+      continue;
+    const instruction& branch = in.blocks[k].code.back();
+    const bool rejoins = joins[k] < in.blocks.size() - 1;
+    added[branch.offset] += (rejoins ? for_join("NOTE", joins[k]) : "") + split_at(branch);
+    if (!rejoins || !declared.insert(joins[k]).second) continue;
+    added[in.body] += for_join("DECLARE", joins[k]);
+    added[in.blocks[joins[k]].code.front().offset].insert(
+        0, for_join("NOTE", joins[k]) + for_join("MEET", joins[k]));
+  }
 }
 
 }  // namespace
@@ -157,11 +193,21 @@ std::string with_reconvergence(std::string_view module, unsigned width) {
   }
   if (!anything_polls) return std::string(module);
 
-  std::map<size_t, std::string> insertions;
-  for (const function& in : functions) add_insertions(in, width, callees_spin, insertions);
+  insertions added;
+  for (const function& in : functions) {
+    const auto joins = loose_joins(in, callees_spin);
+    const auto follows_a_spin = [](const auto& each) { return each.second.after_spinning; };
+    // An H100 surely keeps lanes together only after a wait for the whole warp. That would hang if
+    // one of its subgroups were waiting for another.
+    if (width < 32 && std::any_of(joins.begin(), joins.end(), follows_a_spin)) {
+      add_tracking(in, width, added);
+    } else if (!joins.empty()) {
+      add_waits(in, joins, added);
+    }
+  }
   std::string out;
   size_t done = 0;
-  for (const auto& [offset, text] : insertions) {
+  for (const auto& [offset, text] : added) {
     out.append(module.substr(done, offset - done)).append(text);
     done = offset;
   }

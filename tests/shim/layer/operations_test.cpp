@@ -229,6 +229,8 @@ void check_control_flow(const provider& from) {
       {"after_a_switch", all},
       {"in_a_work_queue", all},
       {"around_a_lock", all},
+      {"after_a_flag", non_zero},
+      {"after_polling", all},
       {"after_atomics_in_a_branch", non_zero},
       {"after_atomics_in_a_helper", all},
       {"between_atomics", all},

@@ -1,6 +1,7 @@
 // Where the layer adds to PTX. What that does on a GPU is in control_flow.cl.
 #include "layer/ptx/reconverge.hpp"
 
+#include <regex>
 #include <sstream>
 
 #include "fixture.hpp"
@@ -8,26 +9,31 @@
 namespace lanepack::detail {
 namespace {
 
-TEST(reconvergence, is_added_around_loops_that_yield_before_a_call) {
-  const std::string module = text_of("yields.ptx");
-  std::istringstream lines(layer::with_reconvergence(module, 8));
+/// Expects each instruction to follow the pieces that its comment names after `word`, and returns
+/// how many name any. Only the pieces that act on a branch, a join or a call are looked at.
+int expect_added(unsigned width, const std::string& word) {
+  const std::regex piece("// (NOTE|WAIT|SPLIT|MATCH|COUNT) .*");
+  const std::regex named(word + ":((?: [A-Z]+)+)");
+  std::istringstream lines(layer::with_reconvergence(text_of("yields.ptx"), width));
   std::string added;
-  bool whole_warp = false;
   int places = 0;
   for (std::string line; std::getline(lines, line);) {
-    const auto has = [&](const char* part) { return line.find(part) != std::string::npos; };
-    if (has("selp")) added = "FORK";
-    if (has("bar.warp.sync")) added = "JOIN";
-    if (has("or.b32 %lp_scope")) whole_warp = has("4294967295");
-    if (has("%lp_") || !has(";")) continue;
-    places += added.empty() ? 0 : 1;
-    EXPECT_EQ(!added.empty() && whole_warp, has("of the warp")) << line;
-    EXPECT_EQ(std::exchange(added, ""), has("// FORK")   ? "FORK"
-                                        : has("// JOIN") ? "JOIN"
-                                                         : "")
-        << line;
+    std::smatch found;
+    if (std::regex_match(line, found, piece)) added += " " + found.str(1);
+    if (line.rfind("  ", 0) != 0 && line.find("// at") == std::string::npos) continue;
+    if (line.find(';') == std::string::npos) continue;
+    places += std::regex_search(line, found, named) ? 1 : 0;
+    EXPECT_EQ(std::exchange(added, ""), found.empty() ? "" : found.str(1)) << line;
   }
-  EXPECT_EQ(places, 8);
+  return places;
+}
+
+TEST(reconvergence, a_warp_waits_around_loops_that_yield_before_a_call) {
+  EXPECT_EQ(expect_added(32, "32"), 8);
+}
+
+TEST(reconvergence, part_of_a_warp_tracks_its_lanes_where_another_may_be_waited_for) {
+  EXPECT_EQ(expect_added(8, "8"), 10);
 }
 
 TEST(reconvergence, leaves_alone_what_it_cannot_read) {

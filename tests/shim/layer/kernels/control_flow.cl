@@ -117,6 +117,32 @@ CASE(around_a_lock) {
   if (sub_group_ballot(1).x == 0) out[I] = 0;
 }
 
+// A subgroup waits here for the one before it, which may share its warp.
+void wait_for_turn(volatile global uint* turns, uint round) {
+  const uint turn = round * get_num_sub_groups() + get_sub_group_id();
+  if (get_sub_group_local_id() == 0) {
+    while (atomic_or(turns, 0) != turn) {
+    }
+    atomic_inc(turns);
+  }
+}
+
+CASE(after_a_flag) {
+  for (uint round = 0; round < 3; ++round) {
+    wait_for_turn(noise + get_group_id(0), round);
+    if (X != 0) out[I] = CALLS(X);
+    sub_group_barrier(CLK_GLOBAL_MEM_FENCE);
+  }
+}
+
+// Each lane leaves this loop at a time of its own.
+CASE(after_polling) {
+  const uint x = X;
+  for (uint left = 50 * x + I % 7; left != 0 && atomic_or(noise, 0) == 0; --left) {
+  }
+  out[I] = CALLS(x);
+}
+
 CASE(after_a_switch) {
   switch (X) {
     case 0:
