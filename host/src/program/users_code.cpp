@@ -81,8 +81,9 @@ class splitter {
         ends_at_bracket |= here == "{" && has_parameters && !is_initialised;
       }
       if (among(here, {"(", "[", "{"})) ++depth;
-      if (among(here, {")", "]", "}"}) && depth != 0 && --depth == 0 && ends_at_bracket)
-        return at + 1;
+      if (!among(here, {")", "]", "}"}) || depth == 0) continue;
+      --depth;
+      if (depth == 0 && ends_at_bracket) return at + 1;
     }
     return all_.size();
   }
