@@ -32,6 +32,17 @@ TEST_F(Compute, GatherReadsEverythingBeforeItWritesOverItsInput) {
   EXPECT_EQ(download(items.begin(), items.end()), (ints{12, 10, 11}));
 }
 
+TEST_F(Compute, GatherRefusesAnIndexOutsideTheBuffer) {
+  const auto items = upload(ints{10, 11, 12, 13});
+  auto out = upload(ints(2));
+  for (const int outside : {4, 1 << 30, -1}) {
+    const auto map = upload(ints{0, outside});
+    EXPECT_THROW(compute::gather(map.begin(), map.end(), items.begin(), out.begin(), queue),
+                 lanepack::invalid_data)
+        << outside;
+  }
+}
+
 TEST_F(Compute, GatherTakesAnyIteratorsAndConverts) {
   const auto bytes = upload(std::vector<cl_uchar>{200, 1, 100, 1, 50});
   const auto squares = compute::make_transform_iterator(bytes.begin(), compute::_1 * compute::_1);

@@ -8,7 +8,8 @@
 
 namespace lanepack::compute {
 
-/// Writes `input[k]` for each `k` of the map, which may be negative and is not checked.
+/// Writes `input[k]` for each `k` of the map, which may be negative, and must stay in the
+/// input's buffer.
 template <class InputIterator, class MapIterator, class OutputIterator>
 void gather(MapIterator first, MapIterator last, InputIterator input, OutputIterator result,
             command_queue& queue = system::default_queue()) {
