@@ -25,13 +25,11 @@ LPK_DECLARE_ORDER(ulong, long, 0x7ff0000000000000ul)
 LPK_INLINE ulong lpk_negated(ulong bits) { return bits ^ 1ul << 63; }
 
 // Of a double that is stored as either.
-LPK_INLINE __attribute__((__overloadable__)) ulong lpk_bits(ulong bits) { return bits; }
-LPK_INLINE __attribute__((__overloadable__)) ulong lpk_bits(lpk_double_without_fp64 held) {
-  return held.lp_bits;
-}
+LPK_OVERLOAD ulong lpk_bits(ulong bits) { return bits; }
+LPK_OVERLOAD ulong lpk_bits(lpk_double_without_fp64 held) { return held.lp_bits; }
 
 // The bits of the nearest double, ties to even.
-#define LPK_WIDEN LPK_INLINE __attribute__((__overloadable__)) ulong lpk_widen
+#define LPK_WIDEN LPK_OVERLOAD ulong lpk_widen
 
 LPK_WIDEN(ulong number) {
   const ulong zeros = clz(number);

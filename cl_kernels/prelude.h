@@ -26,6 +26,7 @@
 #ifndef LPK_INLINE
 #define LPK_INLINE static inline __attribute__((__always_inline__))
 #endif
+#define LPK_OVERLOAD LPK_INLINE __attribute__((__overloadable__))
 #define LPK_UNROLL _Pragma("unroll")
 #define LPK_DONT_UNROLL _Pragma("unroll 1")
 

@@ -1,9 +1,7 @@
-// Functions of numbers that take scalars and vectors alike.
+// Extending functions of scalars to vectors.
 #pragma once
 
 #include "prelude.h"
-
-#define LPK_OVERLOAD LPK_INLINE __attribute__((__overloadable__))
 
 // Each extends `f`, of one or two scalars `T` to an `R`, to vectors. The host defines
 // LPK_USES_VECTORS only where the user's code has one, so other programs do not parse them.

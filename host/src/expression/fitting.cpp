@@ -26,6 +26,8 @@ std::string helpers_for(const description& device, const source_files& files) {
     for (const source_token& token : scan_source(text)) {
       has_vectors |= facts_named(std::string(token.text)).components > 1;
       if (token.in_directive == 2 && token.text == "include") needed.insert("work_items.h");
+      if (among(token.text, {"ceil", "round"}) && is_intels_gpu_driver(device))
+        needed.insert("signed_zeros.h");
       for (const auto& [start, file] : helper_files) {
         if (token.text.substr(0, start.size()) == start) needed.insert(file);
       }

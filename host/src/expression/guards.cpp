@@ -51,6 +51,16 @@ struct scanned_file {
            !names_a_macro(first - 1);
   }
 
+  /// Whether what starts at `at` is a negation, a cast or a difference, and so has no address.
+  bool starts_number(size_t at) const {
+    if (word(at) != "(") return among(word(at), {"-", "~"});
+    const size_t end = closing(at);
+    if (facts_named(std::string(word(at + 1))).is_scalar() && word(end + 1) != "{") return true;
+    bool subtracts = false;
+    for (; at < end && !among(word(at), {"[", "*", "->"}); ++at) subtracts |= word(at) == "-";
+    return subtracts && at == end;
+  }
+
   std::string_view text;
   std::vector<source_token> all;
   std::vector<bool> may_vary;  // Whether the compiler is sure to need no constant there.
@@ -190,9 +200,7 @@ std::string guard_of(const scanned_file& file, size_t at, const risks& found) {
   }
   if (!found.negates || is_number(next)) return {};
   if (word == "|") return found.counts_bits ? "| Z |" : "";
-  // No address is taken of what these start.
-  const bool is_binary = file.follows_operand(at) || among(next, {"-", "~"}) ||
-                         (next == "(" && file.word(at + 2) == "(" && file.word(at + 4) == ")");
+  const bool is_binary = file.follows_operand(at) || file.starts_number(at + 1);
   return is_binary ? "& (char)~Z &" : "";
 }
 

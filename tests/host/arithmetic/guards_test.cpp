@@ -53,6 +53,14 @@ TEST(guards, keep_away_from_vectors_of_narrow_integers) {
   EXPECT_NE(with_guards("predicate", bright, "uchar4"), bright);
 }
 
+TEST(guards, keep_the_sign_of_a_rounded_zero) {
+  const engine& e = default_engine();
+  expect_formulas<float, float>(e, operands_from<float>({-0.0F, -0.25F, 2.5F}, 0),
+                                {{"round(x)", [](float x, float) { return std::round(x); }},
+                                 {"ceil(x)", [](float x, float) { return std::ceil(x); }}},
+                                "#include \"numbers/signed_zeros.h\"");
+}
+
 TEST(guards, cost_the_usual_expressions_nothing) {
   for (const char* text : {"x > t", "x > -0.5f && x < 2", "a + b", "x * 2"})
     EXPECT_EQ(with_guards("predicate", text), text);

@@ -21,7 +21,7 @@ constexpr pattern patterns[] = {
     {"float", "x * (1 - y) + 3 * y", "fsub float 3.0"},
     {"float", "0 - x", "fsub float 0.0"},
     {"int", "popcount(x | -x)", "llvm.cttz"},
-    {"long", "(x & (x - 1)) == 0", "llvm.ctpop.i64"},
+    {"long", "((x) & ((x) - 1)) == 0", "llvm.ctpop.i64"},
 };
 
 bool has_line(const engine& on, const pattern& tried, const expression& transform) {
