@@ -103,7 +103,7 @@ def shapes(_):
             lambda r: r["c0"] > 0.5,
             lambda t=table: t.filter(pc.greater(t["c0"], 0.5)),
         )
-    words = pa.array([f"a text too long for a view, {k}" for k in range(100_000)])
+    words = pa.array([f"a text too long for a view, {k:05}" for k in range(100_000)])
     codes, text = rng.integers(0, len(words), 1 << 22, np.int32), words[5].as_py()
     shared = in_chunks(pa.DictionaryArray.from_arrays(codes, words))
     beside(
