@@ -76,6 +76,8 @@ class Call(ABC, Generic[ArrayT]):
         # By the id of an array, which is held so that no other gets that id.
         self._spans: dict[tuple[int, bool], tuple[Any, _core.Span]] = {}
         self._outs: list[Any] = []
+        # The library cannot tell this where it is given a copy of the input.
+        self._is_in_place = False
 
     def __enter__(self) -> Call[ArrayT]:
         return self
@@ -91,6 +93,8 @@ class Call(ABC, Generic[ArrayT]):
         """
         key = id(array), array.dtype == BOOL and not as_flags and not isinstance(array, Generated)
         if key not in self._spans:
+            for out in self._outs:
+                self._is_in_place |= may_overlap(array, out)
             self._spans[key] = array, self._load_bools(array) if key[1] else self._load(array)
         return self._spans[key][1]
 
@@ -118,6 +122,8 @@ class Call(ABC, Generic[ArrayT]):
         if not out.flags.c_contiguous:
             raise ValueError("out must be C-contiguous")
         self._outs.append(out)
+        inputs = (self.array, *(array for array, _ in self._spans.values()))
+        self._is_in_place |= any(may_overlap(array, out) for array in inputs)
         return self._given_room(out, partial)
 
     def exact_room(
@@ -211,7 +217,7 @@ class Call(ABC, Generic[ArrayT]):
         on = self._on if self._started is None else self._on.after(self._started.event())
         if self._result is not None:
             on, self._result = on.result_to(self._result), None
-        if self._outs and self._is_in_place():
+        if self._is_in_place:
             on = on.overwriting_input()
         started = algorithm(on, *arguments, **keywords)
         self._started = started
@@ -251,11 +257,6 @@ class Call(ABC, Generic[ArrayT]):
 
     def _table(self, array: Any) -> _core.Span:
         return self.read(array)
-
-    def _is_in_place(self) -> bool:
-        """The library cannot tell this where it is given a copy of the input."""
-        inputs = (self.array, *(array for array, _ in self._spans.values()))
-        return any(may_overlap(array, out) for out in self._outs for array in inputs)
 
     def _require_fit(self, size: int, dtype: DType) -> None:
         if size > self.most_items(dtype):

@@ -26,7 +26,7 @@ class OutputTooSmall(Error, ValueError):
 
 
 class InvalidData(Error, ValueError, IndexError):
-    """Offsets, indices or counts were out of range. An `out` then holds no result."""
+    """Offsets, indices or counts were out of range. Inputs are as they were, also in place."""
 
 
 class TraceError(Error, TypeError):

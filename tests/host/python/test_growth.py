@@ -112,3 +112,14 @@ def objects_and_a_long_list(n):
 )
 def test_a_job_of_eight_times_the_size(job):
     assert (work_of(job(16)) / work_of(job(2))).max() < 10
+
+
+def test_eight_times_the_launches_in_one_call(monkeypatch):
+    monkeypatch.setattr(lp._tables.selection, "_FEW_ROWS", 0)
+    monkeypatch.setattr(lp._blocks, "LEAST", 1)
+
+    def job(n):
+        column = in_chunks(pa.array(np.arange(100 * n)), n)
+        return lambda: lp.filter(column, lambda x: x > 5)
+
+    assert (work_of(job(200)) / work_of(job(25))).max() < 10
