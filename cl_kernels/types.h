@@ -80,7 +80,7 @@ LPK_INLINE ushort lpk_float_to_bfloat16(float item) {
 // Intel's GPU compiler leaves a run in private memory if it is written both as chunks and as items
 // of under 4 bytes. There, such items are taken out of their chunks one by one.
 #if !LPK_VECTOR && !LPK_PTX_SM
-#define LPK_UNPACKS(item) (__alignof__(item) < 4)
+#define LPK_UNPACKS(item) (LPK_COPIES_WORDS || __alignof__(item) < 4)
 #else
 #define LPK_UNPACKS(item) false
 #endif

@@ -64,16 +64,17 @@ TEST(intel_intrinsics, no_algorithm_has_one_that_is_dropped) {
 // aligned.
 TEST(intel_intrinsics, odd_items_are_neither_odd_integers_nor_private_arrays) {
   const engine on = trusting_engine();
-  const buffer memory = on.allocate(3 << 13);
-  const std::regex odd(R"( i(24|40|48|56)\b| = alloca )");
+  const buffer memory = on.allocate(3 << 14);
+  const std::regex odd(R"( i(24|40|48|56)\b| = alloca \[\d+ x i(8|16)\])");
   const std::vector<type> items{
       {"pixel", 3, "typedef struct { uchar first, g, b; } pixel;"},
       {"deep", 6, "typedef struct { ushort first, g, b; } deep;"},
+      {"speck", 12, "typedef struct { uchar first, g, b, a; float x, y; } speck;"},
       {"seven", 7,
        "typedef struct __attribute__((packed)) { uchar first; ushort b; uint c; } seven;"}};
   for (const type& item : items) {
-    const span input(memory, item, 0, 1000), output(memory, item, 1 << 13, 1000);
-    copy_if(on, input, output, filter::flags(span(memory, type_of<cl_uchar>(), 2 << 13, 1000)));
+    const span input(memory, item, 0, 1000), output(memory, item, 1 << 14, 1000);
+    copy_if(on, input, output, filter::flags(span(memory, type_of<cl_uchar>(), 2 << 14, 1000)));
     transform_if(on, input, output, "x", "x.first & 1");
     const operation last_odd("b.first & 1 ? b : a");
     inclusive_scan(on, input, output, last_odd);
