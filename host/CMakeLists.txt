@@ -12,7 +12,7 @@ add_library(lanepack::lanepack ALIAS lanepack)
 target_compile_features(lanepack PUBLIC cxx_std_17)
 target_include_directories(lanepack PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shim/device/include>
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shim/base/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(lanepack PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(lanepack PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)

@@ -1,17 +1,17 @@
 # The shim's C++ headers, without the ICD loader.
 add_library(lanepack_shim_api INTERFACE)
-target_include_directories(lanepack_shim_api INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} device/include)
+target_include_directories(lanepack_shim_api INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} base/include)
 target_include_directories(lanepack_shim_api SYSTEM INTERFACE ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(lanepack_shim_api INTERFACE CL_TARGET_OPENCL_VERSION=300
                                                        CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 
-file(GLOB sources CONFIGURE_DEPENDS device/*.cpp store/*.cpp system/${LANEPACK_SYSTEM}/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS base/*.cpp device/*.cpp base/system/${LANEPACK_SYSTEM}/*.cpp)
 add_library(lanepack_shim OBJECT ${sources})
 target_link_libraries(lanepack_shim PUBLIC lanepack_shim_api OpenCL::OpenCL ${CMAKE_DL_LIBS})
 lanepack_embed(lanepack_shim shim_headers ${CMAKE_CURRENT_SOURCE_DIR}/include *.h)
 lanepack_embed(lanepack_shim shim_kernels ${CMAKE_CURRENT_SOURCE_DIR}/device/kernels *.cl)
 
-install(DIRECTORY include/ device/include/ TYPE INCLUDE)
+install(DIRECTORY include/ base/include/ TYPE INCLUDE)
 
 # What `lanepack check` runs, which the library has no need of.
 file(GLOB sources CONFIGURE_DEPENDS check/*.cpp)
@@ -22,7 +22,7 @@ lanepack_embed(lanepack_check check_kernels ${CMAKE_CURRENT_SOURCE_DIR}/check *.
 if(LANEPACK_CLI AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   # The layer links these objects by name.
   set_property(SOURCE device/api.cpp device/declarations.cpp device/description.cpp device/sources.cpp
-               device/quirks.cpp system/posix/environment.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+               device/quirks.cpp base/system/posix/environment.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
   add_subdirectory(layer)
   if(NOT CMAKE_CROSSCOMPILING)  # It needs an LLVM that runs here.
     add_subdirectory(lower)

@@ -3,9 +3,9 @@
 #include <iomanip>
 #include <iostream>
 
+#include "call/engine_state.hpp"
 #include "check/run.hpp"
 #include "device/quirks.hpp"
-#include "engine_state.hpp"
 #include "lanepack/kernel.hpp"
 
 namespace lanepack::cli {

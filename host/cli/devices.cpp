@@ -4,14 +4,14 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "base/system/environment.hpp"
+#include "call/engine_state.hpp"
 #include "device/architecture.hpp"
 #include "device/probe.hpp"
 #include "device/quirks.hpp"
-#include "engine_state.hpp"
 #include "lanepack/kernel.hpp"
-#include "store/tuning_file.hpp"
-#include "system/environment.hpp"
 #include "tuner/report.hpp"
+#include "variant/tuning_file.hpp"
 
 namespace lanepack::cli {
 namespace {

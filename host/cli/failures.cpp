@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <iostream>
 
+#include "base/system/process.hpp"
 #include "lanepack/error.hpp"
-#include "system/process.hpp"
 
 namespace lanepack::cli {
 namespace {

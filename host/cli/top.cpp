@@ -5,7 +5,7 @@
 
 #include "lanepack/top_k.hpp"
 #include "progress.hpp"
-#include "type_facts.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack::cli {
 namespace {

@@ -1,7 +1,7 @@
 // lanepack._core: the public C++ API, name for name. Handles and addresses pass as integers.
 // lanepack/_core.pyi declares the same names, and the package's Python code makes them convenient.
 #include "binding.hpp"
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "huge_pages.hpp"
 
 namespace lanepack::python {

@@ -1,6 +1,6 @@
 // Apart from api.cpp, which the layer uses without linking a loader.
+#include "base/system/process.hpp"
 #include "device/api.hpp"
-#include "system/process.hpp"
 
 namespace lanepack {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/system/environment.hpp"
 #include "lanepack/error.hpp"
-#include "system/environment.hpp"
 
 namespace lanepack::detail::layer {
 namespace {

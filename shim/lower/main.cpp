@@ -4,9 +4,9 @@
 #include <iostream>
 #include <iterator>
 
+#include "base/disk_cache.hpp"
 #include "lower/front_end.hpp"
 #include "lower/program.hpp"
-#include "store/disk_cache.hpp"
 
 namespace lanepack::lower {
 namespace {
@@ -45,7 +45,7 @@ std::string installation() {
 std::string answer(const request& asked) try {
   const std::string stamps = installation();
   if (asked.wanted == task::ping) return encode(reply{outcome::done});
-  const detail::disk_cache cache({"lanepack-lower"});
+  const detail::disk_cache cache(std::vector<std::string>{"lanepack-lower"});
   if (!cache.is_on()) return encode(work(asked));
   // The reply also depends on the files that the source includes.
   const std::string key =

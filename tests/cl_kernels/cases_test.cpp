@@ -1,7 +1,7 @@
 // Inputs that have broken other libraries. CTest also runs these on one compute unit.
 #include <cmath>
 
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "support/trials.hpp"
 
 namespace lanepack::test {

@@ -1,5 +1,5 @@
 // copy_if on every variant, type, shape and instruction set.
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "support/structs.hpp"
 #include "support/trials.hpp"
 

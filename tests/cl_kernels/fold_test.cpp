@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "support/structs.hpp"
 #include "support/trials.hpp"
 

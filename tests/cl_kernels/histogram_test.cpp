@@ -2,7 +2,7 @@
 #include <cmath>
 #include <limits>
 
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "support/refusal.hpp"
 #include "support/trials.hpp"
 

@@ -1,5 +1,5 @@
 // More items than 32 bits can count.
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "support/trials.hpp"
 
 namespace lanepack::test {

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "algorithms/scan.hpp"
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "support/offsets.hpp"
 
 namespace lanepack::test {

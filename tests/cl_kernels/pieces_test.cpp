@@ -1,5 +1,5 @@
 // Sorts whose low digits are left to cl_kernels/sort/pieces.cl, against std::stable_sort.
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "support/keys.hpp"
 
 namespace lanepack::test {

@@ -1,7 +1,7 @@
 // Scans and reductions by key and by segment, against plain loops.
 #include <numeric>
 
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "support/offsets.hpp"
 #include "support/refusal.hpp"
 #include "support/structs.hpp"

@@ -1,5 +1,5 @@
 // The other members of the select family, against the standard library.
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "support/structs.hpp"
 #include "support/trials.hpp"
 

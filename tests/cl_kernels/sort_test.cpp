@@ -1,6 +1,6 @@
 // The sorts, against std::stable_sort.
+#include "call/engine_state.hpp"
 #include "device/quirks.hpp"
-#include "engine_state.hpp"
 #include "support/keys.hpp"
 #include "support/offsets.hpp"
 #include "support/refusal.hpp"

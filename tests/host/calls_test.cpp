@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "support/system.hpp"
 #include "support/trials.hpp"
 

@@ -4,7 +4,7 @@
 #include <future>
 #include <numeric>
 
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "support/system.hpp"
 #include "support/trials.hpp"
 

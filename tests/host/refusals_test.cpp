@@ -1,5 +1,5 @@
 // Mistakes get a message that names them, before anything is written.
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "expression/complaint.hpp"
 #include "support/refusal.hpp"
 #include "support/structs.hpp"

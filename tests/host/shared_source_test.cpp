@@ -2,9 +2,9 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/system/environment.hpp"
 #include "support/refusal.hpp"
 #include "support/trials.hpp"
-#include "system/environment.hpp"
 
 namespace lanepack::test {
 namespace {

@@ -1,7 +1,7 @@
 // Trying many predicates at the price of one program.
 #pragma once
 
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "support/trials.hpp"
 
 namespace lanepack::test {

@@ -1,4 +1,4 @@
-#include "wide_number.hpp"
+#include "numbers/wide_number.hpp"
 
 #include <gtest/gtest.h>
 

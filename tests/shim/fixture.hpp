@@ -5,10 +5,10 @@
 
 #include <map>
 
+#include "call/engine_state.hpp"
 #include "device/quirks.hpp"
 #include "device/sources.hpp"
 #include "device/trial.hpp"
-#include "engine_state.hpp"
 #include "lanepack/engine.hpp"
 #include "support/scope.hpp"
 #include "support/targets.hpp"

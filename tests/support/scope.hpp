@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "system/environment.hpp"
+#include "base/system/environment.hpp"
 
 namespace lanepack::test {
 

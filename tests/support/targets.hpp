@@ -1,7 +1,7 @@
 // The back ends and widths that tests expect to work.
 #pragma once
 
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 
 namespace lanepack::test {
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <system_error>
 
-#include "system/descriptor.hpp"
+#include "base/system/descriptor.hpp"
 
 namespace lanepack::cli {
 

@@ -1,9 +1,9 @@
 #include "files/output_file.hpp"
 
+#include "base/files.hpp"
+#include "base/system/folders.hpp"
 #include "files/streams.hpp"
 #include "lanepack/error.hpp"
-#include "store/files.hpp"
-#include "system/folders.hpp"
 #include "system/self.hpp"
 
 namespace lanepack::cli {

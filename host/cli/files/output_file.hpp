@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "base/system/draft.hpp"
 #include "files/file.hpp"
-#include "system/draft.hpp"
 
 namespace lanepack::cli {
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <future>
 
+#include "base/system/draft.hpp"
 #include "system/child.hpp"
-#include "system/draft.hpp"
 #include "system/self.hpp"
 
 namespace lanepack::cli {

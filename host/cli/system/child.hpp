@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "system/descriptor.hpp"
+#include "base/system/descriptor.hpp"
 
 namespace lanepack::cli {
 

@@ -1,12 +1,12 @@
-// What the command needs of an operating system besides shim/system. `linux` and `windows` each
-// implement this folder's headers, and `lanepack run`.
+// What the command needs of an operating system besides shim/base/system. `linux` and `windows`
+// each implement this folder's headers, and `lanepack run`.
 #pragma once
 
 #include <filesystem>
 #include <string>
 #include <vector>
 
-#include "system/descriptor.hpp"
+#include "base/system/descriptor.hpp"
 
 namespace lanepack::cli {
 

@@ -6,12 +6,12 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "base/files.hpp"
+#include "base/system/draft.hpp"
 #include "device/architecture.hpp"
 #include "device/probe.hpp"
 #include "device/sources.hpp"
-#include "store/files.hpp"
 #include "system/child.hpp"
-#include "system/draft.hpp"
 #include "system/self.hpp"
 
 namespace lanepack::cli {

@@ -3,8 +3,8 @@
 #include <iomanip>
 #include <sstream>
 
+#include "base/files.hpp"
 #include "device/architecture.hpp"
-#include "store/files.hpp"
 #include "tuner/ocloc.hpp"
 #include "tuner/report.hpp"
 #include "tuner/tune.hpp"

@@ -4,13 +4,13 @@
 #include <cmath>
 #include <cstdio>
 
+#include "call/engine_state.hpp"
 #include "device/architecture.hpp"
-#include "engine_state.hpp"
 #include "posing.hpp"
-#include "store/tuning_file.hpp"
 #include "system/self.hpp"
 #include "tune/rounds.hpp"
 #include "tuner/report.hpp"
+#include "variant/tuning_file.hpp"
 
 namespace lanepack::cli {
 namespace {

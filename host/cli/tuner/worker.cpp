@@ -7,7 +7,7 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "system/child.hpp"
 #include "system/self.hpp"
 #include "tune/rounds.hpp"

@@ -1,7 +1,7 @@
 #include "algorithms/checks.hpp"
 
 #include "lanepack/result.hpp"
-#include "type_facts.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack::detail {
 

@@ -1,7 +1,7 @@
 #include "lanepack/filter.hpp"
 
-#include "computation.hpp"
-#include "type_facts.hpp"
+#include "types/computation.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack {
 

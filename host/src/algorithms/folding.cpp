@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "algorithms/operators.hpp"
-#include "computation.hpp"
-#include "type_facts.hpp"
+#include "types/computation.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack::detail {
 

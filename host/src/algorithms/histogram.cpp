@@ -12,7 +12,7 @@
 #include "algorithms/sort.hpp"
 #include "expression/constant.hpp"
 #include "histogram/parameters.h"
-#include "rounding.hpp"
+#include "numbers/rounding.hpp"
 
 namespace lanepack {
 namespace detail {

@@ -7,7 +7,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "type_facts.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "device/quirks.hpp"
-#include "rounding.hpp"
+#include "numbers/rounding.hpp"
 #include "tile/parameters.h"
 
 namespace lanepack::detail {

@@ -1,6 +1,6 @@
 #include "algorithms/operators.hpp"
 
-#include "type_facts.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack::detail {
 namespace {

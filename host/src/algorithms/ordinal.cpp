@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "rounding.hpp"
-#include "type_facts.hpp"
+#include "numbers/rounding.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack {
 

@@ -2,7 +2,7 @@
 
 #include "algorithms/checks.hpp"
 #include "algorithms/select_pass.hpp"
-#include "call/spare_copies.hpp"
+#include "memory/spare_copies.hpp"
 
 namespace lanepack {
 

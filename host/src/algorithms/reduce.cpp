@@ -4,7 +4,7 @@
 #include "algorithms/record.hpp"
 #include "lanepack/reduce.hpp"
 #include "reduce/parameters.h"
-#include "type_facts.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack {
 namespace detail {

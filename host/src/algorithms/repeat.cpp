@@ -5,8 +5,8 @@
 #include "algorithms/launches.hpp"
 #include "algorithms/record.hpp"
 #include "algorithms/scan.hpp"
+#include "numbers/rounding.hpp"
 #include "repeat/parameters.h"
-#include "rounding.hpp"
 
 namespace lanepack {
 namespace detail {

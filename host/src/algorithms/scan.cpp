@@ -4,7 +4,7 @@
 #include "algorithms/launches.hpp"
 #include "algorithms/record.hpp"
 #include "scan/parameters.h"
-#include "type_facts.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack {
 namespace detail {

@@ -4,7 +4,7 @@
 #include "algorithms/checks.hpp"
 #include "algorithms/folding.hpp"
 #include "algorithms/judge.hpp"
-#include "rounding.hpp"
+#include "numbers/rounding.hpp"
 
 namespace lanepack::detail {
 

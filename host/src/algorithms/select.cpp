@@ -2,7 +2,7 @@
 
 #include "algorithms/record.hpp"
 #include "algorithms/select_pass.hpp"
-#include "rounding.hpp"
+#include "numbers/rounding.hpp"
 
 namespace lanepack {
 namespace {

@@ -5,7 +5,7 @@
 #include "algorithms/checks.hpp"
 #include "device/quirks.hpp"
 #include "expression/tokens.hpp"
-#include "rounding.hpp"
+#include "numbers/rounding.hpp"
 #include "select/parameters.h"
 
 namespace lanepack::detail {

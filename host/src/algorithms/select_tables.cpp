@@ -6,9 +6,9 @@
 #include "algorithms/scan.hpp"
 #include "algorithms/select_pass.hpp"
 #include "algorithms/take.hpp"
-#include "call/spare_copies.hpp"
 #include "device/quirks.hpp"
-#include "rounding.hpp"
+#include "memory/spare_copies.hpp"
+#include "numbers/rounding.hpp"
 #include "segments/parameters.h"
 
 namespace lanepack {

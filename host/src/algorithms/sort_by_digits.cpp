@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "algorithms/sort.hpp"
-#include "rounding.hpp"
+#include "numbers/rounding.hpp"
 #include "sort/parameters.h"
 
 namespace lanepack::detail {

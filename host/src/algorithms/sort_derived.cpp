@@ -5,7 +5,7 @@
 #include "algorithms/select_pass.hpp"
 #include "algorithms/sort.hpp"
 #include "algorithms/take.hpp"
-#include "type_facts.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack {
 

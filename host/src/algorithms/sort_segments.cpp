@@ -3,7 +3,7 @@
 
 #include "algorithms/checks.hpp"
 #include "algorithms/sort.hpp"
-#include "rounding.hpp"
+#include "numbers/rounding.hpp"
 #include "sort/parameters.h"
 
 namespace lanepack::detail {

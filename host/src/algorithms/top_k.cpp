@@ -5,7 +5,7 @@
 
 #include "algorithms/checks.hpp"
 #include "algorithms/sort.hpp"
-#include "rounding.hpp"
+#include "numbers/rounding.hpp"
 #include "top_k/parameters.h"
 
 namespace lanepack {

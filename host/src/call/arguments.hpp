@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "computation.hpp"
 #include "device/api.hpp"
 #include "program/recipe.hpp"
+#include "types/computation.hpp"
 
 namespace lanepack::detail {
 

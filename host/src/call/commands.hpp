@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "call/arguments.hpp"
+#include "call/engine_state.hpp"
 #include "call/footprint.hpp"
-#include "engine_state.hpp"
 #include "lanepack/engine.hpp"
 
 namespace lanepack::detail {

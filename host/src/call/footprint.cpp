@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "computation.hpp"
 #include "device/quirks.hpp"
 #include "expression/reach.hpp"
-#include "process.hpp"
-#include "type_facts.hpp"
+#include "memory/fork.hpp"
+#include "types/computation.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack::detail {
 

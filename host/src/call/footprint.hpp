@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include "call/region.hpp"
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "lanepack/engine.hpp"
 #include "lanepack/expression.hpp"
+#include "memory/region.hpp"
 
 namespace lanepack::detail {
 

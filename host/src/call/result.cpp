@@ -4,7 +4,7 @@
 
 #include "call/outcome.hpp"
 #include "device/api.hpp"
-#include "process.hpp"
+#include "memory/fork.hpp"
 
 namespace lanepack {
 namespace {

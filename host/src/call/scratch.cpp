@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "device/api.hpp"
-#include "rounding.hpp"
+#include "numbers/rounding.hpp"
 
 namespace lanepack::detail {
 namespace {

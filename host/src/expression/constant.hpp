@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "type_facts.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack::detail {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "computation.hpp"
 #include "expression/tables.hpp"
 #include "expression/tokens.hpp"
 #include "expression/warnings.hpp"
-#include "type_facts.hpp"
+#include "types/computation.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack {
 

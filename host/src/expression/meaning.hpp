@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "type_facts.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack::detail {
 

@@ -18,7 +18,6 @@ constexpr size_t most_tokens = 8192;
 constexpr size_t most_levels = 200;
 
 bool is_in(char c, std::string_view set) { return set.find(c) != npos; }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /// The length of the token that `text` starts with.
 size_t token_length(std::string_view text) {
@@ -125,14 +124,6 @@ bool is_equality(std::string_view token) { return among(token, {"==", "!="}); }
 std::string mirrored(std::string op) {
   if (is_ordering(op)) op[0] = op[0] == '<' ? '>' : '<';
   return op;
-}
-
-bool is_word(char c) {
-  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-bool is_identifier(std::string_view text) {
-  return !text.empty() && !is_digit(text[0]) && std::all_of(text.begin(), text.end(), is_word);
 }
 
 bool is_qualifier(std::string_view word) {

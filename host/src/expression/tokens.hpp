@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "types/names.hpp"
+
 namespace lanepack::detail {
 
 using tokens = std::vector<std::string>;
@@ -16,9 +18,6 @@ bool is_ordering(std::string_view token);
 bool is_equality(std::string_view token);
 /// The comparison that holds with the sides swapped.
 std::string mirrored(std::string op);
-/// Whether an identifier may have this character.
-bool is_word(char c);
-bool is_identifier(std::string_view text);
 bool is_qualifier(std::string_view word);
 bool is_number(std::string_view token);
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/system/process.hpp"
 #include "device/declarations.hpp"
 #include "device/quirks.hpp"
 #include "device/sources.hpp"
 #include "program/binary.hpp"
-#include "system/process.hpp"
 
 namespace lanepack::detail {
 namespace {

@@ -8,9 +8,9 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "base/disk_cache.hpp"
 #include "device/probe.hpp"
 #include "program/recipe.hpp"
-#include "store/disk_cache.hpp"
 
 namespace lanepack::detail {
 

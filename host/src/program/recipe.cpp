@@ -5,7 +5,6 @@
 #include <regex>
 #include <sstream>
 
-#include "computation.hpp"
 #include "device/quirks.hpp"
 #include "device/sources.hpp"
 #include "expression/complaint.hpp"
@@ -13,7 +12,8 @@
 #include "expression/table_reads.hpp"
 #include "expression/typing.hpp"
 #include "program/users_code.hpp"
-#include "type_facts.hpp"
+#include "types/computation.hpp"
+#include "types/type_facts.hpp"
 
 namespace lanepack::detail {
 

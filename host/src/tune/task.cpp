@@ -4,8 +4,8 @@
 #include <cstring>
 #include <random>
 
-#include "engine_state.hpp"
-#include "rounding.hpp"
+#include "call/engine_state.hpp"
+#include "numbers/rounding.hpp"
 
 namespace lanepack::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "lanepack/tune.hpp"
 #include "tune/rounds.hpp"
 

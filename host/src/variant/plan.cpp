@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "rounding.hpp"
+#include "numbers/rounding.hpp"
 #include "variant/rules.hpp"
 
 namespace lanepack {

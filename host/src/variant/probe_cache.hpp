@@ -4,8 +4,8 @@
 #include <map>
 #include <mutex>
 
+#include "base/disk_cache.hpp"
 #include "device/probe.hpp"
-#include "store/disk_cache.hpp"
 
 namespace lanepack::detail {
 

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "base/system/environment.hpp"
 #include "layer/cpu/hooks.hpp"
 #include "layer/cpu/transformed.hpp"
 #include "layer/offer.hpp"
 #include "lower/kernels/records.h"
-#include "system/environment.hpp"
 
 namespace lanepack::detail::layer::cpu {
 namespace {

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <random>
 
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "lanepack/lanepack.hpp"
 
 namespace {

@@ -11,9 +11,9 @@
 #include "algorithms/reduce.hpp"
 #include "algorithms/select_pass.hpp"
 #include "algorithms/sort_method.hpp"
+#include "call/engine_state.hpp"
 #include "device/declarations.hpp"
 #include "device/sources.hpp"
-#include "engine_state.hpp"
 #include "program/binary.hpp"
 
 namespace lanepack::detail {

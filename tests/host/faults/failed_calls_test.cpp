@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "call/engine_state.hpp"
 #include "device/quirks.hpp"
-#include "engine_state.hpp"
 #include "host/faults/exercises.hpp"
 #include "host/faults/layer.hpp"
 #include "support/trials.hpp"

@@ -1,11 +1,11 @@
 // A process that meets ever more distinct expressions.
 #include <thread>
 
-#include "engine_state.hpp"
+#include "base/system/process.hpp"
+#include "call/engine_state.hpp"
 #include "support/refusal.hpp"
 #include "support/system.hpp"
 #include "support/trials.hpp"
-#include "system/process.hpp"
 
 namespace lanepack::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <thread>
 
-#include "engine_state.hpp"
+#include "call/engine_state.hpp"
 #include "host/faults/exercises.hpp"
 #include "support/trials.hpp"
 

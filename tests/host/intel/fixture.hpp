@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <fstream>
 
-#include "engine_state.hpp"
+#include "base/system/environment.hpp"
+#include "call/engine_state.hpp"
 #include "lanepack/lanepack.hpp"
-#include "system/environment.hpp"
 
 namespace lanepack::detail {
 

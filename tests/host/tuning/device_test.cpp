@@ -1,10 +1,11 @@
 // The parts of tuning that need a device.
+#include "call/engine_state.hpp"
+#include "device/cache.hpp"
 #include "device/quirks.hpp"
-#include "engine_state.hpp"
 #include "host/tuning/fixture.hpp"
-#include "store/tuning_file.hpp"
 #include "support/trials.hpp"
 #include "tune/task.hpp"
+#include "variant/tuning_file.hpp"
 
 namespace lanepack::detail {
 namespace {
@@ -16,7 +17,8 @@ class on_device : public own_home {
   /// A new engine whose disk cache is in `home`.
   engine with_cache() const {
     engine made = engine_with();
-    made.detail_state().disk = disk_cache(made.detail_state().described, home / "cache", 1 << 30);
+    made.detail_state().disk =
+        disk_cache(identity_of(made.detail_state().described), home / "cache", 1 << 30);
     return made;
   }
 

@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/files.hpp"
+#include "base/system/draft.hpp"
 #include "device/sources.hpp"
-#include "store/files.hpp"
 #include "support/system.hpp"
-#include "system/draft.hpp"
 
 namespace lanepack::detail {
 

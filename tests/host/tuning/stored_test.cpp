@@ -2,9 +2,10 @@
 #include <random>
 #include <thread>
 
+#include "base/disk_cache.hpp"
+#include "device/cache.hpp"
 #include "host/tuning/fixture.hpp"
-#include "store/disk_cache.hpp"
-#include "store/tuning_file.hpp"
+#include "variant/tuning_file.hpp"
 
 namespace lanepack::detail {
 namespace {
@@ -120,13 +121,13 @@ TEST_F(stored, a_mangled_file_is_read_whole_or_refused) {
 
 TEST_F(stored, the_cache_gives_back_only_what_is_whole_and_for_this_driver) {
   description device;
-  const disk_cache cache(device, home, 1 << 20);
+  const disk_cache cache(identity_of(device), home, 1 << 20);
   const std::string value("bin\0\nary", 8);
   cache.store("key", value);
   EXPECT_EQ(cache.load("key"), value);
   EXPECT_FALSE(cache.load("other"));
   device.driver = "newer";
-  EXPECT_FALSE(disk_cache(device, home, 1 << 20).load("key"));
+  EXPECT_FALSE(disk_cache(identity_of(device), home, 1 << 20).load("key"));
 
   const fs::path path = files_in(home).at(0);
   const std::string whole = read(path);

@@ -1,5 +1,5 @@
+#include "base/system/windows/win32.hpp"
 #include "support/system.hpp"
-#include "system/windows/win32.hpp"
 // It needs windows.h first.
 #include <psapi.h>
 

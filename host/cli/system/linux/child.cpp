@@ -9,8 +9,8 @@
 #include <csignal>
 #include <cstring>
 
+#include "base/system/posix/errors.hpp"
 #include "lanepack/error.hpp"
-#include "system/posix/errors.hpp"
 
 namespace lanepack::cli {
 namespace {

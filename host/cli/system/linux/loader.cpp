@@ -8,14 +8,14 @@
 #include <charconv>
 #include <iostream>
 
+#include "base/system/environment.hpp"
+#include "base/system/folders.hpp"
 #include "device/quirks.hpp"
 #include "lanepack/device.hpp"
 #include "layer/settings.hpp"
 #include "named_drivers.hpp"
 #include "run.hpp"
 #include "system/child.hpp"
-#include "system/environment.hpp"
-#include "system/folders.hpp"
 #include "system/self.hpp"
 
 namespace lanepack::cli {

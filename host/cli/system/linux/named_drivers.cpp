@@ -6,9 +6,9 @@
 #include <regex>
 #include <sstream>
 
-#include "store/files.hpp"
-#include "system/environment.hpp"
-#include "system/folders.hpp"
+#include "base/files.hpp"
+#include "base/system/environment.hpp"
+#include "base/system/folders.hpp"
 
 namespace lanepack::cli {
 namespace {

@@ -7,10 +7,10 @@
 #include <iostream>
 #include <sstream>
 
+#include "base/system/environment.hpp"
 #include "checker.hpp"
 #include "layer/settings.hpp"
 #include "loader.hpp"
-#include "system/environment.hpp"
 #include "system/self.hpp"
 
 namespace lanepack::cli {

@@ -11,8 +11,8 @@
 #include <csignal>
 #include <iostream>
 
+#include "base/system/process.hpp"
 #include "lanepack/error.hpp"
-#include "system/process.hpp"
 
 namespace lanepack::cli {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <sstream>
 
+#include "base/system/windows/win32.hpp"
 #include "lanepack/error.hpp"
-#include "system/windows/win32.hpp"
 
 namespace lanepack::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "system/windows/win32.hpp"
+#include "base/system/windows/win32.hpp"
 // It needs windows.h first.
 #include <shellapi.h>
 
