@@ -29,8 +29,7 @@ install(TARGETS lanepack_cli)
 if(NOT TARGET lanepack_layer)
   return()
 endif()
-target_sources(lanepack_cli PRIVATE ${PROJECT_SOURCE_DIR}/shim/layer/settings.cpp
-                                    ${PROJECT_SOURCE_DIR}/shim/lower/process.cpp)
+target_sources(lanepack_cli PRIVATE ${PROJECT_SOURCE_DIR}/shim/layer/settings.cpp)
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")  # Other programs could not load such a layer.
   add_dependencies(lanepack_cli lanepack_layer)
 endif()

@@ -1,7 +1,7 @@
 # The layer takes from the shim only what calls OpenCL through a table, and so links no loader.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(lanepack_layer MODULE ${sources} ../lower/process.cpp
-  "$<FILTER:$<TARGET_OBJECTS:lanepack_shim>,INCLUDE,/(api|declarations|description|sources|quirks|environment|shim_headers)\\.cpp>")
+add_library(lanepack_layer MODULE ${sources}
+  "$<FILTER:$<TARGET_OBJECTS:lanepack_shim>,INCLUDE,/(api|declarations|description|sources|quirks|environment|descriptor|child|memory_file|shim_headers)\\.cpp>")
 # A test links these objects by name.
 set_property(SOURCE ptx/flow.cpp ptx/reconverge.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(lanepack_layer PRIVATE LANEPACK_RELEASE="${PROJECT_VERSION}")

@@ -50,7 +50,7 @@ words for_clang(const words& options) {
   return out;
 }
 
-finished run_clang(const request& asked, const char* action) {
+detail::finished run_clang(const request& asked, const char* action) {
   // Without -fgnu89-inline, an `inline` helper gets no body.
   words command{LANEPACK_CLANG, "-cc1", action, "-o", "-", "-triple", "spir64", "-x", "cl"};
   command.insert(
@@ -72,7 +72,7 @@ finished run_clang(const request& asked, const char* action) {
   }
   command.push_back(enabled);
 
-  std::list<memory_file> headers;
+  std::list<detail::memory_file> headers;
   for (const auto& [name, text] : asked.headers) {
     command.emplace_back("-remap-file");
     command.push_back("./" + name + ";" + headers.emplace_back(text).path());
@@ -80,13 +80,14 @@ finished run_clang(const request& asked, const char* action) {
   const words options = for_clang(asked.options);
   command.insert(command.end(), options.begin(), options.end());
 
-  return run_process(command, macros + std::string(detail::lower_kernels().at("declarations.h")) +
-                                  detail::after_a_header(asked.source));
+  return detail::run_process(command,
+                             macros + std::string(detail::lower_kernels().at("declarations.h")) +
+                                 detail::after_a_header(asked.source));
 }
 
 }  // namespace
 
-finished preprocess(const request& asked) { return run_clang(asked, "-E"); }
-finished compile(const request& asked) { return run_clang(asked, "-emit-llvm-bc"); }
+detail::finished preprocess(const request& asked) { return run_clang(asked, "-E"); }
+detail::finished compile(const request& asked) { return run_clang(asked, "-emit-llvm-bc"); }
 
 }  // namespace lanepack::lower

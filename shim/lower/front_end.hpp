@@ -1,7 +1,7 @@
 // OpenCL C to bitcode, by clang, with no pass run on it.
 #pragma once
 
-#include "lower/process.hpp"
+#include "base/system/memory_file.hpp"
 #include "lower/protocol.hpp"
 #include "lower/refusal.hpp"
 
@@ -12,7 +12,7 @@ struct bad_option : refusal {
 };
 
 /// These throw `bad_option`.
-finished preprocess(const request& asked);
-finished compile(const request& asked);
+detail::finished preprocess(const request& asked);
+detail::finished compile(const request& asked);
 
 }  // namespace lanepack::lower

@@ -22,7 +22,7 @@ reply work(const request& asked) {
   if (asked.wanted == task::link) {
     made = transform(asked.objects, built_ins_file(), asked.target);
   } else {
-    const finished compiled = compile(asked);
+    const detail::finished compiled = compile(asked);
     if (!compiled.succeeded) return {outcome::failed, compiled.errors};
     if (asked.wanted == task::compile) return {outcome::done, compiled.errors, compiled.output};
     made = transform({compiled.output}, built_ins_file(), asked.target);

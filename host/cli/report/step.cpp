@@ -3,14 +3,14 @@
 #include <cmath>
 #include <future>
 
+#include "base/system/child.hpp"
 #include "base/system/draft.hpp"
-#include "system/child.hpp"
 #include "system/self.hpp"
 
 namespace lanepack::cli {
 namespace {
 
-std::future<std::string> collect(pipe_ends& pipe) {
+std::future<std::string> collect(detail::pipe_ends& pipe) {
   pipe.writer.close();
   return std::async(std::launch::async, [&pipe] {
     std::string text;
@@ -25,10 +25,10 @@ std::future<std::string> collect(pipe_ends& pipe) {
 
 step_result run_step(std::vector<std::string> arguments, double seconds) {
   arguments.insert(arguments.begin(), own_program());
-  pipe_ends output = make_pipe();
-  pipe_ends messages = make_pipe();
-  child running(std::move(arguments), {"LANEPACK_TUNING_FILE=" + detail::hidden_name()},
-                {standard_input, output.writer.number(), messages.writer.number()});
+  detail::pipe_ends output = detail::make_pipe();
+  detail::pipe_ends messages = detail::make_pipe();
+  detail::child running(std::move(arguments), {"LANEPACK_TUNING_FILE=" + detail::hidden_name()},
+                        {standard_input, output.writer.number(), messages.writer.number()});
   auto printed = collect(output);
   auto said = collect(messages);
   const bool late =

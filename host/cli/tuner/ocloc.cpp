@@ -7,11 +7,11 @@
 #include <sstream>
 
 #include "base/files.hpp"
+#include "base/system/child.hpp"
 #include "base/system/draft.hpp"
 #include "device/architecture.hpp"
 #include "device/probe.hpp"
 #include "device/sources.hpp"
-#include "system/child.hpp"
 #include "system/self.hpp"
 
 namespace lanepack::cli {
@@ -48,7 +48,7 @@ class temporary_folder {
 };
 
 /// Starts ocloc, with all that it prints going to the file `log`.
-void start_ocloc(std::list<child>& running, std::vector<std::string> arguments,
+void start_ocloc(std::list<detail::child>& running, std::vector<std::string> arguments,
                  std::vector<std::string> settings, const fs::path& log) {
   detail::draft file(log, 0600);
   file.publish();
@@ -66,7 +66,7 @@ void start_ocloc(std::list<child>& running, std::vector<std::string> arguments,
 
 std::string ask_ocloc(std::vector<std::string> arguments) {
   const temporary_folder scratch;
-  std::list<child> running;
+  std::list<detail::child> running;
   start_ocloc(running, std::move(arguments), {}, scratch / "log");
   running.front().wait();
   return detail::read_file(scratch / "log", longest_log).value_or("");
@@ -155,7 +155,7 @@ std::vector<compilation> compile_offline(const offline_target& target,
   if (!folder.empty())
     includes += searching(unquoted_path(fs::absolute(folder), scratch / "beside"));
 
-  std::list<child> compilers;
+  std::list<detail::child> compilers;
   for (size_t k = 0; k < programs.size(); ++k) {
     const fs::path own = scratch / std::to_string(k);
     const std::string source = scratch.write(own / "source.cl", programs[k].source).u8string();
@@ -169,7 +169,7 @@ std::vector<compilation> compile_offline(const offline_target& target,
   }
 
   std::vector<compilation> results;
-  for (child& compiler : compilers) {
+  for (detail::child& compiler : compilers) {
     const fs::path own = scratch / std::to_string(results.size());
     compilation& result = results.emplace_back();
     if (const std::string failure = compiler.wait(); !failure.empty()) {

@@ -7,8 +7,8 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
+#include "base/system/child.hpp"
 #include "call/engine_state.hpp"
-#include "system/child.hpp"
 #include "system/self.hpp"
 #include "tune/rounds.hpp"
 #include "tuner/tune.hpp"
@@ -115,9 +115,10 @@ class worker_bed::connection {
   }
 
  private:
-  pipe_ends requests_ = make_pipe();  // With its reader open here, writing never fails.
-  pipe_ends replies_ = make_pipe();
-  child process_;
+  detail::pipe_ends requests_ =
+      detail::make_pipe();  // With its reader open here, writing never fails.
+  detail::pipe_ends replies_ = detail::make_pipe();
+  detail::child process_;
 };
 
 worker_bed::worker_bed(worker_job job, double start) : job_(std::move(job)), start_(start) {}

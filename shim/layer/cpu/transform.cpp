@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "lower/process.hpp"
+#include "base/system/memory_file.hpp"
 
 namespace lanepack::detail::layer::cpu {
 namespace {
@@ -21,10 +21,10 @@ const auto* const program = [] {
 }  // namespace
 
 lower::reply ask(const lower::request& wanted) try {
-  const lower::finished done = lower::run_process({*program}, lower::encode(wanted));
+  const finished done = run_process({*program}, lower::encode(wanted));
   if (!done.output.empty()) return lower::decode<lower::reply>(done.output);
   return {lower::outcome::failed, "lanepack-lower ended with no answer. " + done.errors};
-} catch (const std::system_error& failure) {
+} catch (const std::runtime_error& failure) {
   return {lower::outcome::failed, failure.what()};
 }
 

@@ -13,9 +13,9 @@
 #include <set>
 #include <system_error>
 
+#include "base/system/memory_file.hpp"
 #include "layer/settings.hpp"
 #include "lower/kernels/records.h"
-#include "lower/process.hpp"
 
 namespace lanepack::cli {
 namespace {
@@ -85,7 +85,7 @@ int wait_for(pid_t child, const sigset_t& caught) {
 }  // namespace
 
 int run_checked(const std::function<int()>& start) {
-  const lower::memory_file records(std::string(sizeof(lp_cpu_report), '\0'));
+  const detail::memory_file records(std::string(sizeof(lp_cpu_report), '\0'));
   setenv(detail::layer::findings_variable, records.path().c_str(), 1);
 
   sigset_t caught;

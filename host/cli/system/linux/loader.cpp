@@ -8,6 +8,7 @@
 #include <charconv>
 #include <iostream>
 
+#include "base/system/child.hpp"
 #include "base/system/environment.hpp"
 #include "base/system/folders.hpp"
 #include "device/quirks.hpp"
@@ -15,7 +16,6 @@
 #include "layer/settings.hpp"
 #include "named_drivers.hpp"
 #include "run.hpp"
-#include "system/child.hpp"
 #include "system/self.hpp"
 
 namespace lanepack::cli {
@@ -42,9 +42,9 @@ struct trial {
 /// A loader is chosen as a process starts, and reads OPENCL_LAYERS once. So each trial is a
 /// process.
 trial try_loader() {
-  pipe_ends answer = make_pipe();
-  child reporter({own_path(), "run", report_option}, {},
-                 {STDIN_FILENO, answer.writer.number(), STDERR_FILENO});
+  detail::pipe_ends answer = detail::make_pipe();
+  detail::child reporter({own_path(), "run", report_option}, {},
+                         {STDIN_FILENO, answer.writer.number(), STDERR_FILENO});
   answer.writer.close();
   trial made{reporter.wait()};
   if (is_status(made.failure, no_cpu))

@@ -1,4 +1,4 @@
-#include "system/child.hpp"
+#include "base/system/child.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -12,7 +12,7 @@
 #include "base/system/posix/errors.hpp"
 #include "lanepack/error.hpp"
 
-namespace lanepack::cli {
+namespace lanepack::detail {
 namespace {
 
 /// Those of `texts`, then `more`, then a null.
@@ -39,8 +39,17 @@ child::child(std::vector<std::string> command, std::vector<std::string> settings
   for (int its = 0; its < 3; ++its) {
     if (streams[its] != its) posix_spawn_file_actions_adddup2(&actions, streams[its], its);
   }
-  const int cause = posix_spawnp(&running_->id, command[0].c_str(), &actions, nullptr,
+  // A child that inherits an ignored SIGCHLD could not learn how its own children end.
+  posix_spawnattr_t signals;
+  posix_spawnattr_init(&signals);
+  sigset_t restored;
+  sigemptyset(&restored);
+  sigaddset(&restored, SIGCHLD);
+  posix_spawnattr_setsigdefault(&signals, &restored);
+  posix_spawnattr_setflags(&signals, POSIX_SPAWN_SETSIGDEF);
+  const int cause = posix_spawnp(&running_->id, command[0].c_str(), &actions, &signals,
                                  pointers(command).data(), pointers(settings, environ).data());
+  posix_spawnattr_destroy(&signals);
   posix_spawn_file_actions_destroy(&actions);
   if (cause != 0) throw error("cannot run " + command[0] + ": " + std::strerror(cause));
 }
@@ -65,8 +74,8 @@ std::string child::wait() {
 
 pipe_ends make_pipe() {
   std::array<int, 2> ends{};
-  detail::or_errno(::pipe2(ends.data(), O_CLOEXEC));
-  return {detail::descriptor(ends[0]), detail::descriptor(ends[1])};
+  or_errno(::pipe2(ends.data(), O_CLOEXEC));
+  return {descriptor(ends[0]), descriptor(ends[1])};
 }
 
-}  // namespace lanepack::cli
+}  // namespace lanepack::detail

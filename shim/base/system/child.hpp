@@ -1,4 +1,4 @@
-// A child process, which does not outlive its owner.
+// A child process, which does not outlive its owner. Linux and Windows have it.
 #pragma once
 
 #include <array>
@@ -8,7 +8,7 @@
 
 #include "base/system/descriptor.hpp"
 
-namespace lanepack::cli {
+namespace lanepack::detail {
 
 class child {
  public:
@@ -30,9 +30,9 @@ class child {
 };
 
 struct pipe_ends {
-  detail::descriptor reader;
-  detail::descriptor writer;
+  descriptor reader;
+  descriptor writer;
 };
 pipe_ends make_pipe();
 
-}  // namespace lanepack::cli
+}  // namespace lanepack::detail

@@ -1,14 +1,12 @@
-#include "system/child.hpp"
+#include "base/system/child.hpp"
 
 #include <sstream>
 
 #include "base/system/windows/win32.hpp"
 #include "lanepack/error.hpp"
 
-namespace lanepack::cli {
+namespace lanepack::detail {
 namespace {
-
-namespace win32 = detail::win32;
 
 /// So that the C library's start-up reads it back as one argument. Backslashes are special only
 /// before a quotation mark.
@@ -101,8 +99,8 @@ pipe_ends make_pipe() {
   HANDLE reader = nullptr;
   HANDLE writer = nullptr;
   if (!CreatePipe(&reader, &writer, nullptr, 1 << 16)) win32::fail();
-  return {detail::descriptor(win32::descriptor_of(win32::owned(reader))),
-          detail::descriptor(win32::descriptor_of(win32::owned(writer)))};
+  return {descriptor(win32::descriptor_of(win32::owned(reader))),
+          descriptor(win32::descriptor_of(win32::owned(writer)))};
 }
 
-}  // namespace lanepack::cli
+}  // namespace lanepack::detail

@@ -1,11 +1,12 @@
 // Running a program on text in memory, which needs no folder to write to and leaves nothing behind.
+// Only Linux has it.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace lanepack::lower {
+namespace lanepack::detail {
 
 /// A file with no name of its own. Members throw `std::system_error`.
 class memory_file {
@@ -30,7 +31,7 @@ struct finished {
   std::string errors;
 };
 
-/// `command` starts with a path. Throws if that cannot be run.
+/// Throws `error` if `command` cannot be run.
 finished run_process(std::vector<std::string> command, std::string_view input);
 
-}  // namespace lanepack::lower
+}  // namespace lanepack::detail
