@@ -4,7 +4,7 @@ string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
 if(NOT IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/system/${system})
   message(FATAL_ERROR "The lanepack command needs Linux or Windows; set LANEPACK_CLI=OFF")
 endif()
-file(GLOB sources CONFIGURE_DEPENDS *.cpp files/*.cpp report/*.cpp tuner/*.cpp system/${system}/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp system/${system}/*.cpp)
 add_executable(lanepack_cli ${sources})
 set_target_properties(lanepack_cli PROPERTIES OUTPUT_NAME lanepack)
 target_include_directories(lanepack_cli PRIVATE .)
@@ -18,23 +18,15 @@ if(ZLIB_FOUND)
 endif()
 
 # The commands that report on the shim see its insides, and know where its headers are.
-target_link_libraries(lanepack_cli PRIVATE lanepack_check lanepack_internal)
+target_link_libraries(lanepack_cli PRIVATE lanepack_check lanepack_internal lanepack_run)
 file(RELATIVE_PATH bin_to_include ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-set_property(SOURCE flags.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE commands/flags.cpp PROPERTY COMPILE_DEFINITIONS
              LANEPACK_BIN_TO_INCLUDE="${bin_to_include}"
              LANEPACK_SOURCE_INCLUDE="${PROJECT_SOURCE_DIR}/shim/include")
 
 install(TARGETS lanepack_cli)
 
-if(NOT TARGET lanepack_layer)
-  return()
-endif()
-target_sources(lanepack_cli PRIVATE ${PROJECT_SOURCE_DIR}/shim/layer/settings.cpp)
-if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")  # Other programs could not load such a layer.
+# Other programs could not load a sanitized layer.
+if(TARGET lanepack_layer AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   add_dependencies(lanepack_cli lanepack_layer)
 endif()
-target_link_libraries(lanepack_cli PRIVATE ${CMAKE_DL_LIBS})
-file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_property(SOURCE system/linux/run.cpp PROPERTY COMPILE_DEFINITIONS
-             LANEPACK_BIN_TO_LIB="${bin_to_lib}"
-             LANEPACK_LAYER="lanepack/$<TARGET_FILE_NAME:lanepack_layer>")

@@ -3,20 +3,31 @@
 #include <algorithm>
 
 #include "algorithms/record.hpp"
-#include "bench.hpp"
-#include "check.hpp"
-#include "compact.hpp"
-#include "devices.hpp"
-#include "failures.hpp"
-#include "flags.hpp"
+#include "commands/bench.hpp"
+#include "commands/check.hpp"
+#include "commands/devices.hpp"
+#include "commands/flags.hpp"
+#include "common/failures.hpp"
+#include "common/target_options.hpp"
+#include "compact/compact.hpp"
 #include "report/write.hpp"
-#include "run.hpp"
+#include "run/run.hpp"
 #include "system/self.hpp"
-#include "target_options.hpp"
 #include "tuner/tune.hpp"
 
 namespace lanepack::cli {
 namespace {
+
+int report_layer() {
+  return runner::report_layer(divert_standard_output().number());  // A driver may chatter there.
+}
+
+int run_under_layer(const target_options& target, runner::run_options options) {
+  options.device = target.device;
+  options.backend = target.forced.backend;
+  options.width = target.forced.width;
+  return runner::run_under_layer({own_path(), restore_inherited_signals}, options);
+}
 
 int run(std::vector<std::string> words) {
   CLI::App app("Subgroup operations and stream compaction for every OpenCL device", "lanepack");
@@ -142,7 +153,7 @@ int run(std::vector<std::string> words) {
   checking->callback([&] { check(target, depth); });
 
   int status = 0;
-  run_options layered;
+  runner::run_options layered;
   CLI::App* running = add_command("run", "Run a program with standard subgroups: run -- CMD...");
   running->add_flag("--intel", layered.intel, "Add Intel's subgroup extensions, at width 8");
   running->add_option("--like", layered.like, "Present the CPU as skl, tgllp, dg2, lnl or gfx906")
@@ -160,7 +171,7 @@ int run(std::vector<std::string> words) {
       ->add_flag("--lockstep", layered.lockstep,
                  "Keep lanes in step through local memory, as without --check")
       ->needs(checked);
-  const CLI::Option* reporting = running->add_flag(report_option)->group("");
+  const CLI::Option* reporting = running->add_flag(runner::report_option)->group("");
   running->footer("The program and its arguments follow --.");
   running->callback(
       [&] { status = *reporting ? report_layer() : run_under_layer(target, layered); });

@@ -17,7 +17,7 @@ unsigned major_and_minor(unsigned packed) {
 }
 
 const intel_generation* find_generation(const description& device) {
-  const auto& all = intel_generations();
+  const auto& all = intel_generations;
   // The older packing numbers Xe-HPG 12.7 and Xe-HPC 12.8.
   unsigned version = major_and_minor(device.intel_ip_version);
   if (device.intel_ip_version >> 22 == 0 && version > 1200) version = version == 1208 ? 1260 : 1250;
@@ -29,30 +29,10 @@ const intel_generation* find_generation(const description& device) {
 
 const intel_generation& likeliest_generation(const description& device) {
   const bool lacks_simd8 = !device.pinnable_widths.empty() && device.pinnable_widths.count(8) == 0;
-  return *std::find_if(
-      intel_generations().begin(), intel_generations().end(),
-      [&](const intel_generation& each) { return each.name == (lacks_simd8 ? "Xe2" : "Gen9"); });
+  return generation_named(lacks_simd8 ? "Xe2" : "Gen9");
 }
 
 }  // namespace
-
-const std::vector<intel_generation>& intel_generations() {
-  // clang-format off
-  static const auto* const all = new std::vector<intel_generation>{
-      {"Gen7.5", 0, {8, 16}, 4096, 65536, 512, "Haswell|Graphics P?(4[2-7]|5[0-2])00"},
-      {"Gen8", 800, {8, 16, 32}, 4096, 65536, 256, "Broadwell|Gen8|Graphics P?(5[3-7]|6[0-3])00"},
-      {"Gen9", 900, {8, 16, 32}, 4096, 65536, 256, "(Sky|Kaby|Coffee) ?lake|Gen9|Graphics P?[56][0-9]{2}($|[^0-9])"},
-      {"Gen11", 1100, {8, 16, 32}, 4096, 65536, 256, "Gen11"},
-      {"Gen12", 1200, {8, 16, 32}, 4096, 65536, 512, "Gen12|Iris.* Xe|Graphics 7[0-9]{2}"},
-      {"Xe-HPG", 1250, {8, 16, 32}, 4096, 65536, 1024, "Arc.* A[0-9]{2}"},
-      {"Xe-HPC", 1260, {16, 32}, 8192, 131072, 1024, "GPU Max"},
-      {"Xe-LPG", 1270, {8, 16, 32}, 4096, 65536, 1024, "Arc.* 1[34]0T"},
-      {"Xe2", 2000, {16, 32}, 8192, 131072, 1024, "Arc.* (1[34]0V|B[0-9]{2})"},
-      {"Xe3", 3000, {16, 32}, 8192, 131072, 1024, "Panther ?lake"},
-  };
-  // clang-format on
-  return *all;
-}
 
 lineage lineage_of(const description& device) {
   if (device.kind == "cpu")
@@ -68,7 +48,7 @@ lineage lineage_of(const description& device) {
 description describe_offline(const std::string& name, unsigned major, unsigned minor) {
   description d;
   d.name = name;
-  d.vendor = "Intel(R) Corporation";
+  d.vendor = intel_gpus.vendor;
   d.version = "OpenCL 3.0 NEO";
   d.kind = "gpu";
   d.extensions = {"cl_khr_subgroups", "cl_khr_subgroup_ballot", "cl_khr_subgroup_shuffle",
@@ -78,8 +58,9 @@ description describe_offline(const std::string& name, unsigned major, unsigned m
   const intel_generation& generation = *lineage_of(d).intel;
   d.max_work_group = generation.max_work_group;
   d.local_bytes = generation.local_bytes;
-  d.max_subgroups = generation.max_work_group / generation.widths.front();
-  d.pinnable_widths = {generation.widths.begin(), generation.widths.end()};
+  d.max_subgroups = generation.max_work_group / generation.narrowest;
+  for (size_t width = generation.narrowest; width <= generation.widest; width *= 2)
+    d.pinnable_widths.insert(width);
   return d;
 }
 

@@ -1,26 +1,12 @@
 // Whose device it is and of which generation, which OpenCL does not say outright.
 #pragma once
 
-#include <cstdint>
 #include <string>
-#include <vector>
 
 #include "device/description.hpp"
+#include "device/gpus.hpp"
 
 namespace lanepack::detail {
-
-struct intel_generation {
-  std::string name;
-  unsigned ip_version;           // 100 * major + minor of its first member; 0 if never reported.
-  std::vector<unsigned> widths;  // Those that its hardware has.
-  unsigned register_bytes;       // Of one hardware thread, which runs one subgroup.
-  std::uint64_t local_bytes;
-  unsigned max_work_group;
-  std::string device_names;  // A regular expression, for drivers that report no IP version.
-};
-
-/// Oldest first.
-const std::vector<intel_generation>& intel_generations();
 
 struct lineage {
   /// Such as "NVIDIA". For a CPU it is the platform, whose compiler matters more than the chip.

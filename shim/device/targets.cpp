@@ -75,8 +75,7 @@ std::vector<target> candidate_targets(const description& device) {
   const intel_generation* intel = lineage_of(device).intel;
   const auto built_in = [&](std::vector<unsigned> widths) {
     const auto missing = [&](unsigned width) {
-      if (intel != nullptr && std::count(intel->widths.begin(), intel->widths.end(), width) == 0)
-        return true;
+      if (intel != nullptr && (width < intel->narrowest || width > intel->widest)) return true;
 
       return pins ? device.pinnable_widths.count(width) == 0 : !has_subgroups;
     };

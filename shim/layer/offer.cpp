@@ -17,7 +17,7 @@ bool has_subgroups(const description& device) {
 }
 
 offer for_a_cpu(const description& device) {
-  const likeness* like = asked.like;
+  const device_profile* like = asked.like;
   offer made;
   made.transformed = true;
   made.declares_built_ins = parses_every_built_in(device);

@@ -24,10 +24,10 @@ bool flag(const char* variable) {
   return one_of({1}, variable, std::string(variable) + " is 0 or 1") == 1;
 }
 
-const likeness* read_likeness() {
+const device_profile* read_profile() {
   const std::string target = environment(like_variable);
   std::string known;
-  for (const likeness& each : likenesses) {
+  for (const device_profile& each : device_profiles) {
     if (each.target == target) return &each;
     known.append(" ").append(each.target);
   }
@@ -42,7 +42,7 @@ settings read_settings() {
   read.width =
       one_of({1, 8, 16, 32, 64}, width_variable, "the layer's width is 1, 8, 16, 32 or 64");
   read.intel = flag(intel_variable);
-  read.like = read_likeness();
+  read.like = read_profile();
   read.checks = one_of({1, 2}, check_variable, std::string(check_variable) + " is 0, 1 or 2");
   read.lockstep = read.checks == 0 || flag(lockstep_variable);
   read.seed = std::strtoul(environment(seed_variable).c_str(), nullptr, 10);
@@ -53,7 +53,7 @@ settings read_settings() {
         "lanes");
   }
   if (read.width == 1 && read.checks != 0) throw error("--width 1 does not go with --check");
-  if (const likeness* like = read.like) {
+  if (const device_profile* like = read.like) {
     const std::string target(like->target);
     if (read.width != 0 && (read.width < like->narrowest || read.width > like->widest))
       throw error(target + " has no subgroups of width " + std::to_string(read.width));

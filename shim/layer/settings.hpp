@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "layer/likeness.hpp"
+#include "device/gpus.hpp"
 
 namespace lanepack::detail::layer {
 
@@ -26,7 +26,7 @@ struct settings {
   bool intel = false;
 
   // For CPUs alone.
-  const likeness* like = nullptr;
+  const device_profile* like = nullptr;
   unsigned checks = 0;  // An lp_cpu_checks.
   bool lockstep = true;
   unsigned seed = 0;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "progress.hpp"
+#include "common/progress.hpp"
 
 namespace lanepack::cli {
 namespace {

@@ -9,7 +9,7 @@
 #include <new>
 #include <vector>
 
-#include "progress.hpp"
+#include "common/progress.hpp"
 
 namespace lanepack::cli {
 namespace {

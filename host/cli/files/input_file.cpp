@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "common/warning.hpp"
 #include "files/npy.hpp"
 #include "files/npz.hpp"
 #include "files/safetensors.hpp"
 #include "files/shard_index.hpp"
 #include "files/streams.hpp"
-#include "warning.hpp"
 
 namespace lanepack::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "files/output_format.hpp"
 
+#include "common/warning.hpp"
 #include "files/names.hpp"
-#include "warning.hpp"
 
 namespace lanepack::cli {
 namespace {

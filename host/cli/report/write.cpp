@@ -3,9 +3,9 @@
 #include <cmath>
 #include <iostream>
 
+#include "common/posing.hpp"
 #include "files/output_file.hpp"
 #include "files/streams.hpp"
-#include "posing.hpp"
 #include "report/page.hpp"
 #include "system/self.hpp"
 #include "tune/rounds.hpp"

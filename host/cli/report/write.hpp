@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "target_options.hpp"
+#include "common/target_options.hpp"
 
 namespace lanepack::cli {
 

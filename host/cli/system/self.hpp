@@ -1,5 +1,5 @@
 // What the command needs of an operating system besides shim/base/system. `linux` and `windows`
-// each implement this folder's headers, and `lanepack run`.
+// each implement this folder's header.
 #pragma once
 
 #include <filesystem>
@@ -16,8 +16,7 @@ constexpr int standard_error = 2;
 
 /// Makes the standard streams carry bytes, and terminals show UTF-8. Returns the arguments in that.
 std::vector<std::string> start_command(int argc, char** argv);
-/// Undoes what `start_command` did to signals, for a program that takes this one's place. Linux
-/// only.
+/// Undoes what `start_command` did to signals, for a program that takes this one's place.
 void restore_inherited_signals();
 
 /// This executable, wherever it was moved.

@@ -5,8 +5,8 @@
 #include <cstdio>
 
 #include "call/engine_state.hpp"
+#include "common/posing.hpp"
 #include "device/architecture.hpp"
-#include "posing.hpp"
 #include "system/self.hpp"
 #include "tune/rounds.hpp"
 #include "tuner/report.hpp"

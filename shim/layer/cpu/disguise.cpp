@@ -55,7 +55,7 @@ cl_int platform_info(cl_platform_id platform, cl_platform_info key, size_t capac
 }
 
 /// From the vendors' extensions for device attributes. A core stands for a compute unit.
-std::optional<cl_uint> vendor_attribute(const likeness& gpu, cl_device_id device,
+std::optional<cl_uint> vendor_attribute(const device_profile& gpu, cl_device_id device,
                                         cl_device_info key) {
   if (gpu.is_intel()) {
     if (key == CL_DEVICE_IP_VERSION_INTEL) return gpu.version;
@@ -76,7 +76,7 @@ std::optional<cl_uint> vendor_attribute(const likeness& gpu, cl_device_id device
 
 }  // namespace
 
-std::optional<cl_int> answer_as(const likeness& gpu, cl_device_id device, cl_device_info key,
+std::optional<cl_int> answer_as(const device_profile& gpu, cl_device_id device, cl_device_info key,
                                 const reply& with) {
   if (const auto number = vendor_attribute(gpu, device, key)) return with.value(*number);
   if (key == CL_DEVICE_FEATURE_CAPABILITIES_INTEL && gpu.is_intel())

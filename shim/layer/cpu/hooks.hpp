@@ -25,7 +25,7 @@ cl_int device_info(cl_device_id device, cl_device_info key, size_t capacity, voi
                    size_t* size_out);
 
 /// Nothing for a query in which the GPU does not differ.
-std::optional<cl_int> answer_as(const likeness& gpu, cl_device_id device, cl_device_info key,
+std::optional<cl_int> answer_as(const device_profile& gpu, cl_device_id device, cl_device_info key,
                                 const reply& with);
 
 }  // namespace lanepack::detail::layer::cpu

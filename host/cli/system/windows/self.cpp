@@ -46,6 +46,8 @@ std::vector<std::string> start_command(int /*argc*/, char** /*argv*/) {
   return words;
 }
 
+void restore_inherited_signals() {}
+
 fs::path own_path() {
   std::wstring path(32768, L'\0');
   path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "target_options.hpp"
+#include "common/target_options.hpp"
 
 namespace lanepack::cli {
 

@@ -1,4 +1,4 @@
-#include "bench.hpp"
+#include "commands/bench.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,8 +7,8 @@
 #include <iterator>
 #include <random>
 
+#include "common/posing.hpp"
 #include "lanepack/select.hpp"
-#include "posing.hpp"
 
 namespace lanepack::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "checker.hpp"
+#include "run/checker.hpp"
 
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -17,7 +17,7 @@
 #include "layer/settings.hpp"
 #include "lower/kernels/records.h"
 
-namespace lanepack::cli {
+namespace lanepack::runner {
 namespace {
 
 constexpr int status_with_findings = 66;
@@ -112,4 +112,4 @@ int run_checked(const std::function<int()>& start) {
   return 128 + WTERMSIG(status);
 }
 
-}  // namespace lanepack::cli
+}  // namespace lanepack::runner

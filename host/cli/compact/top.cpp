@@ -1,10 +1,10 @@
-#include "top.hpp"
+#include "compact/top.hpp"
 
 #include <algorithm>
 #include <regex>
 
+#include "common/progress.hpp"
 #include "lanepack/top_k.hpp"
-#include "progress.hpp"
 #include "types/type_facts.hpp"
 
 namespace lanepack::cli {

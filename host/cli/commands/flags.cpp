@@ -1,4 +1,4 @@
-#include "flags.hpp"
+#include "commands/flags.hpp"
 
 #include <filesystem>
 #include <iostream>

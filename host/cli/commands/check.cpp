@@ -1,4 +1,4 @@
-#include "check.hpp"
+#include "commands/check.hpp"
 
 #include <iomanip>
 #include <iostream>

@@ -1,7 +1,7 @@
 // lanepack devices: what each device claims, what passed the probe, and what was chosen.
 #pragma once
 
-#include "target_options.hpp"
+#include "common/target_options.hpp"
 
 namespace lanepack::cli {
 

@@ -1,4 +1,4 @@
-#include "failures.hpp"
+#include "common/failures.hpp"
 
 #include <cstdio>
 #include <iostream>

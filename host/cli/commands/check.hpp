@@ -1,7 +1,7 @@
 // lanepack check: every subgroup operation against a reference, on this device.
 #pragma once
 
-#include "target_options.hpp"
+#include "common/target_options.hpp"
 
 namespace lanepack::cli {
 

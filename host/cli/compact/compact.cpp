@@ -1,20 +1,20 @@
-#include "compact.hpp"
+#include "compact/compact.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <iostream>
 
+#include "common/progress.hpp"
+#include "common/warning.hpp"
+#include "compact/operands.hpp"
+#include "compact/top.hpp"
 #include "files/array_writer.hpp"
 #include "files/c_order.hpp"
 #include "files/safetensors.hpp"
 #include "files/streams.hpp"
 #include "lanepack/select.hpp"
 #include "numbers/rounding.hpp"
-#include "operands.hpp"
-#include "progress.hpp"
 #include "system/self.hpp"
-#include "top.hpp"
-#include "warning.hpp"
 
 namespace lanepack::cli {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <functional>
 
-namespace lanepack::cli {
+namespace lanepack::runner {
 
 /// Calls `start` in a child process, and ends as that does, except that findings fail a success.
 int run_checked(const std::function<int()>& start);
 
-}  // namespace lanepack::cli
+}  // namespace lanepack::runner

@@ -1,11 +1,11 @@
-#include "operands.hpp"
+#include "compact/operands.hpp"
 
 #include <algorithm>
 
+#include "common/warning.hpp"
 #include "files/input_file.hpp"
 #include "files/streams.hpp"
 #include "lanepack/error.hpp"
-#include "warning.hpp"
 
 namespace lanepack::cli {
 namespace {

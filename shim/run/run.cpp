@@ -1,4 +1,4 @@
-#include "run.hpp"
+#include "run/run.hpp"
 
 #include <unistd.h>
 
@@ -8,20 +8,20 @@
 #include <sstream>
 
 #include "base/system/environment.hpp"
-#include "checker.hpp"
+#include "lanepack/error.hpp"
 #include "layer/settings.hpp"
-#include "loader.hpp"
-#include "system/self.hpp"
+#include "run/checker.hpp"
+#include "run/loader.hpp"
 
-namespace lanepack::cli {
+namespace lanepack::runner {
 namespace {
 
 namespace fs = std::filesystem;
 
 /// Beside the installed command, or else in the build tree.
-fs::path layer_path() {
-  const fs::path installed = own_path().parent_path() / LANEPACK_BIN_TO_LIB / LANEPACK_LAYER;
-  for (const fs::path& place : {installed, own_path().parent_path() / "../lib" / LANEPACK_LAYER}) {
+fs::path layer_path(const fs::path& folder) {
+  const fs::path installed = folder / LANEPACK_BIN_TO_LIB / LANEPACK_LAYER;
+  for (const fs::path& place : {installed, folder / "../lib" / LANEPACK_LAYER}) {
     if (fs::exists(place)) return fs::canonical(place);
   }
   throw error("the layer is not installed: there is no " + installed.lexically_normal().string());
@@ -41,10 +41,9 @@ void add_layer(const fs::path& layer) {
   prepend_path(variable, layer);
 }
 
-void export_settings(const target_options& target, const run_options& options) {
-  const unsigned width = target.forced.width;
+void export_settings(const run_options& options) {
   const std::string lanes =
-      width != 0 ? std::to_string(width) : detail::environment("LANEPACK_WIDTH");
+      options.width != 0 ? std::to_string(options.width) : detail::environment("LANEPACK_WIDTH");
   setenv(detail::layer::width_variable, lanes.c_str(), 1);
   setenv(detail::layer::intel_variable, options.intel ? "1" : "0", 1);
   setenv(detail::layer::like_variable, options.like.c_str(), 1);
@@ -56,15 +55,14 @@ void export_settings(const target_options& target, const run_options& options) {
   setenv(detail::layer::lockstep_variable, options.lockstep ? "1" : "0", 1);
   setenv(detail::layer::seed_variable, std::to_string(options.seed).c_str(), 1);
   detail::layer::read_settings();  // Throws here what the layer could only print.
-  if (!target.device.empty()) setenv("LANEPACK_DEVICE", target.device.c_str(), 1);
-  if (const std::string& backend = target.forced.backend; !backend.empty() && backend != "ptx")
+  if (!options.device.empty()) setenv("LANEPACK_DEVICE", options.device.c_str(), 1);
+  if (const std::string& backend = options.backend; !backend.empty() && backend != "ptx")
     throw error("the layer has no back end '" + backend + "'; it has only ptx");
 }
 
 int become(std::vector<std::string> words) {
   std::vector<char*> arguments(words.size() + 1);
   for (size_t k = 0; k < words.size(); ++k) arguments[k] = words[k].data();
-  restore_inherited_signals();
   execvp(arguments[0], arguments.data());
   const int failure = errno;
   std::cerr << "lanepack: cannot run '" << words[0] << "': " << std::strerror(failure) << '\n';
@@ -73,16 +71,19 @@ int become(std::vector<std::string> words) {
 
 }  // namespace
 
-int run_under_layer(const target_options& target, const run_options& options) {
+int run_under_layer(const launcher& caller, const run_options& options) {
   if (options.command.empty()) throw error("name a program, as in: lanepack run -- clinfo");
-  export_settings(target, options);
-  const fs::path layer = layer_path();
+  export_settings(options);
+  const fs::path layer = layer_path(caller.path.parent_path());
   add_layer(layer);
-  choose_loader();
+  choose_loader(caller.path);
   // See shim/layer/python.
   prepend_path("PYTHONPATH", layer.parent_path() / "python");
-  const auto start = [&] { return become(options.command); };
+  const auto start = [&] {
+    caller.restore();
+    return become(options.command);
+  };
   return options.check ? run_checked(start) : start();
 }
 
-}  // namespace lanepack::cli
+}  // namespace lanepack::runner

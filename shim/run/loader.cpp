@@ -1,4 +1,4 @@
-#include "loader.hpp"
+#include "run/loader.hpp"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -11,14 +11,13 @@
 #include "base/system/child.hpp"
 #include "base/system/environment.hpp"
 #include "base/system/folders.hpp"
+#include "device/finding.hpp"
 #include "device/quirks.hpp"
-#include "lanepack/device.hpp"
 #include "layer/settings.hpp"
-#include "named_drivers.hpp"
-#include "run.hpp"
-#include "system/self.hpp"
+#include "run/named_drivers.hpp"
+#include "run/run.hpp"
 
-namespace lanepack::cli {
+namespace lanepack::runner {
 namespace {
 
 namespace fs = std::filesystem;
@@ -41,12 +40,12 @@ struct trial {
 
 /// A loader is chosen as a process starts, and reads OPENCL_LAYERS once. So each trial is a
 /// process.
-trial try_loader() {
+trial try_loader(const fs::path& reporter) {
   detail::pipe_ends answer = detail::make_pipe();
-  detail::child reporter({own_path(), "run", report_option}, {},
-                         {STDIN_FILENO, answer.writer.number(), STDERR_FILENO});
+  detail::child reporting({reporter, "run", report_option}, {},
+                          {STDIN_FILENO, answer.writer.number(), STDERR_FILENO});
   answer.writer.close();
-  trial made{reporter.wait()};
+  trial made{reporting.wait()};
   if (is_status(made.failure, no_cpu))
     throw error(
         "--like, --check and --width 64 need PoCL's CPU device, and the compiler transform");
@@ -98,30 +97,30 @@ void prepend_path(const char* variable, const fs::path& entry) {
   setenv(variable, (entry.string() + (rest.empty() ? "" : ":") + rest).c_str(), 1);
 }
 
-int report_layer() {
-  const detail::descriptor answer = divert_standard_output();  // A driver may chatter there.
+int report_layer(int answer) {
   std::vector<cl_device_id> shown;
   try {
-    shown = devices();
+    shown = detail::list_devices();
   } catch (const error&) {
     return no_device;
   }
-  answer.write_all(std::to_string(shown.size()));
-  if (!detail::environment("LANEPACK_DEVICE").empty()) shown = {find_device()};
+  detail::descriptor::copy_of(answer).write_all(std::to_string(shown.size()));
+  if (!detail::environment("LANEPACK_DEVICE").empty()) shown = {detail::select_device({})};
   bool has_cpu = false;
   for (cl_device_id device : shown) {
     std::array<char, 1024> status{};
     if (clGetDeviceInfo(device, detail::layer::status_query, status.size(), status.data(),
                         nullptr) != CL_SUCCESS)
       return ignored;
-    std::cerr << "lanepack: " << device_name(device) << ' ' << status.data() << '\n';
-    has_cpu |= detail::is_transformed(detail::describe(detail::loader_api(), device));
+    const detail::description described = detail::describe(detail::loader_api(), device);
+    std::cerr << "lanepack: " << full_name(described) << ' ' << status.data() << '\n';
+    has_cpu |= is_transformed(described);
   }
   return has_cpu || !detail::layer::read_settings().needs_a_cpu() ? 0 : no_cpu;
 }
 
-void choose_loader() {
-  const auto [usual, usual_devices] = try_loader();
+void choose_loader(const fs::path& reporter) {
+  const auto [usual, usual_devices] = try_loader(reporter);
   if (usual.empty()) return;
   if (!is_status(usual, ignored) && !is_status(usual, no_device))
     throw error("the check that the layer loads ended with " + usual);
@@ -133,7 +132,7 @@ void choose_loader() {
   for (const fs::path& loader : installed_loaders()) {
     setenv("LD_PRELOAD", preloaded.c_str(), 1);
     prepend_path("LD_PRELOAD", loader);
-    const auto [outcome, shown] = try_loader();
+    const auto [outcome, shown] = try_loader(reporter);
     if (outcome.empty() && shown >= usual_devices) {
       std::cerr << "lanepack: using " << loader.string() << ", as the usual loader "
                 << (is_status(usual, ignored) ? "ignores layers\n" : "finds no device\n");
@@ -146,11 +145,11 @@ void choose_loader() {
                std::to_string(usual_devices) + " devices; name each driver in /etc/OpenCL/vendors";
     }
   }
-  if (!any_device) devices();  // Throws, with advice.
+  if (!any_device) detail::list_devices();  // Throws, with advice.
   throw error(
       "no OpenCL loader here loads the layer; install ocl-icd 2.3 or later "
       "(ocl-icd-libopencl1). These did not:" +
       tried);
 }
 
-}  // namespace lanepack::cli
+}  // namespace lanepack::runner

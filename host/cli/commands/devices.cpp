@@ -1,4 +1,4 @@
-#include "devices.hpp"
+#include "commands/devices.hpp"
 
 #include <iomanip>
 #include <iostream>

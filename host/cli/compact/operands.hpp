@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "compact.hpp"
+#include "compact/compact.hpp"
 #include "files/array_file.hpp"
 #include "files/output_file.hpp"
 #include "files/output_format.hpp"

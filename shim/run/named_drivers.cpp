@@ -1,4 +1,4 @@
-#include "named_drivers.hpp"
+#include "run/named_drivers.hpp"
 
 #include <cstdlib>
 #include <fstream>
@@ -10,7 +10,7 @@
 #include "base/system/environment.hpp"
 #include "base/system/folders.hpp"
 
-namespace lanepack::cli {
+namespace lanepack::runner {
 namespace {
 
 namespace fs = std::filesystem;
@@ -55,4 +55,4 @@ void list_named_drivers() {
   unsetenv("OCL_ICD_FILENAMES");
 }
 
-}  // namespace lanepack::cli
+}  // namespace lanepack::runner

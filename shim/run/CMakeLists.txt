@@ -1,0 +1,13 @@
+# Linking lanepack_shim gives it those objects, which a shared lanepack does not export.
+add_library(lanepack_run STATIC)
+target_link_libraries(lanepack_run PUBLIC lanepack_shim)
+if(NOT TARGET lanepack_layer)
+  target_sources(lanepack_run PRIVATE unsupported.cpp)
+  return()
+endif()
+
+target_sources(lanepack_run PRIVATE checker.cpp loader.cpp named_drivers.cpp run.cpp
+                                    ../layer/settings.cpp)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(lanepack_run PRIVATE LANEPACK_BIN_TO_LIB="${bin_to_lib}"
+                           LANEPACK_LAYER="lanepack/$<TARGET_FILE_NAME:lanepack_layer>")
