@@ -1,4 +1,4 @@
-// The lanes that share a byte, found in both ways. docs/subgroups.md gives their instructions.
+// The lanes that share a byte, found in both ways. docs/speed.md gives their instructions.
 #include "lanepack/subgroup.h"
 
 LP_KERNEL void match(global const T* x, global uint* out) {
