@@ -10,8 +10,8 @@ from pathlib import Path
 PEERS = {
     "cub": "CUB",
     "boost": "Boost.Compute",
-    "highway": "Highway",
-    "standard": "`std::sort`",
+    "highway": "Highway, 1 thread",
+    "standard": "`std::sort`, 1 thread",
     "copy": "Copy",
 }
 
