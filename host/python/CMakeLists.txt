@@ -2,7 +2,8 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED HINTS ${Python_SITELIB})
 
 nanobind_add_module(lanepack_python NOMINSIZE NB_SUPPRESS_WARNINGS algorithms.cpp arrow.cpp arrow_rows.cpp
-                    bits.cpp core.cpp dlpack.cpp system/${LANEPACK_SYSTEM}/huge_pages.cpp)
+                    bits.cpp core.cpp dlpack.cpp steps.cpp
+                    system/${LANEPACK_SYSTEM}/huge_pages.cpp)
 target_include_directories(lanepack_python PRIVATE .)
 set_target_properties(lanepack_python PROPERTIES OUTPUT_NAME _core)
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)

@@ -19,10 +19,7 @@ constexpr auto arg = nb::arg();
 constexpr auto or_none = nb::arg().none();
 
 void bind_results(nb::module_& m) {
-  nb::class_<pending>(m, "Pending")
-      .def("event", [](const pending& done) { return address_of(done.event()); })
-      .def("has_checks", &pending::detail_has_checks)
-      .def("wait", &pending::wait, without_gil());
+  nb::class_<pending>(m, "Pending").def("wait", &pending::wait, without_gil());
   nb::class_<selection, pending>(m, "Selection")
       .def("count", &selection::count, without_gil())
       .def("needed", &selection::needed, without_gil());

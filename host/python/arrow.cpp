@@ -1,5 +1,5 @@
 // The Arrow C data and stream interfaces, as trees that Python can read and build. What a format
-// means is for lanepack/_tables/arrow.py to know.
+// means is for lanepack/_columns/arrow.py to know.
 #include <nanobind/stl/pair.h>
 
 #include <cstring>

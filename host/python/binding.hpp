@@ -21,9 +21,32 @@ using array_of = nb::ndarray<Item, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 inline address address_of(const void* object) { return reinterpret_cast<address>(object); }
 
+template <class Pointer>
+Pointer pointer(address number) {
+  return reinterpret_cast<Pointer>(number);  // NOLINT(performance-no-int-to-ptr)
+}
+
+/// The memory of a C-contiguous array of any dtype. `access` is PyBUF_SIMPLE or PyBUF_WRITABLE.
+class array_bytes {
+ public:
+  array_bytes(nb::handle array, int access) {
+    if (PyObject_GetBuffer(array.ptr(), &view_, access) != 0) throw nb::python_error();
+  }
+  array_bytes(const array_bytes&) = delete;
+  array_bytes& operator=(const array_bytes&) = delete;
+  ~array_bytes() { PyBuffer_Release(&view_); }
+
+  char* data() const { return static_cast<char*>(view_.buf); }
+  size_t size() const { return static_cast<size_t>(view_.len); }
+
+ private:
+  Py_buffer view_{};
+};
+
 void bind_algorithms(nb::module_& m);
 void bind_arrow(nb::module_& m);
 void bind_bits(nb::module_& m);
 void bind_dlpack(nb::module_& m);
+void bind_steps(nb::module_& m);
 
 }  // namespace lanepack::python

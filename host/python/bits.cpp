@@ -1,5 +1,5 @@
 // Moving the bits of Arrow's bitmaps, on the host: they are a 64th of a column of doubles, and a
-// bit has no address for a kernel to write. See lanepack/_tables/bits.py.
+// bit has no address for a kernel to write. See lanepack/_columns/bits.py.
 #include <array>
 #include <cstring>
 #include <numeric>

@@ -2,15 +2,10 @@
 // lanepack/_core.pyi declares the same names, and the package's Python code makes them convenient.
 #include "binding.hpp"
 #include "call/engine_state.hpp"
-#include "huge_pages.hpp"
+#include "system/huge_pages.hpp"
 
 namespace lanepack::python {
 namespace {
-
-template <class Pointer>
-Pointer pointer(address number) {
-  return reinterpret_cast<Pointer>(number);  // NOLINT(performance-no-int-to-ptr)
-}
 
 /// A compiler's log may quote part of a character, so its bytes need not be UTF-8.
 nb::object text(const std::string& bytes) {
@@ -62,7 +57,6 @@ void bind_engine(nb::module_& m) {
             return engine(pointer<cl_command_queue>(queue), {backend, width});
           },
           without_gil())
-      .def("queue", [](const engine& e) { return address_of(e.queue()); })
       .def("programs_built", [](const engine& e) { return e.statistics().programs_built; })
       .def("device_name", [](const engine& e) { return device_name(e.device()); })
       .def("max_allocation",
@@ -75,18 +69,7 @@ void bind_engine(nb::module_& m) {
           },
           without_gil());
 
-  nb::class_<call>(m, "Call")
-      .def("__init__",
-           [](call* made, const engine& owner, address queue) {
-             new (made) call(owner, pointer<cl_command_queue>(queue));
-           })
-      .def("after", [](const call& on, address e) { return on.after(pointer<cl_event>(e)); })
-      .def("overwriting_input",
-           [](call on) {
-             on.detail_settings().overwrites_input = true;
-             return on;
-           })
-      .def("result_to", &call::result_to);
+  const nb::class_<call> made_by_steps(m, "Call");
 }
 
 void bind_kernels(nb::module_& m) {
@@ -100,26 +83,16 @@ void bind_kernels(nb::module_& m) {
   m.def("build_subgroup_program", build_subgroup_program, without_gil());
 }
 
-/// A `host_array` that ends when told to, since its destructor waits and must not hold the GIL.
-struct loan {
-  std::unique_ptr<host_array> array;
-};
-
-template <class Pointer>
-auto lending(host_array (*lend)(const call&, Pointer, const type&, std::uint64_t)) {
-  return [lend](const call& on, address items, const type& item, std::uint64_t size) {
-    return loan{std::make_unique<host_array>(lend(on, pointer<Pointer>(items), item, size))};
-  };
-}
-
 void bind_data(nb::module_& m) {
   nb::class_<type>(m, "Type")
       .def(nb::init<const std::string&>())
       .def(nb::init<std::string, size_t, std::string>())
       .def("name", &type::name);
   nb::class_<value>(m, "Value")
-      .def("__init__", [](value* made, const type& item,
-                          const nb::bytes& bytes) { new (made) value(item, bytes.data()); })
+      .def("__init__",
+           [](value* made, const type& item, nb::handle held) {
+             new (made) value(item, array_bytes(held, PyBUF_SIMPLE).data());
+           })
       .def("data",
            [](const value& held) { return nb::bytes(held.data(), held.item_type().size()); });
   nb::class_<span>(m, "Span")
@@ -141,19 +114,6 @@ void bind_data(nb::module_& m) {
     clRetainMemObject(made);  // For the caller.
     return address_of(made);
   });
-
-  nb::class_<loan>(m, "HostArray")
-      .def_ro_static("alignment", &host_array::alignment)
-      .def_ro_static("granule", &host_array::granule)
-      .def_static("input", lending<const void*>(host_array::input), without_gil())
-      .def_static("output", lending<void*>(host_array::output), without_gil())
-      .def_static("in_place", lending<void*>(host_array::in_place), without_gil())
-      .def("items", [](const loan& lent) { return lent.array->items(); })
-      .def(
-          "collect", [](const loan& lent, std::uint64_t size) { lent.array->collect(size); },
-          without_gil())
-      .def(
-          "close", [](loan& lent) { lent.array.reset(); }, without_gil());
 }
 
 void bind_expressions(nb::module_& m) {
@@ -202,6 +162,7 @@ NB_MODULE(_core, m) {
   lanepack::python::bind_kernels(m);
   lanepack::python::bind_expressions(m);
   lanepack::python::bind_algorithms(m);
+  lanepack::python::bind_steps(m);
   lanepack::python::bind_arrow(m);
   lanepack::python::bind_bits(m);
   lanepack::python::bind_dlpack(m);

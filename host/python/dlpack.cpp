@@ -1,4 +1,4 @@
-// What NumPy's DLPack does not tell, or does not know. See lanepack/_tensors.py.
+// What NumPy's DLPack does not tell, or does not know. See lanepack/_arrays/tensors.py.
 #include <nanobind/stl/pair.h>
 
 #include <string_view>

@@ -6,34 +6,20 @@
 An algorithm returns the kind of array that it is given, and also takes the keywords in `Options`.
 """
 
-from ._arrays import Generated
-from ._bins import bincount, histogram
-from ._by_key import exclusive_scan_by_key, inclusive_scan_by_key, reduce_by_key
-from ._call import Options
-from ._core import version as __version__
-from ._engine import Engine, devices, release
-from ._errors import (
-    BuildError,
-    Error,
-    ExpressionWarning,
-    InvalidData,
-    OpenCLError,
-    OutputTooSmall,
-    TraceError,
-)
-from ._extremes import argmax, argmin
-from ._filter import filter
-from ._filters import Bitmask, Stencil
-from ._fold import exclusive_scan, inclusive_scan, reduce, scan_into
-from ._kernels import SubgroupProgram, build_options, build_program, get_include
-from ._segments import (
+from ._algorithms.bins import bincount, histogram
+from ._algorithms.by_key import exclusive_scan_by_key, inclusive_scan_by_key, reduce_by_key
+from ._algorithms.extremes import argmax, argmin
+from ._algorithms.filter import filter
+from ._algorithms.filters import Bitmask, Stencil
+from ._algorithms.fold import exclusive_scan, inclusive_scan, reduce, scan_into
+from ._algorithms.segments import (
     Heads,
     segmented_copy_if,
     segmented_exclusive_scan,
     segmented_inclusive_scan,
     segmented_reduce,
 )
-from ._select import (
+from ._algorithms.select import (
     bitmask_if,
     copy_columns_if,
     copy_if,
@@ -45,9 +31,31 @@ from ._select import (
     stable_partition,
     transform_if,
 )
-from ._sort import argsort, kth_item, segmented_sort, sort, sort_by_key, sorted_unique, top_k
-from ._take import repeat, take
-from ._unique import run_length_encode, unique, unique_by_key
+from ._algorithms.sort import (
+    argsort,
+    kth_item,
+    segmented_sort,
+    sort,
+    sort_by_key,
+    sorted_unique,
+    top_k,
+)
+from ._algorithms.take import repeat, take
+from ._algorithms.unique import run_length_encode, unique, unique_by_key
+from ._arrays.kinds import Generated
+from ._calls.call import Options
+from ._calls.engine import Engine, devices, release
+from ._calls.kernels import SubgroupProgram, build_options, build_program, get_include
+from ._core import version as __version__
+from ._errors import (
+    BuildError,
+    Error,
+    ExpressionWarning,
+    InvalidData,
+    OpenCLError,
+    OutputTooSmall,
+    TraceError,
+)
 
 __all__ = [
     "Bitmask",

@@ -83,9 +83,9 @@ def test_integers_that_no_double_holds(place, bins):
 
 
 def test_an_input_goes_to_the_device_once(monkeypatch):
-    lent, lend = [], lp._host_call.HostCall._lend
+    lent, lend = [], lp._calls.host.HostCall._lend
     monkeypatch.setattr(
-        lp._host_call.HostCall, "_lend", lambda call, flat: lent.append(flat) or lend(call, flat)
+        lp._calls.host.HostCall, "_lend", lambda call, flat: lent.append(flat) or lend(call, flat)
     )
     lp.histogram(ITEMS)
     lp.bincount([1, 2])

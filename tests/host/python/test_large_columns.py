@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
-from lanepack import _blocks, _core
+from lanepack import _core
+from lanepack._base import blocks
+from lanepack._columns.bits import Bits, Stretch
 from lanepack._tables import selection
-from lanepack._tables.bits import Bits, Stretch
 
 SIZES = [0, 1, 7, 56, 63, 64, 65, 127, 128, 129, 1000]
 
@@ -65,7 +66,7 @@ def test_chunks_are_spread_over_several_calls(monkeypatch):
 
 @on_linux
 def test_memory_is_used_again_only_when_no_view_is_left(monkeypatch):
-    monkeypatch.setattr(_blocks, "LEAST", 1)
+    monkeypatch.setattr(blocks, "LEAST", 1)
     monkeypatch.setattr(selection, "_FEW_ROWS", 0)
     items = pa.array(np.arange(1000), mask=np.arange(1000) == 999)
     lp.release()
@@ -77,27 +78,27 @@ def test_memory_is_used_again_only_when_no_view_is_left(monkeypatch):
     assert address not in [each.buffers()[1].address for each in others]
     lp.release()
     del view
-    assert _blocks.empty(4000).ctypes.data == address
+    assert blocks.empty(4000).ctypes.data == address
     assert all(each.to_pylist() == list(range(301, 999)) for each in others)
 
 
 @on_linux
 def test_memory_is_used_again_by_a_python_built_for_an_older_linux(monkeypatch):
     for name in ["MADV_FREE", "MADV_HUGEPAGE"]:
-        assert getattr(mmap, name, None) in (None, getattr(_blocks, f"_{name}"))
+        assert getattr(mmap, name, None) in (None, getattr(blocks, f"_{name}"))
         monkeypatch.delattr(mmap, name, raising=False)
     lp.release()
-    address = _blocks.empty(100).ctypes.data
-    assert len(_blocks._spare) == 1
-    assert _blocks.empty(100).ctypes.data == address
+    address = blocks.empty(100).ctypes.data
+    assert len(blocks._spare) == 1
+    assert blocks.empty(100).ctypes.data == address
 
 
 @on_linux
 def test_spare_memory_is_bounded(monkeypatch):
-    monkeypatch.setattr(_blocks, "_MOST_SPARE", 2 * _core.huge_page)
+    monkeypatch.setattr(blocks, "_MOST_SPARE", 2 * _core.huge_page)
     lp.release()
-    blocks = [_blocks.empty(100) for _ in range(5)]
-    del blocks
-    assert len(_blocks._spare) == 2
+    held = [blocks.empty(100) for _ in range(5)]
+    del held
+    assert len(blocks._spare) == 2
     lp.release()
-    assert not _blocks._spare
+    assert not blocks._spare

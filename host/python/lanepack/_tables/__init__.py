@@ -1,4 +1,4 @@
-"""Columns with nulls, and tables of them: Arrow's, pandas', and dicts of arrays.
+"""Filtering tables: Arrow's, pandas', and dicts of arrays.
 
 `kinds` opens a table as `Column`s. `predicate` finds the `Bits` of the rows to keep, and each
 column then moves its buffers by a `Selection`.

@@ -4,25 +4,23 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from .._arrays import Generated, is_device_array
-from .._tensors import is_tensor, like, view_of
-from . import pandas_column as pandas
-from .arrow_column import ArrowColumn, exports_arrow
-from .column import Column, NumPyColumn
-from .columns import ForFunctions, common_labels
-
-if TYPE_CHECKING:
-    from .selection import Selection
+from .._arrays.kinds import Generated, is_device_array
+from .._arrays.tensors import is_tensor, like, view_of
+from .._columns import pandas_column as pandas
+from .._columns.arrow_column import ArrowColumn, exports_arrow
+from .._columns.column import Column, NumPyColumn
+from .._columns.foreign import ForFunctions, common_labels
+from .._columns.kept import Kept
 
 
 @dataclasses.dataclass
 class Table:
     size: int
-    selected: Callable[[Selection], Any]
+    selected: Callable[[Kept], Any]
     column: Callable[[int], Column]
     names: Sequence[Any] | None = None
     """None for one column alone."""
@@ -30,7 +28,7 @@ class Table:
     """Its index, if it has one of pandas'."""
 
 
-def alone(column: Column, selected: Callable[[Selection], Any] | None = None) -> Table:
+def alone(column: Column, selected: Callable[[Kept], Any] | None = None) -> Table:
     return Table(column.size, selected or column.selected, lambda _: column, labels=column.labels)
 
 
@@ -41,7 +39,7 @@ def of_arrow(column: ArrowColumn) -> Table:
 
 
 def _of_series(given: Any) -> Table:
-    def selected(rows: Selection) -> Any:
+    def selected(rows: Kept) -> Any:
         index = pandas.selected_index(given.index, rows)
         return pandas.selected_series(given, rows, index).__finalize__(given)
 
@@ -62,7 +60,7 @@ def _of_mapping(given: Mapping[Any, Any]) -> Table:
             raise TypeError(f"the column {names[k]!r} is a table itself")
         return tables[names[k]].column(0)
 
-    def selected(rows: Selection) -> Any:
+    def selected(rows: Kept) -> Any:
         return {name: table.selected(rows) for name, table in tables.items()}
 
     return Table(size, selected, column, names, labels)

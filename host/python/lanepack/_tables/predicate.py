@@ -11,16 +11,16 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._arrays import Generated, as_array
-from .._call import Call, Options
+from .._arrays.kinds import Generated, as_array
+from .._base.dtypes import is_real
+from .._calls.call import Call, Options
+from .._calls.start import start
+from .._columns.bits import Bits, Stretch
+from .._columns.column import Column
 from .._errors import TraceError
-from .._start import start
 from .._trace.nodes import BOOL, Node, in_order
 from .._trace.source import Source
 from .._trace.traced import Traced
-from .._types import is_real
-from .bits import Bits, Stretch
-from .column import Column
 from .kinds import Table, alone
 from .rows import Chunked, RowTracing
 from .selection import in_calls

@@ -10,15 +10,16 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.dtypes import DType
+from .._columns.arguments import OverColumn
+from .._columns.arrow_column import ArrowColumn
+from .._columns.bits import Bits
+from .._columns.column import Column
+from .._columns.dialect import NUMPY
 from .._errors import TraceError
-from .._trace.dialect import NUMPY, OverColumn
 from .._trace.nodes import BOOL, LONG, Node
 from .._trace.traced import StandIn, Traced
 from .._trace.tracing import Tracing
-from .._types import DType
-from .arrow_column import ArrowColumn
-from .bits import Bits
-from .column import Column
 from .kinds import Table, of_arrow
 
 

@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _blocks, _core
-from .._arrays import Generated
-from .._call import Call, Options, Room
-from .._start import start
-from .._types import INDEX, DType
-from .bits import Bits
+from .. import _core
+from .._arrays.kinds import Generated
+from .._base import blocks
+from .._base.dtypes import INDEX, DType
+from .._calls.call import Call, Options, Room
+from .._calls.start import start
+from .._columns.bits import Bits
 
 _BYTE = np.dtype(np.uint8)
 _MOST_ROWS, _MOST_CHUNKS = 1 << 24, 256
@@ -40,12 +41,14 @@ def in_calls(edges: Sequence[int]) -> Iterator[list[range]]:
 
 
 def _room(call: Call[Any], size: int, dtype: DType) -> Room[NDArray[Any]]:
-    if size * dtype.itemsize < _blocks.LEAST or size > call.most_items(dtype):
+    if size * dtype.itemsize < blocks.LEAST or size > call.most_items(dtype):
         return call.exact_room((size,), dtype)
-    return call.room(size, dtype, _blocks.empty(size * dtype.itemsize).view(dtype))
+    return call.room(size, dtype, blocks.empty(size * dtype.itemsize).view(dtype))
 
 
 class Selection:
+    """The `Kept` rows, which the device moves unless they are few."""
+
     def __init__(self, bits: Bits, options: Options) -> None:
         self.bits, self._options = bits, options
         self._parts: dict[tuple[int, ...], list[Selection]] = {}
@@ -54,11 +57,9 @@ class Selection:
         return Selection(bits, self._options)
 
     def are_few(self, chunks: int = 1) -> bool:
-        """Whether the host is quicker than a launch for each of so many chunks."""
         return self.bits.count < _FEW_ROWS * chunks
 
     def parts(self, sizes: tuple[int, ...]) -> list[Selection]:
-        """For chunks of so many rows."""
         if len(sizes) == 1:
             return [self]
         if sizes not in self._parts:
@@ -70,13 +71,11 @@ class Selection:
         return _core.Filter.bitmask(call.read(self.bits.bytes), self.bits.size, 0)
 
     def move(self, array: NDArray[Any]) -> NDArray[Any]:
-        """The kept rows, which lie along the first axis."""
         return array[self.bits.places] if self.are_few() else self.move_chunks([array])[0]
 
     def move_chunks(
         self, chunks: Sequence[NDArray[Any]], meanwhile: Callable[[], object] = lambda: None
     ) -> list[NDArray[Any]]:
-        """The kept rows of each chunk of one column. `meanwhile` comes before each wait."""
         dtype, row = chunks[0].dtype, chunks[0].shape[1:]
         parts, row_bytes = self.parts(tuple(map(len, chunks))), math.prod(row) * dtype.itemsize
         edges = [0, *itertools.accumulate(map(len, chunks))]
@@ -125,7 +124,6 @@ class Selection:
             return room.take(self.bits.count)
 
     def repeated(self, lengths: NDArray[Any]) -> Selection:
-        """The items to keep of rows that have so many each."""
         total = int(lengths.sum(dtype=np.int64))
         if total == 0 or self.are_few():
             return self.of(Bits.where(self.bits.flags.repeat(lengths)))

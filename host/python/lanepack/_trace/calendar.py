@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from .._types import DType
+from .._base.dtypes import DType
 from .integers import floor_divide
 from .nodes import Node, select
 

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._arrays import as_array, is_device_array
+from .._arrays.kinds import as_array, is_device_array
+from .._arrays.tensors import is_tensor
 from .._errors import TraceError
-from .._tensors import is_tensor
 from .traced import StandIn
 
 # Of functions that call functions, and of objects or dicts that hold others.

@@ -6,8 +6,8 @@ import warnings
 
 import numpy as np
 
+from .._base.dtypes import DType, is_narrow_float, is_number
 from .._errors import TraceError
-from .._types import DType, is_narrow_float, is_number
 from .calendar import NOT_A_TIME, in_unit
 from .nodes import BOOL, DOUBLE, FLOAT, LONG, Node, literal, scalar, select
 

@@ -9,8 +9,8 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
+from .._base.dtypes import DType
 from .._errors import InvalidData
-from .._types import DType
 from . import integers
 from .calendar import LAST_TICK, NOT_A_TIME, reach
 from .casts import cast

@@ -10,18 +10,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .._arrays import as_array, is_device_array
+from .._arrays.kinds import as_array, is_device_array
+from .._base.dtypes import is_narrow_float, native, scalar_name
 from .._errors import TraceError
-from .._types import is_narrow_float, native
 from .calendar import NOT_A_TIME
 from .casts import cast
 from .nodes import BOOL, DOUBLE, FLOAT, LONG, Node, literal, scalar, select
 from .records import Record, parts_of
 from .scope import Scope
-from .traced import FUNCTIONS, StandIn, Traced
+from .traced import StandIn, Traced
 
 # So many values are compared one by one, which is faster than a search.
 _FEW = 8
+
+FUNCTIONS: dict[Any, Callable[..., Any]] = {}
+"""The rule for each."""
 
 
 def _rule(*functions: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -110,18 +113,21 @@ def _comparable(items: Traced, values: NDArray[Any]) -> tuple[Node, NDArray[Any]
     return node, converted[converted == values]
 
 
+def last_not_above(table: Node, node: Node) -> Node:
+    """Its place in an ascending table of uint32 or uint64, or else 0."""
+    size, word = np.int64(table.detail.size), scalar_name(table.dtype)
+    return Node("search", LONG, table, scalar("value", size), node, detail=word)
+
+
 def _search(node: Node, values: NDArray[Any]) -> Node:
     if node.dtype.kind == "f":
         node, values = select(node.equals(0), 0, node), values + 0  # Neither has a -0.
         word = np.dtype(f"u{node.dtype.itemsize}")
         node, values = node.viewed(word), values.view(word)
     word = np.dtype(np.uint64 if node.dtype.itemsize == 8 else np.uint32)
-    node, values = cast(node, word), np.unique(values.astype(word))
-    table, size = Node("table", word, detail=values), scalar("value", np.int64(values.size))
-    place = Node(
-        "search", LONG, table, size, node, detail="ulong" if word.itemsize == 8 else "uint"
-    )
-    return Node("read", word, table, place, detail="").equals(node)
+    node = cast(node, word)
+    table = Node("table", word, detail=np.unique(values.astype(word)))
+    return Node("read", word, table, last_not_above(table, node), detail="").equals(node)
 
 
 @_rule(np.isin)

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.dtypes import DType
+from .._columns.dialect import Zone
 from .._errors import TraceError
-from .._types import DType
 from .calendar import LAST_TICK, NOT_A_TIME, reach
-from .dialect import Zone
 
 # NumPy's own parser takes "20240301" for a year.
 _DATE = r"(?P<year>\d{4}|[+-]?\d{4,9}(?=-))(?:-(?P<month>\d\d)(?:-(?P<day>\d\d))?)?"

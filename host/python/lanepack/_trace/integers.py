@@ -46,10 +46,7 @@ def _power(a: Node, exponent: Node) -> Node:
 
 
 def _absolute(a: Node) -> Node:
-    """Not by `a < 0`: NVIDIA's compiler then sees abs, and lets the least short become positive."""
-    if a.dtype.kind != "i":
-        return a
-    return select(a.viewed(f"u{a.dtype.itemsize}") > 1 << 8 * a.dtype.itemsize - 1, -a, a)
+    return a.apply("absolute") if a.dtype.kind == "i" else a
 
 
 def _sign(a: Node) -> Node:
@@ -66,10 +63,9 @@ def _lesser(a: Node, b: Node) -> Node:
 
 def compare_mixed(op: str, a: Node, b: Node) -> Node:
     """Compares an int64 with a uint64, in either order, by their values."""
-    signed = a if a.dtype.kind == "i" else b
-    if_negative = getattr(np, op)(*((-1, 0) if signed is a else (0, -1)))
-    unsigned = a.viewed(np.uint64).test(op, b.viewed(np.uint64))
-    return select(signed < 0, bool(if_negative), unsigned)
+    unsigned, signed = (a, b) if a.dtype.kind == "u" else (b, a)
+    order = Node("compare_signed", np.dtype(np.int32), unsigned, signed)
+    return order.test(op, 0) if unsigned is a else order.like(0).test(op, order)
 
 
 RULES: dict[str, Callable[..., Node]] = {

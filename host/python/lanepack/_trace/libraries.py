@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from .._columns.dialect import Dialect
 from .._errors import InvalidData
 from . import dates, ufuncs
-from .dialect import Dialect
 from .nodes import BOOL, LONG, Node, scalar, select
 from .primitives import COMPARISONS
 from .ufuncs import Operand

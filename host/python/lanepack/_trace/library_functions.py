@@ -9,15 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._tables.columns import foreign_column
-from .._types import rounded
-from . import dates, functions, ufuncs  # noqa: F401 (importing functions fills in their rules)
+from .._base.dtypes import rounded
+from .._columns.dialect import NUMPY, Zone
+from .._columns.foreign import foreign_column
+from .._errors import TraceError
+from . import dates, ufuncs
 from .captures import original
-from .dialect import NUMPY, Zone
+from .functions import FUNCTIONS
 from .instants import instant, within_reach
 from .nodes import scalar
 from .scope import Scope
-from .traced import FUNCTIONS, StandIn, Traced, dialect_of
+from .traced import WHOLE_ARRAY, StandIn, Traced, dialect_of
 
 
 def _leaves(given: Any) -> Iterator[Any]:
@@ -189,6 +191,10 @@ _OWN: dict[Any, Callable[..., Any]] = {
 
 
 def apply(scope: Scope, function: Any, arguments: Any, keywords: Any) -> Any:
+    if function not in FUNCTIONS:
+        known = ", ".join(sorted(f"np.{each.__name__}" for each in FUNCTIONS))
+        advice = WHOLE_ARRAY.format(f"np.{function.__name__}")
+        raise TraceError(f"{advice}. It may use ufuncs, {known}")
     if function is not np.isin and all(map(_is_plain, (*arguments, *keywords.values()))):
         return FUNCTIONS[function](scope, *arguments, **keywords)
     if function in _OWN:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._types import BOOL as BOOL
-from .._types import DType
+from .._base.dtypes import BOOL as BOOL
+from .._base.dtypes import DType
 
 LONG = np.dtype(np.int64)
 FLOAT = np.dtype(np.float32)

@@ -1,7 +1,7 @@
 """The OpenCL C of each primitive step.
 
 {0} and so on are its operands, and {U} is an unsigned type that holds them. The functions
-are those of strings too, in cl_kernels/numbers.
+are those of strings too, in cl_kernels/numbers and cl_kernels/mixed_comparisons.h.
 """
 
 COMPARISONS = {
@@ -28,6 +28,8 @@ ON_INTEGERS = {
     "negative": "0 - ({U}){0}",
     "quotient": "lpk_quotient({0}, {1})",
     "rest": "lpk_remainder({0}, {1})",
+    "absolute": "lpk_abs({0})",
+    "compare_signed": "lpk_compare_ulong_signed({0}, {1})",
     "invert": "~{0}",
     "left_shift": "({U}){0} << {1}",
     "right_shift": "{0} >> {1}",

@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from .._base.dtypes import DType, is_number, member_name
 from .._errors import TraceError
-from .._types import DType, is_number, member_name
 from .nodes import Node
 from .scope import Scope
 from .traced import StandIn, Traced

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Container
 from typing import Any, Protocol
 
-from .._types import DType
-from .dialect import Zone
+from .._base.dtypes import DType
+from .._columns.dialect import Zone
 
 
 class Scope(Protocol):

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from .._base.dtypes import BITS, DType, Types, is_narrow_float, is_vector, name_of, scalar_name
 from .._errors import TraceError
-from .._types import BITS, DType, Types, is_narrow_float, is_vector, name_of, scalar_name
 from . import primitives
 from .nodes import BOOL, DOUBLE, FLOAT, LONG, Node, in_order
 

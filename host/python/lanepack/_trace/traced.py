@@ -4,30 +4,27 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike
 
+from .._base.dtypes import DType, is_narrow_float, is_number, native
+from .._columns.dialect import NUMPY, PANDAS, PANDAS_QUOTIENT, Dialect
 from .._errors import InvalidData, TraceError
-from .._types import DType, is_narrow_float, is_number, native
 from . import dates, libraries, ufuncs
 from .casts import cast
-from .dialect import NUMPY, PANDAS, PANDAS_QUOTIENT, Dialect
 from .nodes import BOOL, Node, literal
 from .scope import Scope
-
-FUNCTIONS: dict[Any, Callable[..., Any]] = {}
-"""The rules for NumPy's functions that are not ufuncs, which `functions` fills in."""
 
 _THREE_VALUED: dict[Any, Any] = {
     **dict.fromkeys((np.logical_and, np.bitwise_and), lambda a, b: (a[0] & b[0], a[1] | b[1])),
     **dict.fromkeys((np.logical_or, np.bitwise_or), lambda a, b: (a[0] | b[0], a[1] & b[1])),
     **dict.fromkeys((np.logical_not, np.invert), lambda a: a[::-1]),
 }
-_WHOLE_ARRAY = (
+WHOLE_ARRAY = (
     "{} cannot be traced, since the function sees one item at a time; "
     "compute it from the array first, and use that result in the function"
 )
@@ -73,10 +70,6 @@ class StandIn:
     scope: Scope
 
     def __array_function__(self, function: Any, _: Any, arguments: Any, keywords: Any) -> Any:
-        if function not in FUNCTIONS:
-            known = ", ".join(sorted(f"np.{each.__name__}" for each in FUNCTIONS))
-            advice = _WHOLE_ARRAY.format(f"np.{function.__name__}")
-            raise TraceError(f"{advice}. It may use ufuncs, {known}")
         return self.scope.apply(function, arguments, keywords)
 
     def __bool__(self) -> NoReturn:
@@ -102,7 +95,7 @@ class StandIn:
         )
 
     def __iter__(self) -> NoReturn:
-        raise TraceError(_WHOLE_ARRAY.format("len(x), or a loop over x,"))
+        raise TraceError(WHOLE_ARRAY.format("len(x), or a loop over x,"))
 
     __len__ = __iter__
 
@@ -161,7 +154,7 @@ class Traced(StandIn, NDArrayOperatorsMixin):
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
         if method != "__call__":
-            raise TraceError(_WHOLE_ARRAY.format(f"np.{ufunc.__name__}.{method}"))
+            raise TraceError(WHOLE_ARRAY.format(f"np.{ufunc.__name__}.{method}"))
         out = keywords.pop("out", None)
         if keywords or (out and (len(out) > 1 or not isinstance(out[0], Traced))):
             raise TraceError(
@@ -272,7 +265,7 @@ class Traced(StandIn, NDArrayOperatorsMixin):
             raise TraceError(
                 f"items of {self.dtype} have no field {key!r}; for a table, call lanepack.filter"
             )
-        raise TraceError(_WHOLE_ARRAY.format("x[...]"))
+        raise TraceError(WHOLE_ARRAY.format("x[...]"))
 
     def __setitem__(self, key: Any, value: Any) -> NoReturn:
         raise TraceError("x[c] = v cannot be traced; write np.where(c, v, x)")
@@ -285,7 +278,7 @@ class Traced(StandIn, NDArrayOperatorsMixin):
         if name in ("isna", "isnull", "notna", "notnull", "is_not_null", "is_nan"):
             raise TraceError("the items are a NumPy array; write x.is_null() or np.isnan(x)")
         if hasattr(np.ndarray, name):
-            raise TraceError(_WHOLE_ARRAY.format(f"x.{name}"))
+            raise TraceError(WHOLE_ARRAY.format(f"x.{name}"))
         raise TraceError(f"a NumPy array of {self.dtype} has no attribute {name!r}")
 
     def __repr__(self) -> str:

@@ -11,15 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import Generated, Shape, as_array, is_device_array
+from .._arrays.kinds import Generated, Shape, as_array, is_device_array
+from .._base.dtypes import DType, is_number, native
+from .._columns.arguments import OverColumn
+from .._columns.column import Column
+from .._columns.dialect import NUMPY, Dialect, Zone
+from .._columns.foreign import common_labels, foreign_column, labels_of
 from .._errors import InvalidData, TraceError
-from .._tables.column import Column
-from .._tables.columns import common_labels, foreign_column, labels_of
-from .._types import DType, is_number, native
 from . import captures, library_functions
 from .casts import cast
 from .dates import checked
-from .dialect import NUMPY, Dialect, OverColumn, Zone
 from .identity import tests_identity
 from .instants import instant
 from .nodes import BOOL, LONG, Node, literal, scalar, select

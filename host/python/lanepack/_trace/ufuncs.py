@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from .._base.dtypes import DType, is_narrow_float, name_of, rounded
 from .._errors import TraceError
-from .._types import DType, is_narrow_float, name_of, rounded
 from . import dates, floats, integers, primitives
 from .casts import cast
 from .nodes import BOOL, FLOAT, Node, literal, scalar, select

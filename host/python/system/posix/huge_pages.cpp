@@ -1,4 +1,4 @@
-#include "huge_pages.hpp"
+#include "system/huge_pages.hpp"
 
 #include <sys/mman.h>
 
@@ -6,7 +6,7 @@
 #include <memory>
 #include <new>
 
-#include "device/api.hpp"
+#include "lanepack/error.hpp"
 
 namespace lanepack::python {
 
@@ -17,12 +17,13 @@ buffer allocate_in_huge_pages(cl_context context, size_t bytes) {
 #ifdef MADV_HUGEPAGE
   madvise(pages.get(), whole, MADV_HUGEPAGE);
 #endif
-  buffer made(detail::create("clCreateBuffer", clCreateBuffer, context, CL_MEM_USE_HOST_PTR, bytes,
-                             pages.get()));
+  cl_int status = CL_SUCCESS;
+  buffer made(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, bytes, pages.get(), &status));
+  if (status != CL_SUCCESS) throw opencl_error("clCreateBuffer", status);
   // The driver alone knows when the last command has done with the pages.
   const auto free_pages = [](cl_mem, void* owned) { std::free(owned); };
-  detail::check(clSetMemObjectDestructorCallback(made, free_pages, pages.get()),
-                "clSetMemObjectDestructorCallback");
+  status = clSetMemObjectDestructorCallback(made, free_pages, pages.get());
+  if (status != CL_SUCCESS) throw opencl_error("clSetMemObjectDestructorCallback", status);
   static_cast<void>(pages.release());
   return made;
 }

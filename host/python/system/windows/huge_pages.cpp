@@ -1,13 +1,15 @@
 // Windows gives large pages only to a process with a privilege that few have.
-#include "huge_pages.hpp"
+#include "system/huge_pages.hpp"
 
-#include "device/api.hpp"
+#include "lanepack/error.hpp"
 
 namespace lanepack::python {
 
 buffer allocate_in_huge_pages(cl_context context, size_t bytes) {
-  return buffer(
-      detail::create("clCreateBuffer", clCreateBuffer, context, CL_MEM_READ_WRITE, bytes, nullptr));
+  cl_int status = CL_SUCCESS;
+  buffer made(clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, nullptr, &status));
+  if (status != CL_SUCCESS) throw opencl_error("clCreateBuffer", status);
+  return made;
 }
 
 }  // namespace lanepack::python
