@@ -30,7 +30,7 @@ if(LANEPACK_CLI AND CMAKE_SYSTEM_NAME STREQUAL Linux)
                PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
   add_subdirectory(layer)
   if(NOT CMAKE_CROSSCOMPILING)  # It needs an LLVM that runs here.
-    add_subdirectory(lower)
+    add_subdirectory(transform)
   endif()
 endif()
 if(LANEPACK_CLI)

@@ -10,7 +10,7 @@ target_link_libraries(lanepack_layer PRIVATE lanepack_shim_api Threads::Threads 
 lanepack_embed(lanepack_layer layer_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels *.h *.ptx)
 
 # Applications keep binaries by the driver version, so that changes whenever the transform does.
-file(GLOB_RECURSE transform CONFIGURE_DEPENDS ../lower/*pp ../lower/*.h ../lower/*.cl)
+file(GLOB_RECURSE transform CONFIGURE_DEPENDS ../transform/*pp ../transform/*.h ../transform/*.cl)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${transform})
 set(fingerprint "")
 foreach(file IN LISTS transform)

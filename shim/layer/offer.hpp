@@ -12,7 +12,7 @@ struct offer {
   unsigned width = 0;        // For a program that requires none. 0 if the device is left alone.
   const char* backend = "";  // The value of LP_BACKEND.
   bool intel = false;
-  bool transformed = false;         // A CPU, whose programs go through lanepack-lower.
+  bool transformed = false;         // A CPU, whose programs go through lanepack-transform.
   bool declares_built_ins = false;  // For such a program, since the driver is slow to.
   unsigned compute_capability = 0;  // If the subgroups are warps, or parts of them.
   size_t max_work_group = 0;

@@ -15,7 +15,7 @@
 
 #include "base/system/memory_file.hpp"
 #include "layer/settings.hpp"
-#include "lower/kernels/records.h"
+#include "transform/abi/records.h"
 
 namespace lanepack::runner {
 namespace {

@@ -28,9 +28,9 @@ cl_program create_with_binary(cl_context context, cl_uint count, const cl_device
     if (statuses != nullptr) std::fill_n(statuses, count, CL_INVALID_BINARY);
     if (!is_ours) return CL_INVALID_BINARY;
     bytes.remove_prefix(label().size());
-    lower::reply made;
+    transform::reply made;
     try {
-      made = lower::decode<lower::reply>(bytes.substr(1));
+      made = transform::decode<transform::reply>(bytes.substr(1));
     } catch (const nlohmann::json::exception&) {
       return CL_INVALID_BINARY;
     }
@@ -67,7 +67,7 @@ cl_int program_info(cl_program program, cl_program_info key, size_t capacity, vo
     const std::string binary =
         known->type == CL_PROGRAM_BINARY_TYPE_NONE
             ? ""
-            : label() + static_cast<char>(known->type) + lower::encode(known->made);
+            : label() + static_cast<char>(known->type) + transform::encode(known->made);
     return reply_with_binaries(std::vector(devices_of(program).size(), binary), key, with);
   });
 }

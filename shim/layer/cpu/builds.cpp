@@ -22,9 +22,9 @@ bool are_transformed(const device_list& devices) {
 }
 
 /// The program's compiler has what the application is told of the device.
-lower::request request_for(lower::task wanted, cl_device_id device, const char* options) {
+transform::request request_for(transform::task wanted, cl_device_id device, const char* options) {
   const offer given = offer_for(device);
-  lower::request made{wanted, {given.width, given.widths(), {}, asked.checks, asked.lockstep}};
+  transform::request made{wanted, {given.width, given.widths(), {}, asked.checks, asked.lockstep}};
   std::istringstream names(query_text("", device_info, device, CL_DEVICE_EXTENSIONS));
   made.target.extensions.assign(std::istream_iterator<std::string>(names), {});
   for (const auto& feature :
@@ -80,20 +80,20 @@ cl_int build_program(cl_program program, cl_uint count, const cl_device_id* list
       return rest.clBuildProgram(program, count, list, options, notify, data);
     check(judge(program, count, list, notify, data), "");
 
-    lower::request wanted = request_for(lower::task::build, devices.front(), options);
+    transform::request wanted = request_for(transform::task::build, devices.front(), options);
     wanted.source = source;
     if (source.empty()) {
-      wanted.wanted = lower::task::link;
+      wanted.wanted = transform::task::link;
       wanted.objects = {loaded->made.object};
     }
-    const lower::reply made =
+    const transform::reply made =
         source.empty() && loaded->made.object.empty() ? loaded->made : ask(wanted);
     std::optional<build_record> record;
-    if (made.ended != lower::outcome::done && !source.empty())
+    if (made.ended != transform::outcome::done && !source.empty())
       record = as_it_is(program, devices, source, options != nullptr ? options : "", made.log);
     if (!record)
       record = stand_in(context_of(program), devices, made, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
-    const bool bad_options = made.ended == lower::outcome::bad_options;
+    const bool bad_options = made.ended == transform::outcome::bad_options;
     return finish(program, *record, devices, options,
                   bad_options ? CL_INVALID_BUILD_OPTIONS : CL_BUILD_PROGRAM_FAILURE, notify, data);
   });
@@ -111,12 +111,12 @@ cl_int compile_program(cl_program program, cl_uint count, const cl_device_id* li
     check(judge(program, count, list, notify, data), "");
     if (header_count != 0 && (headers == nullptr || names == nullptr)) return CL_INVALID_VALUE;
 
-    lower::request wanted = request_for(lower::task::compile, devices.front(), options);
+    transform::request wanted = request_for(transform::task::compile, devices.front(), options);
     wanted.source = source;
     for (cl_uint k = 0; k < header_count; ++k)
       wanted.headers.emplace(names[k], source_of(headers[k]));
-    const lower::reply made = ask(wanted);
-    const bool bad_options = made.ended == lower::outcome::bad_options;
+    const transform::reply made = ask(wanted);
+    const bool bad_options = made.ended == transform::outcome::bad_options;
     return finish(
         program,
         stand_in(context_of(program), devices, made, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT),
@@ -134,10 +134,10 @@ cl_program link_program(cl_context context, cl_uint count, const cl_device_id* l
   return guard_creation<cl_program>(status_out, [&](cl_program& linked) -> cl_int {
     check(judge(nullptr, count, list, notify, data), "");
     const device_list devices = devices_of(inputs[0]);
-    lower::request wanted = request_for(lower::task::link, devices.front(), options);
+    transform::request wanted = request_for(transform::task::link, devices.front(), options);
     const bool is_library =
         std::count(wanted.options.begin(), wanted.options.end(), "-create-library") != 0;
-    if (is_library) wanted.wanted = lower::task::archive;
+    if (is_library) wanted.wanted = transform::task::archive;
     for (cl_uint k = 0; k < input_count; ++k) {
       const auto input = transformed_of(inputs[k]);
       if (!input || input->made.object.empty()) return CL_INVALID_OPERATION;

@@ -25,7 +25,7 @@ cl_int parameter_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info key, s
     const transformed_kernel known(kernel);
     if (!known) return rest.clGetKernelArgInfo(kernel, index, key, capacity, out, size_out);
     if (index >= known.facts->parameters.size()) return CL_INVALID_ARG_INDEX;
-    const lower::parameter& own = known.facts->parameters[index];
+    const transform::parameter& own = known.facts->parameters[index];
     const auto bit_if = [&](const char* word, cl_kernel_arg_type_qualifier bit) {
       return own.qualifiers.find(word) != std::string::npos ? bit : 0;
     };
@@ -60,7 +60,7 @@ cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void* va
     const transformed_kernel known(kernel);
     if (known && index >= known.facts->parameters.size()) return CL_INVALID_ARG_INDEX;
     check(rest.clSetKernelArg(kernel, index, size, value), "");
-    if (known && known.facts->parameters[index].address_space == lower::local_space) {
+    if (known && known.facts->parameters[index].address_space == transform::local_space) {
       const std::lock_guard lock(known.program->launching);
       known.program->local_arguments[kernel][index] = size;
     }

@@ -10,7 +10,7 @@
 #include "layer/cpu/hooks.hpp"
 #include "layer/cpu/transformed.hpp"
 #include "layer/offer.hpp"
-#include "lower/kernels/records.h"
+#include "transform/abi/records.h"
 
 namespace lanepack::detail::layer::cpu {
 namespace {
@@ -43,7 +43,7 @@ void choose_group(lp_cpu_launch& launch, size_t most) {
   }
 }
 
-lp_cpu_launch plan(const lower::kernel& facts, size_t most, cl_uint dimensions,
+lp_cpu_launch plan(const transform::kernel& facts, size_t most, cl_uint dimensions,
                    const size_t* offset, const size_t* range, const size_t* group) {
   const auto require = [](bool holds, cl_int otherwise) {
     check(holds ? CL_SUCCESS : otherwise, "");
@@ -76,11 +76,11 @@ lp_cpu_launch plan(const lower::kernel& facts, size_t most, cl_uint dimensions,
 }
 
 std::uint64_t local_bytes_of(cl_kernel kernel, const transformed_kernel& known) {
-  const std::vector<lower::parameter>& parameters = known.facts->parameters;
+  const std::vector<transform::parameter>& parameters = known.facts->parameters;
   const std::lock_guard lock(known.program->launching);
   std::uint64_t bytes = known.facts->local_bytes;
   for (cl_uint k = 0; k < parameters.size(); ++k) {
-    if (parameters[k].address_space == lower::local_space)
+    if (parameters[k].address_space == transform::local_space)
       bytes += known.program->local_arguments[kernel][k];
   }
   return bytes;
@@ -94,7 +94,7 @@ cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     if (!known)
       return rest.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, range, group,
                                          wait_count, waits, done);
-    const lower::kernel& facts = *known.facts;
+    const transform::kernel& facts = *known.facts;
     auto* device = query<cl_device_id>("", next.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
     auto* context = query<cl_context>("", next.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
     lp_cpu_launch launch =
@@ -121,7 +121,7 @@ cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     };
     const owned<cl_mem> own[] = {
         buffer(sizeof(launch), &launch),
-        buffer(frames * facts.frame_bytes + lower::frame_alignment, nullptr)};
+        buffer(frames * facts.frame_bytes + transform::frame_alignment, nullptr)};
     const cl_mem hidden[] = {own[0].get(), own[1].get(), known.program->variables.get()};
 
     const std::lock_guard lock(known.program->launching);

@@ -15,23 +15,23 @@ const auto* const program = [] {
   dladdr(reinterpret_cast<void*>(&obstacle), &layer);
   std::error_code unknown;
   return new std::string(
-      std::filesystem::absolute(layer.dli_fname, unknown).replace_filename("lanepack-lower"));
+      std::filesystem::absolute(layer.dli_fname, unknown).replace_filename("lanepack-transform"));
 }();
 
 }  // namespace
 
-lower::reply ask(const lower::request& wanted) try {
-  const finished done = run_process({*program}, lower::encode(wanted));
-  if (!done.output.empty()) return lower::decode<lower::reply>(done.output);
-  return {lower::outcome::failed, "lanepack-lower ended with no answer. " + done.errors};
+transform::reply ask(const transform::request& wanted) try {
+  const finished done = run_process({*program}, transform::encode(wanted));
+  if (!done.output.empty()) return transform::decode<transform::reply>(done.output);
+  return {transform::outcome::failed, "lanepack-transform ended with no answer. " + done.errors};
 } catch (const std::runtime_error& failure) {
-  return {lower::outcome::failed, failure.what()};
+  return {transform::outcome::failed, failure.what()};
 }
 
 const std::string& obstacle() {
   static const auto* const text = [] {
-    const lower::reply tried = ask({});
-    return new std::string(tried.ended == lower::outcome::done
+    const transform::reply tried = ask({});
+    return new std::string(tried.ended == transform::outcome::done
                                ? ""
                                : "install clang-15 and llvm-15-dev, then build lanepack again (" +
                                      tried.log.substr(0, tried.log.find('\n')) + ")");

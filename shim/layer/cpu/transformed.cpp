@@ -6,8 +6,8 @@
 namespace lanepack::detail::layer::cpu {
 
 build_record stand_in(cl_context context, const std::vector<cl_device_id>& devices,
-                      lower::reply made, cl_program_binary_type type) {
-  const bool is_done = made.ended == lower::outcome::done;
+                      transform::reply made, cl_program_binary_type type) {
+  const bool is_done = made.ended == transform::outcome::done;
   // An object has no code for the driver, which still answers the queries of its status.
   build_record record = is_done ? build_record{} : refusal(context, "");
   const std::string options =

@@ -4,12 +4,12 @@
 #include <mutex>
 
 #include "layer/programs.hpp"
-#include "lower/protocol.hpp"
+#include "transform/abi/protocol.hpp"
 
 namespace lanepack::detail::layer {
 
 struct transformed {
-  lower::reply made;
+  transform::reply made;
   cl_program_binary_type type = CL_PROGRAM_BINARY_TYPE_NONE;
   std::shared_ptr<std::remove_pointer_t<cl_mem>> variables;
   /// Threads may launch one kernel at once, and each launch sets its hidden arguments.
@@ -22,7 +22,7 @@ namespace cpu {
 
 /// Has the driver build a stand-in from `made`. If either has failed, the record has no `type`.
 build_record stand_in(cl_context context, const std::vector<cl_device_id>& devices,
-                      lower::reply made, cl_program_binary_type type);
+                      transform::reply made, cl_program_binary_type type);
 
 /// False for a kernel that was not transformed.
 struct transformed_kernel {
@@ -30,7 +30,7 @@ struct transformed_kernel {
   explicit operator bool() const { return facts != nullptr; }
 
   std::shared_ptr<const transformed> program;
-  const lower::kernel* facts = nullptr;
+  const transform::kernel* facts = nullptr;
 };
 
 /// Null for any other.

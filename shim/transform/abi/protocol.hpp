@@ -1,0 +1,106 @@
+// What the layer and lanepack-transform say to each other, as CBOR on its standard streams.
+//
+// The transform is a process of its own, since PoCL brings another LLVM into the application's.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+namespace lanepack::detail::transform {
+
+/// The device that the program is to see.
+struct machine {
+  unsigned width = 0;                   // For a kernel that requires none.
+  std::vector<size_t> widths;           // Those that a kernel may require.
+  std::vector<std::string> extensions;  // And the features of OpenCL C 3.0.
+  unsigned checks = 0;                  // An lp_cpu_checks.
+  bool lockstep = false;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(machine, width, widths, extensions, checks, lockstep)
+
+enum class task {
+  ping,     // Fails, with the cause in the log, if a part is missing.
+  compile,  // A source to an object.
+  archive,  // Objects to an object.
+  link,     // Objects to kernels.
+  build,    // A source to kernels.
+};
+
+struct request {
+  task wanted = task::ping;
+  machine target;
+  std::string source;
+  std::map<std::string, std::string> headers;  // By the name that an #include gives.
+  std::vector<std::string> options;
+  std::vector<std::string> objects;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(request, wanted, target, source, headers, options, objects)
+
+/// SPIR's numbers.
+enum address_space : unsigned {
+  private_space,
+  global_space,
+  constant_space,
+  local_space,
+  any_space
+};
+
+struct parameter {
+  std::string name;
+  std::string type;
+  std::string qualifiers;
+  std::string access;
+  unsigned address_space = 0;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(parameter, name, type, qualifiers, access, address_space)
+
+/// A frame starts at a multiple of this, which is also the size of an lp_cpu_frame.
+constexpr std::uint64_t frame_alignment = 512;
+
+/// After its own parameters, it takes buffers with the launch, the frames and the variables.
+struct kernel {
+  std::vector<parameter> parameters;
+  std::string attributes;
+  unsigned width = 0;
+  bool requires_width = false;
+  std::array<size_t, 3> required_group{};
+  bool uniform_groups = true;     // The range must be a multiple of the work-group.
+  std::uint64_t local_bytes = 0;  // Of its own arrays.
+  std::uint64_t frame_bytes = 0;  // For a subgroup.
+  bool together = false;          // Each subgroup of a work-group needs a frame of its own.
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(kernel, parameters, attributes, width, requires_width,
+                                   required_group, uniform_groups, local_bytes, frame_bytes,
+                                   together)
+
+enum class outcome { done, failed, bad_options };
+
+struct reply {
+  outcome ended = outcome::failed;
+  std::string log;
+  std::string object;     // Bitcode, if that was the task. Otherwise:
+  std::string source;     // OpenCL C 3.0, for the driver.
+  std::string variables;  // The first contents of the program's global variables.
+  std::map<std::string, kernel> kernels;
+  bool flushes_subnormals = false;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(reply, ended, log, object, source, variables, kernels,
+                                   flushes_subnormals)
+
+template <class Message>
+std::string encode(const Message& message) {
+  std::string bytes;
+  nlohmann::json::to_cbor(message, bytes);
+  return bytes;
+}
+
+template <class Message>
+Message decode(std::string_view bytes) {
+  return nlohmann::json::from_cbor(bytes).get<Message>();
+}
+
+}  // namespace lanepack::detail::transform

@@ -1,0 +1,246 @@
+#include "transform/emit/printer.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <map>
+
+#include "transform/emit/c_types.hpp"
+#include "transform/emit/expressions.hpp"
+#include "transform/ir/memory.hpp"
+
+namespace lanepack::detail::transform {
+namespace {
+
+using namespace llvm;
+
+std::string aligned(MaybeAlign alignment) {
+  return " __attribute__((aligned(" + std::to_string(alignment.valueOrOne().value()) + ")))";
+}
+
+/// What stands before the functions. Each member defines a thing once, and gives its expression.
+struct file_scope {
+  std::string text;
+  std::map<const Value*, std::string> names;
+
+  std::string constant(const GlobalVariable& variable) {
+    const auto [known, is_new] =
+        names.try_emplace(&variable, "lp_cpu_constant" + std::to_string(names.size()));
+    if (is_new) {
+      text += "static constant uchar " + known->second + "[]" + aligned(variable.getAlign()) +
+              " = " + c_string(bytes_of(variable)) + ";\n";
+    }
+    return "LP_CPU_ADDRESS(" + known->second + ")";
+  }
+
+  std::string sampler(const ConstantInt& settings) {
+    const std::string number = std::to_string(settings.getZExtValue());
+    const auto [known, is_new] = names.try_emplace(&settings, "lp_cpu_sampler" + number);
+    if (is_new) text += "constant sampler_t " + known->second + " = " + number + ";\n";
+    return known->second;
+  }
+
+  std::string record(const Argument& parameter) {
+    const DataLayout& sizes = parameter.getParent()->getParent()->getDataLayout();
+    const std::string name = "lp_cpu_struct" + std::to_string(names.size());
+    text += "typedef struct" + aligned(parameter.getParamAlign()) + " { uchar bytes[" +
+            std::to_string(sizes.getTypeAllocSize(parameter.getParamByValType())) + "]; } " + name +
+            ";\n";
+    return names[&parameter] = name;
+  }
+};
+
+bool is_kernel(const Function& function) {
+  return function.getCallingConv() == CallingConv::SPIR_KERNEL;
+}
+
+/// The driver tells a kernel's pointers apart by their address spaces. Any other is a global one.
+bool keeps_its_space(const Argument& parameter) {
+  return is_kernel(*parameter.getParent()) && parameter.getType()->isPointerTy() &&
+         !handle_of(parameter).isValid();
+}
+
+std::string parameter_type(const Argument& parameter, file_scope& outside) {
+  if (const Attribute handle = handle_of(parameter); handle.isValid()) {
+    if (handle.getValueAsString() == "pipe") throw unsupported("pipes");
+    return handle.getValueAsString().str();
+  }
+  if (!keeps_its_space(parameter)) return c_type(parameter.getType());
+  if (parameter.hasByValAttr()) return outside.record(parameter);
+  const unsigned space = parameter.getType()->getPointerAddressSpace();
+  return space == local_space      ? "local uchar*"
+         : space == constant_space ? "constant uchar*"
+                                   : "global uchar*";
+}
+
+/// It is an expression wherever it is used, and needs no statement.
+bool is_spelt_out(const Instruction& value) {
+  if (const auto* address = dyn_cast<GetElementPtrInst>(&value))
+    return isa<Argument>(address->getPointerOperand()) && address->hasAllConstantIndices();
+  return isa<AllocaInst>(value) || calls(value, "__translate_sampler_initializer");
+}
+
+class function_printer {
+ public:
+  function_printer(file_scope& outside, const DataLayout& sizes)
+      : outside_(outside), sizes_(sizes) {}
+
+  std::string print(const Function& function) {
+    const Instruction* current = nullptr;
+    try {
+      for (const BasicBlock& block : function) {
+        body_ << label(&block) << ":;\n";
+        for (const Instruction& each : block) statement(*(current = &each));
+      }
+      current = nullptr;
+      std::vector<std::string> parameters;
+      for (const Argument& each : function.args())
+        parameters.push_back(parameter_type(each, outside_) + " " + variable(each));
+      return (is_kernel(function) ? "kernel void " : "LP_CPU_PART void ") +
+             function.getName().str() + "(" + join(parameters, ", ") + ") {\n" + declarations_ +
+             body_.str() + "}\n";
+    } catch (const unsupported& what) {
+      throw refusal(current != nullptr ? place_of(*current) : place_of(function), what);
+    }
+  }
+
+ private:
+  std::string label(const BasicBlock* block) {
+    return "b" + std::to_string(labels_.try_emplace(block, labels_.size()).first->second);
+  }
+
+  /// An alloca's variable is what it points to.
+  std::string variable(const Value& value) {
+    const auto [known, is_new] = variables_.try_emplace(&value, variables_.size());
+    std::string name = "v" + std::to_string(known->second);
+    if (!is_new || isa<Argument>(value)) return name;
+    const auto* room = dyn_cast<AllocaInst>(&value);
+    const Type* type = room != nullptr ? room->getAllocatedType() : value.getType();
+    if (room != nullptr && type->isArrayTy()) {
+      declarations_ += (room->getAddressSpace() == local_space ? "local " : "") +
+                       c_type(type->getArrayElementType()) + " " + name + "[" +
+                       std::to_string(type->getArrayNumElements()) + "]" +
+                       aligned(room->getAlign()) + ";\n";
+    } else {
+      declarations_ += c_type(type) + " " + name + ";\n";
+    }
+    return name;
+  }
+
+  std::string name_of(const Value& value) {
+    if (const auto* global = dyn_cast<GlobalVariable>(&value)) return outside_.constant(*global);
+    if (const auto* constant = dyn_cast<Constant>(&value))
+      return constant_text(*constant, name_, sizes_);
+    if (const auto* parameter = dyn_cast<Argument>(&value)) {
+      if (!keeps_its_space(*parameter)) return variable(value);
+      return (parameter->hasByValAttr() ? "LP_CPU_ADDRESS(&" : "LP_CPU_ADDRESS(") +
+             variable(value) + ")";
+    }
+    const auto& made = cast<Instruction>(value);
+    if (!is_spelt_out(made)) return variable(made);
+    if (isa<AllocaInst>(made)) return "LP_CPU_ADDRESS(&" + variable(made) + ")";
+    if (isa<CallInst>(made)) return outside_.sampler(*cast<ConstantInt>(made.getOperand(0)));
+    return "(" + operation_text(made, name_, sizes_) + ")";
+  }
+
+  /// What a load or a store reaches. Empty if its type in C is wider.
+  std::string cell(const Instruction& access, const Value& pointer, Type* type) {
+    const auto* room = dyn_cast<AllocaInst>(&pointer);
+    if (room != nullptr && room->getAllocatedType() == type) return variable(pointer);
+    const bool is_typed = access.hasMetadata(typed_access);
+    if (!is_typed && !isPowerOf2_64(sizes_.getTypeStoreSize(type))) return "";
+    return (access.isVolatile() ? "*(volatile global " : "*(global ") +
+           (is_typed ? c_type(type) : memory_type(type)) + "*)" + name_of(pointer);
+  }
+
+  void access(const Instruction& access, const Value& pointer, const Value& value) {
+    if (access.isAtomic()) throw unsupported("clang's own atomics");
+    const bool loads = &access == &value;
+    if (const std::string whole = cell(access, pointer, value.getType()); !whole.empty()) {
+      body_ << (loads ? name_of(value) + " = " + whole : whole + " = " + name_of(value)) << ";\n";
+      return;
+    }
+    body_ << "{ " << c_type(value.getType()) << " held = " << (loads ? "0" : name_of(value))
+          << "; __builtin_memcpy("
+          << (loads ? "&held, " + name_of(pointer) : name_of(pointer) + ", &held") << ", "
+          << sizes_.getTypeStoreSize(value.getType()).getKnownMinValue() << "); "
+          << (loads ? name_of(value) + " = held; }\n" : "}\n");
+  }
+
+  void statement(const Instruction& each) {
+    if (is_spelt_out(each) || isa<PHINode>(each)) return;
+    if (each.isTerminator()) {
+      leave(each);
+    } else if (isa<LoadInst>(each)) {
+      access(each, *each.getOperand(0), each);
+    } else if (isa<StoreInst>(each)) {
+      access(each, *each.getOperand(1), *each.getOperand(0));
+    } else if (const auto* call = dyn_cast<CallInst>(&each)) {
+      // If the driver lacks the function, its message then names the user's line.
+      const place where = place_of(each);
+      body_ << "#line " << where.line << ' ' << c_string(where.file) << '\n'
+            << (each.use_empty() ? "" : variable(each) + " = ") << call_text(*call, name_) << ";\n";
+    } else {
+      body_ << variable(each) << " = " << operation_text(each, name_, sizes_) << ";\n";
+    }
+  }
+
+  void leave(const Instruction& last) {
+    const BasicBlock* from = last.getParent();
+    if (const auto* choice = dyn_cast<SwitchInst>(&last)) {
+      body_ << "switch (" << name_of(*choice->getCondition()) << ") {\n";
+      for (const auto& arm : choice->cases()) {
+        body_ << "case " << name_of(*arm.getCaseValue()) << ": ";
+        jump(from, arm.getCaseSuccessor());
+      }
+      body_ << "}\n";
+      jump(from, choice->getDefaultDest());
+    } else if (const auto* branch = dyn_cast<BranchInst>(&last)) {
+      if (branch->isConditional()) body_ << "if (" << name_of(*branch->getCondition()) << ") ";
+      for (unsigned k = 0; k < branch->getNumSuccessors(); ++k) jump(from, branch->getSuccessor(k));
+    } else if (last.getNumSuccessors() == 0) {
+      body_ << "return;\n";
+    } else {
+      throw unsupported("computed jumps");
+    }
+  }
+
+  /// All the phis read before any is written.
+  void jump(const BasicBlock* from, const BasicBlock* to) {
+    std::string writes;
+    unsigned count = 0;
+    body_ << "{ ";
+    for (const PHINode& phi : to->phis()) {
+      const std::string held = "p" + std::to_string(count++);
+      body_ << "const " << c_type(phi.getType()) << ' ' << held << " = "
+            << name_of(*phi.getIncomingValueForBlock(from)) << "; ";
+      writes += variable(phi) + " = " + held + "; ";
+    }
+    body_ << writes << "goto " << label(to) << "; }\n";
+  }
+
+  file_scope& outside_;
+  const DataLayout& sizes_;
+  const namer name_ = [this](const Value& value) { return name_of(value); };
+  std::map<const Value*, size_t> variables_;
+  std::map<const BasicBlock*, size_t> labels_;
+  std::string declarations_;
+  std::string body_text_;
+  raw_string_ostream body_{body_text_};
+};
+
+}  // namespace
+
+std::string print(const Module& module) {
+  file_scope outside;
+  std::string functions;
+  std::string kernels;  // They come after what they call.
+  for (const Function& each : module) {
+    if (!each.isDeclaration())
+      (is_kernel(each) ? kernels : functions) +=
+          function_printer(outside, module.getDataLayout()).print(each);
+  }
+  functions += kernels;
+  return type_definitions(functions) + outside.text + functions;
+}
+
+}  // namespace lanepack::detail::transform

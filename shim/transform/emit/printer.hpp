@@ -1,0 +1,14 @@
+// A module as OpenCL C, instruction for instruction. It knows nothing of lanes, stretches or
+// frames.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include <string>
+
+namespace lanepack::detail::transform {
+
+/// The text is to follow runtime/support/support.h. Throws `refusal` for what C cannot say.
+std::string print(const llvm::Module& module);
+
+}  // namespace lanepack::detail::transform

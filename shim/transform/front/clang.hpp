@@ -1,0 +1,18 @@
+// OpenCL C to bitcode, by clang, with no pass run on it.
+#pragma once
+
+#include "base/system/memory_file.hpp"
+#include "transform/abi/protocol.hpp"
+#include "transform/ir/refusal.hpp"
+
+namespace lanepack::detail::transform {
+
+struct bad_option : refusal {
+  using refusal::refusal;
+};
+
+/// These throw `bad_option`.
+finished preprocess(const request& asked);
+finished compile(const request& asked);
+
+}  // namespace lanepack::detail::transform

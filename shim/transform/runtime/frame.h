@@ -1,0 +1,26 @@
+// What the built-in functions and the run-time support both know.
+#pragma once
+
+#include "abi/records.h"
+#include "runtime/constants.h"
+
+// The start of a subgroup's frame, whose size protocol.hpp knows. After it come a mask for each
+// stretch, of the lanes that wait for it, then the lanes' values and private arrays.
+typedef struct __attribute__((aligned(512))) {
+  const global lp_cpu_launch* launch;
+  const global char* place;  // Of the barrier at which it waits.
+  ulong group[3];
+  ulong lanes;  // Those that exist.
+  uint local_size[3];
+  uint subgroup;
+  uint subgroups;
+  uint bytes;   // From this frame to the next subgroup's.
+  uint resume;  // Twice the stretch to go on with, and one more if its barrier is then open.
+  uint state;
+  uint random;
+  ushort local_id[3][64];
+} lp_cpu_frame;
+
+// Every site's first parameters: the frame, the site's place in the source if it is checked, and
+// the lanes that have come to it.
+#define LP_CPU_MEETING global lp_cpu_frame *frame, const global char *place, ulong lanes

@@ -1,0 +1,167 @@
+// Which work-group, subgroup and lane runs next.
+
+enum { LP_CPU_READY, LP_CPU_AT_BARRIER, LP_CPU_DONE };
+
+#define LP_CPU_WAITING(stretch) ((global ulong*)(frame + 1))[stretch]
+
+typedef struct {
+  global lp_cpu_launch* launch;
+  lp_cpu_pointer frames;
+  uint width;
+  uint frame_bytes;
+  bool together;  // Subgroups may wait for each other, so each has a frame. Otherwise they share.
+
+  // Of the current work-group.
+  ulong group[3];
+  uint local_size[3];
+  uint subgroups;
+  uint random;
+  uint first;  // The subgroup that starts this round,
+  uint turn;   // and how many have had their turn.
+  bool started;
+  bool blamed;
+} lp_cpu_schedule;
+_Static_assert(sizeof(lp_cpu_schedule) <= LP_CPU_SCHEDULE_BYTES, "");
+
+LP_CPU_INLINE uint lp_cpu_stir(uint bits) {
+  bits = (bits ^ bits >> 15) * 0x2c1b3c6du + 0x9e3779b9u;
+  return bits ^ bits >> 13;
+}
+
+// The next of the lanes that have yet to run a stretch.
+LP_CPU_INLINE uint __lp_pick(global lp_cpu_frame* frame, ulong left, uint width) {
+  if (LP_CPU_CHECKS == LP_CPU_NO_CHECKS) return __lp_lowest(left);
+  frame->random = lp_cpu_stir(frame->random);
+  const ulong later = left & ~0ul << frame->random % width;
+  return __lp_lowest(later != 0 ? later : left);
+}
+
+LP_CPU_INLINE ulong __lp_without(ulong left, uint picked) {
+  return LP_CPU_CHECKS == LP_CPU_NO_CHECKS ? left & (left - 1) : left ^ 1ul << picked;
+}
+
+// The three ways in which a subgroup's turn ends, and where its next one starts.
+LP_CPU_INLINE void __lp_block(global lp_cpu_frame* frame, uint resume, const global char* place) {
+  frame->state = LP_CPU_AT_BARRIER;
+  frame->resume = resume;
+  frame->place = place;
+}
+LP_CPU_INLINE void __lp_yield(global lp_cpu_frame* frame, uint resume) { frame->resume = resume; }
+LP_CPU_INLINE void __lp_finish(global lp_cpu_frame* frame) { frame->state = LP_CPU_DONE; }
+LP_CPU_INLINE uint __lp_resume(global lp_cpu_frame* frame) { return frame->resume; }
+
+LP_CPU_INLINE ulong __lp_worker(void) { return get_group_id(0); }
+
+LP_CPU_INLINE global lp_cpu_frame* lp_cpu_frame_of(const global lp_cpu_schedule* s, uint subgroup) {
+  return (global lp_cpu_frame*)(s->frames + (s->together ? subgroup : 0) * (ulong)s->frame_bytes);
+}
+
+LP_CPU_APART void __lp_begin(global lp_cpu_schedule* s, global lp_cpu_launch* launch,
+                             lp_cpu_pointer frames, ulong worker, uint width, uint frame_bytes,
+                             uint stretches, bool together) {
+  const uint items = launch->local_size[0] * launch->local_size[1] * launch->local_size[2];
+  const uint count = together ? (items + width - 1) / width : 1;
+  frames += -(ulong)frames % sizeof(lp_cpu_frame) + worker * count * frame_bytes;
+  *s = (lp_cpu_schedule){launch, frames, width, frame_bytes, together};
+  for (uint k = 0; k < count; ++k) {
+    global lp_cpu_frame* frame = lp_cpu_frame_of(s, k);
+    frame->launch = launch;
+    frame->bytes = frame_bytes;
+    for (uint stretch = 0; stretch < stretches; ++stretch) LP_CPU_WAITING(stretch) = 0;
+  }
+}
+
+// Work-groups start in order, so one that waits for an earlier one is never stuck.
+LP_CPU_INLINE bool lp_cpu_take_group(global lp_cpu_schedule* s) {
+  ulong ticket = atom_inc(&s->launch->tickets);
+  s->random = lp_cpu_stir(lp_cpu_stir(s->launch->seed) + (uint)ticket);
+  uint items = 1;
+  for (uint d = 0; d < 3; ++d) {
+    const ulong groups = s->launch->groups[d];
+    const ulong size = s->launch->local_size[d];
+    s->group[d] = ticket < groups ? ticket : ticket % groups;
+    ticket = ticket < groups ? 0 : ticket / groups;
+    items *= s->local_size[d] = min(size, s->launch->global_size[d] - s->group[d] * size);
+  }
+  s->subgroups = (items + s->width - 1) / s->width;
+  s->started = s->blamed = false;
+  return ticket == 0;
+}
+
+LP_CPU_INLINE void lp_cpu_start_subgroup(const global lp_cpu_schedule* s,
+                                         global lp_cpu_frame* frame, uint subgroup) {
+  const uint columns = s->local_size[0];
+  const uint rows = s->local_size[1];
+  const uint first = subgroup * s->width;
+  const uint size = min(s->width, columns * rows * s->local_size[2] - first);
+  for (uint d = 0; d < 3; ++d) {
+    frame->group[d] = s->group[d];
+    frame->local_size[d] = s->local_size[d];
+  }
+  uint3 id = (uint3)(first, 0, 0);
+  if (first >= columns)
+    id = (uint3)(first % columns, first / columns % rows, first / columns / rows);
+  for (uint lane = 0; lane < size; ++lane) {
+    frame->local_id[0][lane] = id.x;
+    frame->local_id[1][lane] = id.y;
+    frame->local_id[2][lane] = id.z;
+    if (++id.x < columns) continue;
+    id = id.y + 1 < rows ? (uint3)(0, id.y + 1, id.z) : (uint3)(0, 0, id.z + 1);
+  }
+  frame->subgroup = subgroup;
+  frame->subgroups = s->subgroups;
+  frame->random = s->random + subgroup;
+  frame->resume = 0;
+  frame->state = LP_CPU_READY;
+  LP_CPU_WAITING(0) = frame->lanes = ~0ul >> (64 - size);
+}
+
+// After one such fault the barriers are out of step, and more reports would mislead.
+LP_CPU_INLINE void lp_cpu_check_barriers(global lp_cpu_schedule* s) {
+  const global lp_cpu_frame* before = 0;
+  for (uint k = 0; k < s->subgroups; ++k) {
+    const global lp_cpu_frame* there = lp_cpu_frame_of(s, k);
+    if (there->state != LP_CPU_AT_BARRIER || (before && before->resume == there->resume)) continue;
+    before = there;
+    for (uint other = 0; other < s->subgroups; ++other) {
+      global lp_cpu_frame* frame = lp_cpu_frame_of(s, other);
+      const ulong missing = frame->lanes & ~LP_CPU_WAITING(there->resume / 2);
+      lp_cpu_blame(frame, there->place, LP_CPU_PARTIAL_BARRIER, missing);
+      s->blamed |= missing != 0;
+    }
+  }
+}
+
+// Opens the barrier if no subgroup can go on without that. False if the work-group is done.
+LP_CPU_INLINE bool lp_cpu_end_round(global lp_cpu_schedule* s) {
+  bool blocked = false;
+  for (uint k = 0; s->together && k < s->subgroups; ++k) {
+    if (lp_cpu_frame_of(s, k)->state == LP_CPU_READY) return true;
+    blocked |= lp_cpu_frame_of(s, k)->state == LP_CPU_AT_BARRIER;
+  }
+  if (!blocked) return false;
+  if (LP_CPU_CHECKS != LP_CPU_NO_CHECKS && !s->blamed) lp_cpu_check_barriers(s);
+  for (uint k = 0; k < s->subgroups; ++k) {
+    global lp_cpu_frame* frame = lp_cpu_frame_of(s, k);
+    if (frame->state == LP_CPU_AT_BARRIER) frame->state = LP_CPU_READY;
+  }
+  return true;
+}
+
+// The subgroup to run until it ends, yields or meets a barrier. Null when the work is all taken.
+LP_CPU_APART global void* __lp_next(global lp_cpu_schedule* s) {
+  for (;;) {
+    while (s->turn < s->subgroups) {
+      uint subgroup = s->first + s->turn++;
+      if (subgroup >= s->subgroups) subgroup -= s->subgroups;
+      global lp_cpu_frame* frame = lp_cpu_frame_of(s, subgroup);
+      if (!s->started) lp_cpu_start_subgroup(s, frame, subgroup);
+      if (frame->state == LP_CPU_READY) return frame;
+    }
+    s->started = true;
+    s->turn = 0;
+    if (!lp_cpu_end_round(s) && !lp_cpu_take_group(s)) return 0;
+    if (LP_CPU_CHECKS != LP_CPU_NO_CHECKS)
+      s->first = (s->random = lp_cpu_stir(s->random)) % s->subgroups;
+  }
+}

@@ -1,0 +1,86 @@
+#include "transform/signature.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Constants.h>
+
+#include "transform/emit/c_types.hpp"
+#include "transform/ir/calls.hpp"
+#include "transform/ir/refusal.hpp"
+
+namespace lanepack::detail::transform {
+namespace {
+
+using namespace llvm;
+
+std::string note_on(const Argument& parameter, const char* kind) {
+  const MDNode* notes = parameter.getParent()->getMetadata(kind);
+  return cast<MDString>(notes->getOperand(parameter.getArgNo()))->getString().str();
+}
+
+size_t number_in(const MDNode* notes, unsigned k) {
+  return mdconst::extract<ConstantInt>(notes->getOperand(k))->getZExtValue();
+}
+
+std::string attributes_of(const Function& function) {
+  std::vector<std::string> all;
+  for (const char* name :
+       {"reqd_work_group_size", "work_group_size_hint", "intel_reqd_sub_group_size"}) {
+    const MDNode* notes = function.getMetadata(name);
+    if (notes == nullptr) continue;
+    std::vector<std::string> numbers(notes->getNumOperands());
+    for (size_t k = 0; k < numbers.size(); ++k) numbers[k] = std::to_string(number_in(notes, k));
+    all.push_back(name + ("(" + join(numbers, ",") + ")"));
+  }
+  if (const MDNode* notes = function.getMetadata("vec_type_hint")) {
+    const Type* type = cast<ValueAsMetadata>(notes->getOperand(0))->getType();
+    all.push_back("vec_type_hint(" +
+                  (type->getScalarType()->isHalfTy() ? "half" + length_of(type)
+                   : number_in(notes, 1) != 0        ? signed_type(type)
+                                                     : c_type(type)) +
+                  ")");
+  }
+  return join(all, " ");
+}
+
+}  // namespace
+
+kernel describe(const Function& function, const machine& target) {
+  kernel facts;
+  for (const Argument& each : function.args()) {
+    const size_t space = number_in(function.getMetadata("kernel_arg_addr_space"), each.getArgNo());
+    facts.parameters.push_back({note_on(each, "kernel_arg_name"), note_on(each, "kernel_arg_type"),
+                                note_on(each, "kernel_arg_type_qual"),
+                                note_on(each, "kernel_arg_access_qual"),
+                                static_cast<unsigned>(space)});
+  }
+  facts.attributes = attributes_of(function);
+  facts.uniform_groups =
+      function.getFnAttribute("uniform-work-group-size").getValueAsString() == "true";
+  if (const MDNode* size = function.getMetadata("reqd_work_group_size"))
+    facts.required_group = {number_in(size, 0), number_in(size, 1), number_in(size, 2)};
+
+  const MDNode* required = function.getMetadata("intel_reqd_sub_group_size");
+  facts.requires_width = required != nullptr;
+  facts.width = facts.requires_width ? number_in(required, 0) : target.width;
+  if (!is_contained(target.widths, facts.width)) {
+    std::string reason = "this kernel requires subgroups of " + std::to_string(facts.width) +
+                         " lanes, and the device has only these sizes:";
+    for (const size_t width : target.widths) reason += " " + std::to_string(width);
+    throw refusal(place_of(function), reason);
+  }
+  return facts;
+}
+
+void name_handles(Function& function) {
+  for (Argument& each : function.args()) {
+    const std::string type = note_on(each, "kernel_arg_base_type");
+    const std::string access = note_on(each, "kernel_arg_access_qual");
+    if (type != "sampler_t" && access == "none") continue;
+    const std::string name = type == "sampler_t"           ? type
+                             : type.rfind("image", 0) == 0 ? (access + " ").append(type)
+                                                           : "pipe";
+    each.addAttr(Attribute::get(function.getContext(), handle_attribute, name));
+  }
+}
+
+}  // namespace lanepack::detail::transform

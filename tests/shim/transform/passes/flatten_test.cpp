@@ -1,0 +1,32 @@
+#include "shim/transform/ir_fixture.hpp"
+
+namespace lanepack::detail::transform {
+namespace {
+
+using flatten_test = ir_test;
+
+TEST_F(flatten_test, leaves_only_kernels_with_their_calls_in_the_order_of_the_source) {
+  Function& kernel = from_source(R"(void note(int);
+    void helper(int n, int tag) { for (int k = 0; k < n; ++k) note(tag); note(tag + 1); }
+    kernel void k(int n) { if (n > 5) helper(n, 10); else note(20); helper(n, 30); })");
+  EXPECT_EQ(flatten(*kernel.getParent()), std::vector{&kernel});
+  EXPECT_TRUE(kernel.getParent()->getFunction("helper")->isDeclaration());
+  std::vector<std::uint64_t> tags;
+  for (const CallInst* call : calls_in(kernel, "note")) tags.push_back(number_in(call, 0));
+  EXPECT_EQ(tags, (std::vector<std::uint64_t>{10, 11, 20, 30, 31}));
+}
+
+TEST_F(flatten_test, a_helper_keeps_its_lines_and_a_built_in_takes_its_caller_s) {
+  Function& kernel = flat("void helper(void) {\n barrier(0); }\nkernel void k(void) { helper(); }");
+  EXPECT_EQ(place_of(*calls_in(kernel, "__lp_meet").at(0)).text(), "source:2");
+  EXPECT_EQ(place_of(kernel).text(), "source:3");
+}
+
+TEST_F(flatten_test, refuses_recursion) {
+  EXPECT_EQ(refusal_from([&] { flat("void f(void) { f(); }\nkernel void k(void) { f(); }"); }),
+            "source:1: error: OpenCL C has no recursion, as in 'f'\n");
+  forget();
+}
+
+}  // namespace
+}  // namespace lanepack::detail::transform
