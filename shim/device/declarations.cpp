@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <functional>
+#include <map>
 #include <sstream>
 #include <unordered_set>
 
@@ -17,6 +18,7 @@ struct function_family {
   const char* types;
   std::array<const char*, 6> forms;  // Any at the end are null.
   const char* attribute = ", const";
+  built_in kind = built_in::computes;
 };
 
 namespace opencl_c {
@@ -29,6 +31,7 @@ constexpr const char* ternary = "$T$N $F($T$N, $T$N, $T$N)";
 constexpr const char* update = "$T $F(volatile $S $T*, $T)";
 constexpr const char* count = "$T $F(volatile $S $T*)";
 constexpr const char* swap = "$T $F(volatile $S $T*, $T, $T)";
+constexpr built_in moves_bits = built_in::moves_bits;
 constexpr function_family families[] = {
     {"get_work_dim", "uint", {"$T $F(void)"}},
     {"get_global_size get_global_id get_global_offset get_local_size get_local_id "
@@ -91,18 +94,22 @@ constexpr function_family families[] = {
      {"int $F($T, $T)", "$I$V $F($T$V, $T$V)"}},
     {"isfinite isinf isnan isnormal signbit", floats, {"int $F($T)", "$I$V $F($T$V)"}},
     {"all any", "char short int long", {"int $F($T$N)"}},
-    {"bitselect", numbers, {ternary}},
-    {"select", numbers, {"$T$N $F($T$N, $T$N, $I$N)", "$T$N $F($T$N, $T$N, $U$N)"}},
-    {"shuffle", numbers, {"$T$P $F($T$O, $U$P)"}},
-    {"shuffle2", numbers, {"$T$P $F($T$O, $T$O, $U$P)"}},
+    {"bitselect", numbers, {ternary}, ", const", moves_bits},
+    {"select",
+     numbers,
+     {"$T$N $F($T$N, $T$N, $I$N)", "$T$N $F($T$N, $T$N, $U$N)"},
+     ", const",
+     moves_bits},
+    {"shuffle", numbers, {"$T$P $F($T$O, $U$P)"}, ", const", moves_bits},
+    {"shuffle2", numbers, {"$T$P $F($T$O, $T$O, $U$P)"}, ", const", moves_bits},
 
     {"convert_$Z$N$R convert_$Z$N_sat$R", numbers, {"$Z$N $F($T$N)"}},
     {"convert_$D$N$R", numbers, {"$D$N $F($T$N)"}},
-    {"vload$V", numbers, {"$T$V $F(size_t, const $A $T*)"}, ", pure"},
+    {"vload$V", numbers, {"$T$V $F(size_t, const $A $T*)"}, ", pure", moves_bits},
     {"vload_half$N vloada_half$N", "float", {"$T$N $F(size_t, const $A half*)"}, ", pure"},
-    {"vstore$V", numbers, {"void $F($T$V, size_t, $W $T*)"}, ""},
+    {"vstore$V", numbers, {"void $F($T$V, size_t, $W $T*)"}, "", moves_bits},
     {"vstore_half$N$R vstorea_half$N$R", floats, {"void $F($T$N, size_t, $W half*)"}, ""},
-    {"prefetch", numbers, {"void $F(const global $T$N*, size_t)"}, ""},
+    {"prefetch", numbers, {"void $F(const global $T$N*, size_t)"}, "", moves_bits},
 
     {"atomic_$B", "int uint", {update}, ""},
     {"atomic_xchg", "float", {update}, ""},
@@ -111,12 +118,15 @@ constexpr function_family families[] = {
     {"atom_$B", "int uint long ulong", {update}, ""},
     {"atom_dec atom_inc", "int uint long ulong", {count}, ""},
     {"atom_cmpxchg", "int uint long ulong", {swap}, ""},
+
+    // A source that names one of these gets the driver's whole header, so they need no forms.
+    {"ctz convert_half$N$R read_image$C write_image$C get_image_$M"},
 };
 }  // namespace opencl_c
 
 /// With a comma after each.
 const char* values_of_letter(char letter) {
-  constexpr std::array<std::pair<char, const char*>, 13> all{{
+  constexpr std::array<std::pair<char, const char*>, 15> all{{
       {'N', ",2,3,4,8,16,"},
       {'V', "2,3,4,8,16,"},
       {'G', ",2,3,4,"},
@@ -130,6 +140,10 @@ const char* values_of_letter(char letter) {
       {'S', "global,local,"},
       {'W', "global,local,private,"},
       {'A', "global,local,private,constant,"},
+      {'C', "f,h,i,ui,"},
+      {'M',
+       "width,height,depth,dim,array_size,channel_data_type,channel_order,num_samples,num_mip_"
+       "levels,"},
   }};
   return std::find_if(all.begin(), all.end(), [&](auto each) { return each.first == letter; })
       ->second;
@@ -191,7 +205,8 @@ bool has_any_of(std::string_view text, std::initializer_list<const char*> parts)
 }  // namespace
 
 std::optional<std::string> declarations_for(std::string_view source) {
-  if (has_any_of(source, {"_image", "async_work_group", "wait_group_events", "ctz("}))
+  if (has_any_of(source,
+                 {"_image", "async_work_group", "wait_group_events", "ctz(", "convert_half"}))
     return std::nullopt;
   const source_words words(source);
   std::string text;
@@ -214,6 +229,23 @@ std::optional<std::string> declarations_for(std::string_view source) {
     }
   }
   return text;
+}
+
+built_in built_in_named(const std::string& name) {
+  static const auto* const kinds = [] {
+    auto* all = new std::map<std::string, built_in>;
+    for (const function_family& family : opencl_c::families) {
+      std::istringstream names(family.names);
+      for (std::string each; names >> each;) {
+        each_spelling(each, "", [&](const std::string& spelt, const std::string&) {
+          all->emplace(spelt, family.kind);
+        });
+      }
+    }
+    return all;
+  }();
+  const auto found = kinds->find(name);
+  return found != kinds->end() ? found->second : built_in::none;
 }
 
 bool may_lack_a_declaration(std::string_view log) {

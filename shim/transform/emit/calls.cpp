@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/Regex.h>
 
+#include "device/declarations.hpp"
 #include "transform/emit/c_types.hpp"
 #include "transform/emit/expressions.hpp"
 #include "transform/ir/calls.hpp"
@@ -93,13 +94,12 @@ std::vector<declared_type> parameters_of(const CallInst& call) {
 }
 
 std::string library_text(const CallInst& call, const namer& name) {
-  static const Regex refused("sub_group|work_group|pipe|ndrange|event|queue|^atomic_fetch|^dot_");
-  static const Regex moving_bits("^(v(load|store)[0-9]+|shuffle2?|(bit)?select|prefetch)$");
   static const Regex to_half("^convert_half([0-9]*)(_rt.)?$");
   static const Regex number("^u?(char|short|int|long)[0-9]*$");
   std::string function = callee_of(call).str();
-  if (refused.match(function)) throw unsupported("'" + function + "'");
-  const bool keeps_halves = moving_bits.match(function);
+  const built_in kind = built_in_named(function);
+  if (kind == built_in::none) throw unsupported("'" + function + "'");
+  const bool keeps_halves = kind == built_in::moves_bits;
 
   std::vector<std::string> arguments;
   for (auto [type, is_pointer] : parameters_of(call)) {
