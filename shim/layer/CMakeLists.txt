@@ -3,14 +3,16 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(lanepack_layer MODULE ${sources}
   "$<FILTER:$<TARGET_OBJECTS:lanepack_shim>,INCLUDE,/(api|declarations|description|sources|quirks|environment|descriptor|child|memory_file|shim_headers)\\.cpp>")
 # A test links these objects by name.
-set_property(SOURCE ptx/flow.cpp ptx/reconverge.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+set_property(SOURCE nvidia/flow.cpp nvidia/reconverge.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(lanepack_layer PRIVATE LANEPACK_RELEASE="${PROJECT_VERSION}")
 target_link_libraries(lanepack_layer PRIVATE lanepack_shim_api Threads::Threads ${CMAKE_DL_LIBS}
                                              nlohmann_json::nlohmann_json)
-lanepack_embed(lanepack_layer layer_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels *.h *.ptx)
+lanepack_embed(lanepack_layer layer_kernels ${CMAKE_CURRENT_SOURCE_DIR}/core/kernels *.h)
+lanepack_embed(lanepack_layer reconvergence_ptx ${CMAKE_CURRENT_SOURCE_DIR}/nvidia *.ptx)
 
 # Applications keep binaries by the driver version, so that changes whenever the transform does.
-file(GLOB_RECURSE transform CONFIGURE_DEPENDS ../transform/*pp ../transform/*.h ../transform/*.cl)
+file(GLOB_RECURSE transform CONFIGURE_DEPENDS ../transform/*pp ../transform/*.h ../transform/*.cl
+     ../include/lanepack/detail/intel/*.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${transform})
 set(fingerprint "")
 foreach(file IN LISTS transform)
@@ -18,9 +20,9 @@ foreach(file IN LISTS transform)
   string(MD5 fingerprint ${fingerprint}${own})
 endforeach()
 string(SUBSTRING ${fingerprint} 0 8 fingerprint)
-set_property(SOURCE offer.cpp PROPERTY COMPILE_DEFINITIONS LANEPACK_TRANSFORM="${fingerprint}")
+set_property(SOURCE core/offer.cpp PROPERTY COMPILE_DEFINITIONS LANEPACK_TRANSFORM="${fingerprint}")
 
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/core/exports.map)
 # A loader may unload its layers while a driver still holds their callbacks.
 target_link_options(lanepack_layer PRIVATE
                     "LINKER:--version-script=${exports},--no-undefined,-z,nodelete")

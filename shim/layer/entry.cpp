@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "layer/cpu/hooks.hpp"
+#include "layer/nvidia/hooks.hpp"
 
 using namespace lanepack::detail::layer;
 
@@ -39,14 +40,12 @@ void keep_loaded(void* address) {
 /// an object leads to its own driver, whichever loader it came from.
 cl_int start(void* in_loader, cl_uint entries, const cl_icd_dispatch* target, cl_uint* entries_out,
              const cl_icd_dispatch** table_out) {
-  // The loader fills what a layer leaves empty from the next table.
-  static cl_icd_dispatch table{};
   static std::mutex starting;
   constexpr size_t last_used = offsetof(cl_icd_dispatch, clGetKernelSubGroupInfo) / sizeof(void*);
   if (entries <= last_used || target == nullptr || entries_out == nullptr || table_out == nullptr)
     return CL_INVALID_VALUE;
   const std::lock_guard lock(starting);
-  if (table.clGetDeviceInfo == nullptr) {
+  if (shown.clGetDeviceInfo == nullptr) {
     try {
       asked = read_settings();
     } catch (const std::exception& failure) {
@@ -55,11 +54,13 @@ cl_int start(void* in_loader, cl_uint entries, const cl_icd_dispatch* target, cl
     }
     keep_loaded(in_loader);
     std::memcpy(&next, target, std::min(sizeof(next), entries * sizeof(void*)));
-    hook_all(table);
-    if (asked.transforms_cpus()) hook_cpus(table);
+    servers = {cpu::make_offer, nvidia::make_offer};
+    finish_build = nvidia::rebuild_if_needed;
+    hook_all(shown);
+    if (asked.transforms_cpus()) hook_cpus(shown);
   }
-  *entries_out = sizeof(table) / sizeof(void*);
-  *table_out = &table;
+  *entries_out = sizeof(shown) / sizeof(void*);
+  *table_out = &shown;  // The loader fills what a layer leaves empty from the next table.
   return CL_SUCCESS;
 }
 

@@ -7,7 +7,7 @@ if(NOT TARGET lanepack_layer)
 endif()
 
 target_sources(lanepack_run PRIVATE checker.cpp loader.cpp named_drivers.cpp run.cpp
-                                    ../layer/settings.cpp)
+                                    ../layer/core/settings.cpp)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 target_compile_definitions(lanepack_run PRIVATE LANEPACK_BIN_TO_LIB="${bin_to_lib}"
                            LANEPACK_LAYER="lanepack/$<TARGET_FILE_NAME:lanepack_layer>")

@@ -14,7 +14,7 @@
 #include <system_error>
 
 #include "base/system/memory_file.hpp"
-#include "layer/settings.hpp"
+#include "layer/core/settings.hpp"
 #include "transform/abi/records.h"
 
 namespace lanepack::runner {

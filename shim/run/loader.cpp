@@ -13,7 +13,7 @@
 #include "base/system/folders.hpp"
 #include "device/finding.hpp"
 #include "device/quirks.hpp"
-#include "layer/settings.hpp"
+#include "layer/core/settings.hpp"
 #include "run/named_drivers.hpp"
 #include "run/run.hpp"
 

@@ -9,7 +9,7 @@
 
 #include "base/system/environment.hpp"
 #include "lanepack/error.hpp"
-#include "layer/settings.hpp"
+#include "layer/core/settings.hpp"
 #include "run/checker.hpp"
 #include "run/loader.hpp"
 

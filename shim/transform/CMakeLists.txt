@@ -22,15 +22,16 @@ endif()
 
 set(folder ${PROJECT_BINARY_DIR}/lib/lanepack)
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
-file(GLOB_RECURSE built_ins CONFIGURE_DEPENDS abi/*.h runtime/*.h runtime/*.cl)
+file(GLOB_RECURSE built_ins CONFIGURE_DEPENDS abi/*.h runtime/*.h runtime/*.cl
+     ../include/lanepack/detail/intel/*.h)
 # With only clang's table of built-ins, defining one overload would hide the others.
 add_custom_command(
   OUTPUT ${folder}/built_ins.bc
   COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
   COMMAND ${llvm_bin}/clang --target=spir64 -cl-std=CL2.0 -O0 -Wall -Werror -cl-no-stdinc
           -Xclang -finclude-default-header -Xclang -disable-llvm-passes -emit-llvm -c -I${here}
-          ${here}/runtime/built_ins/built_ins.cl -o ${folder}/built_ins.bc
-  DEPENDS ${built_ins} ../layer/kernels/image_words.h
+          -I${here}/../include ${here}/runtime/built_ins/built_ins.cl -o ${folder}/built_ins.bc
+  DEPENDS ${built_ins}
   VERBATIM)
 
 # All but `main`, which the tests of the passes link too.

@@ -60,8 +60,7 @@ kernel describe(const Function& function, const machine& target) {
     facts.required_group = {number_in(size, 0), number_in(size, 1), number_in(size, 2)};
 
   const MDNode* required = function.getMetadata("intel_reqd_sub_group_size");
-  facts.requires_width = required != nullptr;
-  facts.width = facts.requires_width ? number_in(required, 0) : target.width;
+  facts.width = required != nullptr ? number_in(required, 0) : target.width;
   if (!is_contained(target.widths, facts.width)) {
     std::string reason = "this kernel requires subgroups of " + std::to_string(facts.width) +
                          " lanes, and the device has only these sizes:";

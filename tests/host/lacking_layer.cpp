@@ -1,7 +1,7 @@
 // A loader layer under which a device has no fp64, and flushes float subnormals.
 #include <CL/cl_layer.h>
 
-#include "layer/hooks.hpp"
+#include "layer/core/hooks.hpp"
 
 using lanepack::detail::layer::reply;
 

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "layer/binaries.hpp"
+#include "layer/core/binaries.hpp"
+#include "layer/core/offer.hpp"
 #include "layer/cpu/hooks.hpp"
 #include "layer/cpu/transformed.hpp"
-#include "layer/offer.hpp"
 
 namespace lanepack::detail::layer::cpu {
 namespace {

@@ -3,12 +3,12 @@
 #include <iterator>
 #include <sstream>
 
+#include "layer/core/offer.hpp"
+#include "layer/core/options.hpp"
+#include "layer/core/survey.hpp"
 #include "layer/cpu/hooks.hpp"
 #include "layer/cpu/transform.hpp"
 #include "layer/cpu/transformed.hpp"
-#include "layer/offer.hpp"
-#include "layer/options.hpp"
-#include "layer/survey.hpp"
 
 namespace lanepack::detail::layer::cpu {
 namespace {
@@ -35,7 +35,7 @@ transform::request request_for(transform::task wanted, cl_device_id device, cons
 }
 
 bool has_failed(const build_record& record) {
-  return record.lowered && record.lowered->type == CL_PROGRAM_BINARY_TYPE_NONE;
+  return record.transformation && record.transformation->type == CL_PROGRAM_BINARY_TYPE_NONE;
 }
 
 /// A build ends before the call returns, callback or none.

@@ -1,8 +1,8 @@
 // What a transformed device says that it has.
 #include <algorithm>
 
+#include "layer/core/offer.hpp"
 #include "layer/cpu/hooks.hpp"
-#include "layer/offer.hpp"
 
 namespace lanepack::detail::layer::cpu {
 namespace {

@@ -1,8 +1,8 @@
 // --like: a transformed device and its platform answer as a GPU would.
 #include <algorithm>
 
+#include "layer/core/offer.hpp"
 #include "layer/cpu/hooks.hpp"
-#include "layer/offer.hpp"
 
 namespace lanepack::detail::layer::cpu {
 namespace {

@@ -5,12 +5,14 @@
 
 #include <optional>
 
-#include "layer/hooks.hpp"
+#include "layer/core/offer.hpp"
 
 namespace lanepack::detail::layer::cpu {
 
 /// The layer as it is without them.
 inline cl_icd_dispatch rest{};
+
+std::optional<offer> make_offer(const description& device);
 
 void hook_builds(cl_icd_dispatch& table);
 void hook_binaries(cl_icd_dispatch& table);
@@ -18,9 +20,7 @@ void hook_kernels(cl_icd_dispatch& table);
 void hook_launches(cl_icd_dispatch& table);
 void hook_disguise(cl_icd_dispatch& table);
 
-/// clGetKernelWorkGroupInfo and clGetDeviceInfo, as the application sees them.
-cl_int work_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info key,
-                       size_t capacity, void* out, size_t* size_out);
+/// clGetDeviceInfo, as the application sees it.
 cl_int device_info(cl_device_id device, cl_device_info key, size_t capacity, void* out,
                    size_t* size_out);
 

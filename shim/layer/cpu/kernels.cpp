@@ -1,7 +1,7 @@
 // A transformed kernel shows the parameters and attributes that the application wrote.
+#include "layer/core/offer.hpp"
 #include "layer/cpu/hooks.hpp"
 #include "layer/cpu/transformed.hpp"
-#include "layer/offer.hpp"
 
 namespace lanepack::detail::layer::cpu {
 namespace {
@@ -88,8 +88,6 @@ cl_kernel clone_kernel(cl_kernel source, cl_int* status_out) {
   });
 }
 
-}  // namespace
-
 cl_int work_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info key,
                        size_t capacity, void* out, size_t* size_out) {
   return guard([&] {
@@ -110,6 +108,8 @@ cl_int work_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_gro
     }
   });
 }
+
+}  // namespace
 
 void hook_kernels(cl_icd_dispatch& table) {
   table.clGetKernelInfo = kernel_info;

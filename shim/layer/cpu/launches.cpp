@@ -7,9 +7,9 @@
 #include <cstdio>
 
 #include "base/system/environment.hpp"
+#include "layer/core/offer.hpp"
 #include "layer/cpu/hooks.hpp"
 #include "layer/cpu/transformed.hpp"
-#include "layer/offer.hpp"
 #include "transform/abi/records.h"
 
 namespace lanepack::detail::layer::cpu {

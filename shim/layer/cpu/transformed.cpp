@@ -1,7 +1,7 @@
 #include "layer/cpu/transformed.hpp"
 
 #include "device/declarations.hpp"
-#include "layer/offer.hpp"
+#include "layer/core/offer.hpp"
 
 namespace lanepack::detail::layer::cpu {
 
@@ -38,13 +38,13 @@ build_record stand_in(cl_context context, const std::vector<cl_device_id>& devic
                        next.clReleaseMemObject};
   }
   kept->made = std::move(made);
-  record.lowered = std::move(kept);
+  record.transformation = std::move(kept);
   return record;
 }
 
 std::shared_ptr<const transformed> transformed_of(cl_program program) {
   const auto record = record_of(program);
-  return record ? record->lowered : nullptr;
+  return record ? record->transformation : nullptr;
 }
 
 transformed_kernel::transformed_kernel(cl_kernel kernel)

@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-#include "layer/programs.hpp"
+#include "layer/core/programs.hpp"
 #include "transform/abi/protocol.hpp"
 
 namespace lanepack::detail::layer {

@@ -66,16 +66,14 @@ struct kernel {
   std::vector<parameter> parameters;
   std::string attributes;
   unsigned width = 0;
-  bool requires_width = false;
   std::array<size_t, 3> required_group{};
   bool uniform_groups = true;     // The range must be a multiple of the work-group.
   std::uint64_t local_bytes = 0;  // Of its own arrays.
   std::uint64_t frame_bytes = 0;  // For a subgroup.
   bool together = false;          // Each subgroup of a work-group needs a frame of its own.
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(kernel, parameters, attributes, width, requires_width,
-                                   required_group, uniform_groups, local_bytes, frame_bytes,
-                                   together)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(kernel, parameters, attributes, width, required_group,
+                                   uniform_groups, local_bytes, frame_bytes, together)
 
 enum class outcome { done, failed, bad_options };
 

@@ -1,13 +1,13 @@
 # test_programs.py runs these programs, with the settings that suit the device.
-add_executable(layer_test intel_test.cpp operations_test.cpp programs_test.cpp
-               reconverge_test.cpp
-               "$<FILTER:$<TARGET_OBJECTS:lanepack_layer>,INCLUDE,/(flow|reconverge|layer_kernels)\\.cpp>")
+add_executable(layer_test core/intel_test.cpp core/operations_test.cpp core/programs_test.cpp
+               nvidia/reconverge_test.cpp
+               "$<FILTER:$<TARGET_OBJECTS:lanepack_layer>,INCLUDE,/(flow|reconverge|reconvergence_ptx)\\.cpp>")
 lanepack_compile_as_test(layer_test)
 target_link_libraries(layer_test PRIVATE lanepack_internal GTest::gtest_main layer_test_kernels)
 add_library(layer_test_kernels STATIC)
 lanepack_embed(layer_test_kernels layer_test_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels *.cl *.h *.ptx)
 
-add_library(pretend_nvidia MODULE pretend_nvidia.cpp)
+add_library(pretend_nvidia MODULE nvidia/pretend_nvidia.cpp)
 target_link_libraries(pretend_nvidia PRIVATE lanepack_shim_api)
 set_target_properties(pretend_nvidia PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 

@@ -16,7 +16,8 @@ add_library(transform_test_kernels STATIC)
 lanepack_embed(transform_test_kernels transform_test_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels *.cl)
 target_link_libraries(transform_test_kernels PUBLIC layer_test_kernels)
 
-lanepack_add_gtest_program(transform_test api_test.cpp half_test.cpp language_test.cpp)
+lanepack_add_gtest_program(transform_test ../layer/cpu/api_test.cpp runtime/half_test.cpp
+                           runtime/language_test.cpp)
 lanepack_add_gtest_program(transform_launch launch.cpp)
 lanepack_add_gtest_program(transform_scalars scalars.cpp)
 foreach(program transform_test transform_scalars)
