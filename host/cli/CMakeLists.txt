@@ -10,12 +10,11 @@ set_target_properties(lanepack_cli PROPERTIES OUTPUT_NAME lanepack)
 target_include_directories(lanepack_cli PRIVATE .)
 target_link_libraries(lanepack_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
-# Without zlib, the command refuses the compressed members of a .npz archive.
-find_package(ZLIB)
-if(ZLIB_FOUND)
-  target_link_libraries(lanepack_cli PRIVATE ZLIB::ZLIB)
-  set_property(SOURCE files/inflate.cpp PROPERTY COMPILE_DEFINITIONS LANEPACK_ZLIB)
-endif()
+# Debian's CMake package of libzip fails unless libzip's tools are installed too.
+find_path(LIBZIP_INCLUDE_DIR zip.h REQUIRED)
+find_library(LIBZIP_LIBRARY zip REQUIRED)
+target_include_directories(lanepack_cli SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIR})
+target_link_libraries(lanepack_cli PRIVATE ${LIBZIP_LIBRARY})
 
 # The commands that report on the shim see its insides, and know where its headers are.
 target_link_libraries(lanepack_cli PRIVATE lanepack_check lanepack_internal lanepack_run)

@@ -19,15 +19,17 @@ std::string without_suffix(const std::string& name) {
 
 npz_member open_npz_member(const file& archive, tensor_choice choice,
                            const scratch_maker& make_scratch) {
-  const std::vector<zip_member> members = list_zip(archive);
-  std::map<std::string, const zip_member*> arrays;  // Of two with one name the last, as in NumPy.
-  for (const zip_member& member : members) {
-    if (ends_with(member.name, "/data.pkl")) {
+  zip_archive opened(archive);
+  const std::vector<std::string> members = opened.names();
+  std::map<std::string, size_t> arrays;  // Of two with one name the last, as in NumPy.
+  for (size_t index = 0; index < members.size(); ++index) {
+    const std::string& member = members[index];
+    if (ends_with(member, "/data.pkl")) {
       archive.fail(
           "is a PyTorch checkpoint, which holds a pickle; save its tensors with "
           "safetensors.torch.save_file");
     }
-    if (ends_with(member.name, suffix)) arrays[without_suffix(member.name)] = &member;
+    if (ends_with(member, suffix)) arrays[without_suffix(member)] = index;
   }
   if (arrays.empty()) archive.fail("is a zip archive with no .npy member; unpack it first");
 
@@ -36,7 +38,7 @@ npz_member open_npz_member(const file& archive, tensor_choice choice,
   for (const auto& each : arrays) names.push_back(each.first);
   if (arrays.count(choice.name) == 0) choice.name = without_suffix(choice.name);
   const std::string& name = names[choice.among(names, archive)];
-  file contents = open_zip_member(archive, *arrays[name], make_scratch);
+  file contents = opened.open(arrays[name], make_scratch);
   if (contents.size() < npy_magic.size() || contents.read(0, npy_magic.size()) != npy_magic)
     contents.fail("is not a .npy file");
   return {name, std::move(contents)};

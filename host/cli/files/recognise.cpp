@@ -6,13 +6,14 @@
 #include "files/names.hpp"
 #include "files/npy.hpp"
 #include "files/text.hpp"
-#include "files/zip.hpp"
 
 namespace lanepack::cli {
 namespace {
 
 constexpr std::uint64_t sample_bytes = 1 << 16;
 constexpr const char* text_extensions[] = {".csv", ".tsv", ".txt", ".json", ".jsonl"};
+// A member with a known version and method, or else the end of an archive that has none.
+constexpr magic_number zip_starts[] = {{"PK\3\4", 0xff80'0000'00c0}, {"PK\5\6", ~std::uint64_t{0}}};
 
 bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
@@ -31,9 +32,11 @@ std::optional<input_format> readable_format(const file& source, std::string_view
     if (magic_suffices || contains(header, "\"dtype\"") || contains(header, "\"__metadata__\""))
       return input_format::safetensors;
   }
-  if ((starts_with(start, zip_member_magic) || starts_with(start, zip_end_magic)) &&
-      (magic_suffices || named(".npz") || has_zip_structure(source)))
-    return input_format::npz;
+  for (const magic_number& zip : zip_starts) {
+    if (magic_suffices || named(".npz") ? starts_with(start, zip.start)
+                                        : zip.matches(source, start))
+      return input_format::npz;
+  }
   if (starts_as_json_object(start) && (contains(start, "\"weight_map\"") || named(".index.json")))
     return input_format::shard_index;
   return std::nullopt;
@@ -63,8 +66,7 @@ recognised recognise(const file& source, const std::optional<dtype>& declared, b
   if (const auto format = readable_format(source, start, !declared)) return {*format};
 
   const std::string or_raw = declared ? ". To take its bytes as items anyway, add --raw" : "";
-  const foreign_format* foreign = find_foreign(start);
-  if (foreign && (!foreign->has_structure || foreign->has_structure(source, start)))
+  if (const foreign_format* foreign = find_foreign(source, start))
     source.fail("is " + (foreign->name + ("; " + (foreign->advice + or_raw))));
   const text_likeness likeness = judge_text(start, declared ? declared->size : 1);
   const bool named_safetensors = has_extension(source.name(), ".safetensors");
@@ -79,7 +81,6 @@ recognised recognise(const file& source, const std::optional<dtype>& declared, b
     return {input_format::raw, likeness == text_likeness::table};
   }
   source.fail(std::string("is not .npy, .npz or .safetensors") +
-              (foreign ? std::string(", though it starts like ") + foreign->name : "") +
               (could_be_raw ? "; a raw binary input needs --dtype" : ""));
 }
 

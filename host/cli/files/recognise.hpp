@@ -16,7 +16,7 @@ struct recognised {
 };
 
 /// Throws, naming the format where it can, if that is not one to read. Raw items can start with any
-/// bytes, so it takes a format's structure to overrule a `declared` type, and not just its magic.
+/// bytes, so it takes more than a format's first few to overrule a `declared` type.
 ///
 /// A file of which only the first MiB has arrived is refused only if the whole would be.
 recognised recognise(const file& source, const std::optional<dtype>& declared,

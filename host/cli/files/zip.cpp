@@ -1,122 +1,132 @@
 #include "files/zip.hpp"
 
+#include <zip.h>
+
 #include <algorithm>
-#include <optional>
+#include <exception>
+#include <new>
 
-#include "files/inflate.hpp"
-#include "files/names.hpp"
+#include "common/progress.hpp"
 #include "files/tensor_choice.hpp"
-
-// The offsets of fields are those of PKWARE's APPNOTE.TXT, section 4.3.
 
 namespace lanepack::cli {
 namespace {
 
-constexpr std::uint64_t local_header_bytes = 30, entry_bytes = 46, end_bytes = 22;
-constexpr std::uint64_t zip64_locator_bytes = 20, zip64_end_bytes = 56;
-constexpr std::uint64_t max_comment_bytes = 0xffff, max_directory_bytes = 100'000'000;
-constexpr std::uint64_t see_zip64 = 0xffffffff;
-constexpr std::uint64_t stored = 0, deflated = 8;
-
-[[noreturn]] void fail_damaged(const file& archive) {
-  archive.fail("the zip archive's directory is damaged");
-}
-
-/// The offset of the record that ends an archive, and that only its comment follows.
-std::optional<std::uint64_t> find_end(const file& archive) {
-  const std::uint64_t size = archive.size();
-  const std::uint64_t first = size - std::min(size, end_bytes + max_comment_bytes);
-  const std::string tail = archive.read(first, size - first);
-  std::optional<std::uint64_t> padded;
-  for (size_t at = tail.size(); at > 0 && (at = tail.rfind(zip_end_magic, at - 1)) < tail.size();) {
-    const std::uint64_t end = at + end_bytes + integer_at(tail, at + 20, 2);
-    if (end == tail.size()) return first + at;
-    if (end < tail.size() && !padded) padded = first + at;
-  }
-  return padded;
-}
-
-std::string read_directory(const file& archive) {
-  const auto end = find_end(archive);
-  if (!end) archive.fail("is truncated: the zip archive has no directory at its end");
-  std::uint64_t bytes = archive.read_integer(*end + 12, 4);
-  std::uint64_t offset = archive.read_integer(*end + 16, 4);
-  if (*end >= zip64_locator_bytes && archive.read(*end - zip64_locator_bytes, 4) == "PK\x06\x07") {
-    const std::string record =
-        archive.read(archive.read_integer(*end - zip64_locator_bytes + 8, 8), zip64_end_bytes);
-    if (!starts_with(record, "PK\x06\x06")) fail_damaged(archive);
-    bytes = integer_at(record, 40, 8);
-    offset = integer_at(record, 48, 8);
-  }
-  if (offset > *end || bytes > *end - offset) fail_damaged(archive);
-  if (bytes > max_directory_bytes)
-    archive.fail("the zip archive's directory is over the limit of 100 MB");
-  return archive.read(offset, bytes);
-}
-
-/// Replaces the fields that were too small for their values with those in the zip64 extra field.
-void widen(zip_member& member, std::string_view extras, const file& archive) {
-  while (extras.size() >= 4 && integer_at(extras, 0, 2) != 1)
-    extras.remove_prefix(std::min<size_t>(extras.size(), 4 + integer_at(extras, 2, 2)));
-  size_t at = 4;
-  for (std::uint64_t* field : {&member.bytes, &member.packed_bytes, &member.header_offset}) {
-    if (*field != see_zip64) continue;
-    if (at + 8 > extras.size()) fail_damaged(archive);
-    *field = integer_at(extras, at, 8);
-    at += 8;
-  }
-}
+constexpr size_t piece_bytes = 1 << 20;
+constexpr const char* damaged_directory = "the zip archive's directory is damaged";
+constexpr const char* wrong_size = "is damaged: its size is not the one that the archive lists";
 
 }  // namespace
 
-bool has_zip_structure(const file& source) {
-  const std::string start = source.read(0, std::min<std::uint64_t>(source.size(), 1024));
-  const auto end = find_end(source);
-  if (!starts_with(start, zip_member_magic))
-    return end == 0U && source.size() == end_bytes && integer_at(start, 4, 8) == 0;
-  if (end) return true;
-  if (start.size() < local_header_bytes) return false;
-  const std::string first_member = start.substr(local_header_bytes, integer_at(start, 26, 2));
-  return ends_with(first_member, ".npy") || ends_with(first_member, ".pkl");
-}
+/// A `file` as a source for libzip.
+struct zip_archive::cursor {
+  const file& source;
+  std::uint64_t size = source.size();
+  std::uint64_t position = 0;
+  zip_error_t error = {};
+  std::exception_ptr failed_read = nullptr;  // Nothing may be thrown through libzip.
 
-std::vector<zip_member> list_zip(const file& archive) {
-  const std::string directory = read_directory(archive);
-  std::vector<zip_member> members;
-  for (std::string_view rest = directory; !rest.empty();) {
-    const auto field = [&](size_t offset, size_t bytes) { return integer_at(rest, offset, bytes); };
-    const size_t name_bytes = field(28, 2), extra_bytes = field(30, 2);
-    const size_t whole = entry_bytes + name_bytes + extra_bytes + field(32, 2);
-    if (!starts_with(rest, "PK\x01\x02") || whole > rest.size()) fail_damaged(archive);
-    members.push_back({std::string(rest.substr(entry_bytes, name_bytes)), (field(8, 2) & 1) != 0,
-                       field(10, 2), field(16, 4), field(20, 4), field(24, 4), field(42, 4)});
-    widen(members.back(), rest.substr(entry_bytes + name_bytes, extra_bytes), archive);
-    rest.remove_prefix(whole);
+  zip_int64_t answer(void* data, zip_uint64_t bytes, zip_source_cmd_t command) try {
+    switch (command) {
+      case ZIP_SOURCE_SUPPORTS:
+        return ZIP_SOURCE_SUPPORTS_SEEKABLE;
+      case ZIP_SOURCE_STAT:
+        static_cast<zip_stat_t*>(data)->size = size;
+        static_cast<zip_stat_t*>(data)->valid |= ZIP_STAT_SIZE;
+        return sizeof(zip_stat_t);
+      case ZIP_SOURCE_READ:
+        bytes = std::min(bytes, size - position);
+        source.read(position, static_cast<char*>(data), bytes);
+        position += bytes;
+        return static_cast<zip_int64_t>(bytes);
+      case ZIP_SOURCE_SEEK: {
+        const auto target = zip_source_seek_compute_offset(position, size, data, bytes, &error);
+        if (target < 0) return -1;
+        position = target;
+        return 0;
+      }
+      case ZIP_SOURCE_TELL:
+        return static_cast<zip_int64_t>(position);
+      case ZIP_SOURCE_ERROR:
+        return zip_error_to_data(&error, data, bytes);
+      default:  // Opening, closing and freeing.
+        return 0;
+    }
+  } catch (...) {
+    failed_read = std::current_exception();
+    zip_error_set(&error, ZIP_ER_READ, 0);
+    return -1;
   }
-  return members;
+
+  /// The code of a failure that lies in the archive's contents. Any other is thrown.
+  int fault_in(const zip_error_t* failure) const {
+    if (failed_read) std::rethrow_exception(failed_read);
+    if (zip_error_code_zip(failure) == ZIP_ER_MEMORY) throw std::bad_alloc();
+    return zip_error_code_zip(failure);
+  }
+};
+
+zip_archive::zip_archive(const file& source)
+    : cursor_(new cursor{source}), archive_(nullptr, zip_discard) {
+  zip_error_t failure = {};
+  zip_source_t* input = zip_source_function_create(
+      [](void* self, auto... request) { return static_cast<cursor*>(self)->answer(request...); },
+      cursor_.get(), &failure);
+  if (input == nullptr) throw std::bad_alloc();
+  archive_.reset(zip_open_from_source(input, ZIP_RDONLY, &failure));
+  if (archive_) return;
+  zip_source_free(input);
+  cursor_->fault_in(&failure);  // Its codes do not tell these two causes apart.
+  source.fail(std::string("is truncated, or ") + damaged_directory);
 }
 
-file open_zip_member(const file& archive, const zip_member& member,
-                     const scratch_maker& make_scratch) {
-  // A local header's own sizes may be placeholders, so only its length is taken from it.
-  const std::string header = archive.read(member.header_offset, local_header_bytes);
-  const std::uint64_t name_offset = member.header_offset + local_header_bytes;
-  const size_t name_bytes = integer_at(header, 26, 2);
-  if (!starts_with(header, zip_member_magic) ||
-      archive.read(name_offset, name_bytes) != member.name)
-    fail_damaged(archive);
-  file packed = archive.part(name_offset + name_bytes + integer_at(header, 28, 2),
-                             member.packed_bytes, archive.name() + ": " + in_quotes(member.name));
-  if (member.encrypted) packed.fail("is encrypted; unpack it first");
-  if (member.method == deflated)
-    return inflate_checked(packed, member.bytes, member.crc, make_scratch());
-  if (member.method != stored) {
-    packed.fail("is compressed by zip method " + std::to_string(member.method) +
+zip_archive::~zip_archive() = default;
+
+std::vector<std::string> zip_archive::names() const {
+  std::vector<std::string> all;
+  while (const char* name = zip_get_name(archive_.get(), all.size(), ZIP_FL_ENC_RAW))
+    all.emplace_back(name);
+  return all;
+}
+
+file zip_archive::open(size_t index, const scratch_maker& make_scratch) {
+  const file& source = cursor_->source;
+  zip_stat_t listed;
+  if (zip_stat_index(archive_.get(), index, ZIP_FL_ENC_RAW, &listed) != 0)
+    source.fail(damaged_directory);
+  const file member = source.part(0, 0, source.name() + ": " + in_quotes(listed.name));
+  const bool stored = listed.comp_method == ZIP_CM_STORE;
+  if (listed.encryption_method != ZIP_EM_NONE) member.fail("is encrypted; unpack it first");
+  if (!stored && listed.comp_method != ZIP_CM_DEFLATE) {
+    member.fail("is compressed by zip method " + std::to_string(listed.comp_method) +
                 ", not by deflate as NumPy does it; unpack it first");
   }
-  if (member.bytes != member.packed_bytes) fail_damaged(archive);
-  check_crc(packed, member.crc);
-  return packed;
+  const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> contents(
+      zip_fopen_index(archive_.get(), index, 0), zip_fclose);
+  if (!contents) {
+    cursor_->fault_in(zip_get_error(archive_.get()));
+    source.fail(damaged_directory);
+  }
+
+  const std::optional<file> scratch = stored ? std::nullopt : std::optional(make_scratch());
+  progress bar(stored ? "checking" : "unpacking", listed.size);
+  std::vector<char> piece(piece_bytes);
+  std::uint64_t done = 0;
+  while (const zip_int64_t step = zip_fread(contents.get(), piece.data(), piece.size())) {
+    if (step < 0) break;
+    if (static_cast<std::uint64_t>(step) > listed.size - done) member.fail(wrong_size);
+    if (scratch) scratch->write(done, piece.data(), step);
+    done += step;
+    bar.advance(step);
+  }
+  const int fault = cursor_->fault_in(zip_file_get_error(contents.get()));
+  if (fault == ZIP_ER_ZLIB) member.fail("is damaged: it does not unpack");
+  if (fault != ZIP_ER_OK && fault != ZIP_ER_CRC) source.fail(damaged_directory);
+  if (done != listed.size) member.fail(wrong_size);
+  if (fault == ZIP_ER_CRC) member.fail("is damaged: its CRC is not the one that the archive lists");
+  // libzip does not tell where a stored member lies, but it has just read up to the member's end.
+  return scratch ? scratch->part(0, done, member.name())
+                 : source.part(cursor_->position - done, done, member.name());
 }
 
 }  // namespace lanepack::cli

@@ -17,8 +17,6 @@ SCOPE = os.environ.get("LANEPACK_TEST_SCOPE", "sample")
 CHUNK = 1 << 20
 
 large = pytest.mark.skipif(SCOPE == "tiny", reason="too much work for LANEPACK_TEST_SCOPE=tiny")
-HAS_ZLIB = b"built without zlib" not in Path(COMMAND).read_bytes()
-needs_zlib = pytest.mark.skipif(not HAS_ZLIB, reason="the command was built without zlib")
 WINDOWS = sys.platform == "win32"
 # Windows' loader cannot be told to find no driver.
 NO_DEVICE = "no device matches" if WINDOWS else "no OpenCL device"

@@ -12,13 +12,11 @@ import pytest
 from cli_support import (
     CHUNK,
     COMMAND,
-    HAS_ZLIB,
     WINDOWS,
     assert_reaches_the_device,
     assert_refuses,
     assert_writes,
     large,
-    needs_zlib,
     npy_bytes,
     npz_bytes,
     posix,
@@ -33,9 +31,7 @@ NPY = npy_bytes(A)
 STORED = zip_bytes({"a.npy": NPY})
 DEFLATED = zip_bytes({"a.npy": NPY}, zipfile.ZIP_DEFLATED)
 
-either_save = pytest.mark.parametrize(
-    "save", [np.savez, pytest.param(np.savez_compressed, marks=needs_zlib)]
-)
+either_save = pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
 
 
 def with_field(archive, offset, layout, value):
@@ -96,7 +92,6 @@ def test_archive_written_to_a_pipe_has_its_sizes_after_the_data():
 
 
 @pytest.mark.once
-@needs_zlib
 @large
 def test_member_of_many_pieces():
     a = np.concatenate([sample(CHUNK // 2), np.ones(CHUNK + 1, "f4")])
@@ -105,7 +100,6 @@ def test_member_of_many_pieces():
 
 
 @pytest.mark.offline
-@needs_zlib
 @large
 @posix
 def test_memory_stays_flat_as_a_compressed_member_grows(without_devices):
@@ -138,18 +132,12 @@ def test_memory_stays_flat_as_a_compressed_member_grows(without_devices):
         ("zip method 12", with_field(STORED, 10, "<H", 12)),
         ("directory is damaged", with_field(STORED, 24, "<I", 2**32 - 1)),
         ("directory is damaged", with_field(STORED, 42, "<I", 1)),
-        *[
-            pytest.param(*case, marks=needs_zlib)
-            for case in [
-                ("CRC", STORED.replace(A.tobytes(), A[::-1].tobytes())),
-                ("CRC", with_field(DEFLATED, 16, "<I", 1)),
-                ("its size", with_field(DEFLATED, 20, "<I", 100)),
-                ("its size", with_field(DEFLATED, 24, "<I", len(NPY) - 1)),
-                ("its size", with_field(DEFLATED, 24, "<I", len(NPY) + 1)),
-                ("does not unpack", with_field(zip_bytes({"a.npy": b"\xff" * 9}), 10, "<H", 8)),
-            ]
-        ],
-        *([] if HAS_ZLIB else [("built without zlib", DEFLATED)]),
+        ("CRC", STORED.replace(A.tobytes(), A[::-1].tobytes())),
+        ("CRC", with_field(DEFLATED, 16, "<I", 1)),
+        ("its size", with_field(DEFLATED, 20, "<I", 100)),
+        ("its size", with_field(DEFLATED, 24, "<I", len(NPY) - 1)),
+        ("its size", with_field(DEFLATED, 24, "<I", len(NPY) + 1)),
+        ("does not unpack", with_field(zip_bytes({"a.npy": b"\xff" * 9}), 10, "<H", 8)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
