@@ -1,7 +1,7 @@
 // Which vector instructions a CPU's compiler offers as built-ins, and how loops are to use them.
 #pragma once
 
-#include "prelude.h"
+#include "core/prelude.h"
 
 #if defined(__AVX2__) && !defined(LPK_NO_AVX2)
 #define LPK_AVX2 1

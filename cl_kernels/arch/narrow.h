@@ -1,7 +1,7 @@
 // Taking items of 1 or 2 bytes out of the words that they were loaded in.
 #pragma once
 
-#include "source/items.h"
+#include "launch/sources.h"
 
 // Item `k` of a run. Left to itself, NVIDIA's compiler (driver 580) spends several instructions on
 // it.

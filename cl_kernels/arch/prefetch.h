@@ -2,7 +2,7 @@
 // tile through a look-back has no loads in flight meanwhile, and this keeps the memory busy.
 #pragma once
 
-#include "source/items.h"
+#include "launch/sources.h"
 
 #define LPK_LINE_BYTES 128
 

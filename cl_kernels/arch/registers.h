@@ -1,7 +1,7 @@
 // Keeping a compiler from holding values in registers that are cheaper to work out again.
 #pragma once
 
-#include "prelude.h"
+#include "core/prelude.h"
 
 // `number`, but the compiler no longer knows that it is.
 LPK_INLINE uint lpk_forget(uint number) {

@@ -2,7 +2,7 @@
 // visibly to all of them. Nothing is ordered around it.
 #pragma once
 
-#include "prelude.h"
+#include "core/prelude.h"
 
 // Completes the work-group's accesses up to its last barrier before any that follow, for the whole
 // device. OpenCL C 1.2 cannot promise that, so only `ptx` and `vector` rely on it.

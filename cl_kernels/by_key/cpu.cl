@@ -1,11 +1,12 @@
-// Scans and reductions by key in one pass on a CPU. A tile's keys are judged first, so that only
-// its last segment is folded before it posts.
+// Scans and reductions by key in one pass on a CPU. A tile's heads are flagged first, so that only
+// its last segment is folded before it publishes its state.
 #define LPK_FOR_A_CPU
+#define LPK_TOTAL_HAS_HEADS
 #include "by_key/job.h"
-// These need the job.
-#include "cpu/judge.h"
+#include "cpu/flags.h"
 #include "cpu/pack.h"
 #include "cpu/segmented_scan.h"
+#include "tile/look_back.h"
 #include "tile/place.h"
 
 // What is known of a tile's heads so far.
@@ -16,10 +17,10 @@ typedef struct {
 } lpk_heads;
 
 // Takes in the `count` items from `first` on and, unless it `recounts`, sets their runs' `masks`.
-LPK_INLINE void lpk_judge_heads(const lpk_by_key_job* job, uint first, uint count, bool recounts,
-                                local uint* masks, lpk_heads* heads) {
+LPK_INLINE void lpk_flag_heads(const lpk_by_key_job* job, uint first, uint count, bool recounts,
+                               local uint* masks, lpk_heads* heads) {
   lpk_flags flags;
-  lpk_judge_block(&job->launch, &job->keys, first, count, &flags);
+  lpk_flag_block(&job->launch, &job->keys, first, count, &flags);
   for (uint at = 0; at < count; at += LPK_RUN) {
     const uint in_run = count - at < LPK_RUN ? count - at : LPK_RUN;
     const uint marked = lpk_ballot_run(&job->keys, &flags, first, at, in_run);
@@ -31,22 +32,25 @@ LPK_INLINE void lpk_judge_heads(const lpk_by_key_job* job, uint first, uint coun
   }
 }
 
-// Returns the tile's own total.
-LPK_INLINE lpk_total lpk_judge_tile(const lpk_by_key_job* job, uint tile, bool recounts,
-                                    local uint* masks) {
+// Returns the tile's aggregate.
+LPK_INLINE lpk_total lpk_flag_tile(const lpk_by_key_job* job, uint tile, bool recounts,
+                                   local uint* masks) {
   uint first = tile * LPK_TILE;
   const uint end = first + lpk_items_at(&job->launch, first, LPK_TILE);
   lpk_heads heads = {0, first, 1};
   for (; first + LPK_BLOCK <= end; first += LPK_BLOCK) {
-    lpk_judge_heads(job, first, LPK_BLOCK, recounts, masks, &heads);
+    lpk_flag_heads(job, first, LPK_BLOCK, recounts, masks, &heads);
   }
-  if (!recounts && first < end) lpk_judge_heads(job, first, end - first, false, masks, &heads);
-  return lpk_total_from(job, tile, heads.last_run + 31 - clz(heads.last_mask), heads.count);
+  if (!recounts && first < end) lpk_flag_heads(job, first, end - first, false, masks, &heads);
+  return lpk_total_from(&job->launch, &job->input, tile, heads.last_run + 31 - clz(heads.last_mask),
+                        heads.count);
 }
 
-LPK_INLINE lpk_total lpk_recount(const lpk_by_key_job* job, const lpk_team* team, uint tile) {
-  return lpk_judge_tile(job, tile, true, 0);
+LPK_INLINE lpk_total lpk_recount(const lpk_by_key_job* job, const lpk_group* group, uint tile) {
+  return lpk_flag_tile(job, tile, true, 0);
 }
+
+LPK_DECLARE_LOOK_BACK(lpk_by_key_job, lpk_segmented_seed(&job->launch), lpk_recount)
 
 LPK_DECLARE_PACK(key, lpk_key)
 LPK_DECLARE_PACK(total, lpk_accumulator)
@@ -63,7 +67,7 @@ LPK_INLINE void lpk_pack_run(const lpk_by_key_job* job, local lpk_stage* stage, 
                              uint count, lpk_accumulator* running, uint* heads) {
   const uint mask = stage->masks[position % LPK_TILE / LPK_RUN];
   lpk_accumulator totals[LPK_RUN];
-  lpk_scan_run(job, position, count, mask, true, running, totals);
+  lpk_scan_run(&job->launch, &job->input, position, count, mask, true, running, totals);
   lpk_pack_total(stage->totals + *heads, totals, mask);
   if (LPK_WRITES_KEYS) {
     lpk_key_run keys;
@@ -87,13 +91,13 @@ LPK_INLINE void lpk_write_segments(const lpk_by_key_job* job, local lpk_stage* s
 
   const ulong rank = lpk_heads_earlier(&job->launch) + before.heads;
   if (LPK_WRITES_KEYS) {
-    const lpk_place place = lpk_fit(rank, heads, job->room);
+    const lpk_place place = lpk_fit(rank, heads, job->capacity);
     lpk_stream(job->first_keys + place.at, stage->keys, place.count * sizeof(lpk_key));
   }
   const uint unpreceded = rank == 0;
-  const lpk_place place = lpk_fit(rank + unpreceded - 1, heads - unpreceded, job->room);
+  const lpk_place place = lpk_fit(rank + unpreceded - 1, heads - unpreceded, job->capacity);
   for (size_t k = 0; k < place.count; ++k) {
-    stage->outputs[k] = lpk_finish(job, stage->totals[k + unpreceded]);
+    stage->outputs[k] = LPK_FINISH(job, stage->totals[k + unpreceded]);
   }
   lpk_stream(job->output + place.at, stage->outputs, place.count * sizeof(lpk_output));
   if (!lpk_ends_call(&job->launch, tile)) return;
@@ -103,22 +107,24 @@ LPK_INLINE void lpk_write_segments(const lpk_by_key_job* job, local lpk_stage* s
 
 LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
   local lpk_stage stage;
-  LPK_JOB(by_key, job);
+  LPK_OPEN_JOB(by_key);
   lpk_count_none(&job.launch);
 
   for (uint tile; (tile = lpk_next_tile(&job.launch)) < job.launch.tiles;) {
     const uint first = tile * LPK_TILE;
     const uint size = lpk_items_at(&job.launch, first, LPK_TILE);
     if (size == 0) continue;
-    const lpk_total own = lpk_judge_tile(&job, tile, false, stage.masks);
+    const lpk_total own = lpk_flag_tile(&job, tile, false, stage.masks);
     lpk_prefix through;
     const lpk_total before =
         lpk_link_tile(&job, 0, tile, own, !LPK_REDUCES && own.heads != 0, &through).total;
-    lpk_hand_on(&job.launch, tile, through.total);
+    lpk_write_carry(&job.launch, tile, through.total);
     if (LPK_REDUCES) {
       lpk_write_segments(&job, &stage, tile, before);
     } else {
-      lpk_write_scan(&job, stage.masks, stage.outputs, first, 0, size, lpk_last_of(before));
+      const lpk_scan_output output = LPK_SCAN_OUTPUT_OF(job);
+      lpk_write_scan(&job.launch, &job.input, &output, stage.masks, stage.outputs, first, 0, size,
+                     lpk_last_of(before));
     }
   }
   lpk_end_streaming();

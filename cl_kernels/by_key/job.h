@@ -1,24 +1,22 @@
-// One launch of a scan or a reduction whose heads are judged from keys: runs of equal ones, flags
+// One launch of a scan or a reduction whose heads are flagged from keys: runs of equal ones, flags
 // or a bitmask. A reduction writes a segment's total when it meets the next head, at that one's
 // rank less 1.
 #pragma once
 
 #include "by_key/parameters.h"
-#include "fold/items.h"
-#include "source/judge.h"
-#include "tile/job.h"
+#include "fold/segmented.h"
+#include "input/flags.h"
+#include "launch/job.h"
 
 LPK_DECLARE_JOB(by_key);
-typedef lpk_by_key_job lpk_chain;
-
-#include "fold/segmented.h"
 
 // Whether runs may be loaded `whole`, as far as alignment goes.
 LPK_INLINE bool lpk_is_aligned(const lpk_by_key_job* job) {
   return lpk_keys_are_aligned(&job->keys) && lpk_input_is_aligned(&job->input);
 }
 
-// A bit for each head among the `count` items from `position` on, of which the judge `marked` some.
+// A bit for each head among the `count` items from `position` on, of which some are `marked` by
+// input/flags.h.
 LPK_INLINE uint lpk_heads_of(const lpk_by_key_job* job, uint marked, size_t position, uint count) {
   return ((marked ^ job->inversion) | lpk_first_head(&job->launch, position)) &
          lpk_first_bits(count);
@@ -29,9 +27,9 @@ LPK_INLINE bool lpk_ends_call(const lpk_launch* launch, uint tile) {
   return tile == launch->tiles - 1 && launch->start + launch->size == launch->whole;
 }
 
-// Writes nothing where there is no room, and so for the segment before the first.
+// Writes nothing past the output's capacity, and so for the segment before the first.
 LPK_INLINE void lpk_write_total(const lpk_by_key_job* job, ulong segment, lpk_accumulator total) {
-  if (segment < job->room) job->output[segment] = lpk_finish(job, total);
+  if (segment < job->capacity) job->output[segment] = LPK_FINISH(job, total);
 }
 
 // Every work-item calls this first. No tile will write the count of no items.

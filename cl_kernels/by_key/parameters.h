@@ -1,4 +1,4 @@
-// The parameters of scans and reductions whose heads are judged from keys; see tile/job.h.
+// The parameters of scans and reductions whose heads are flagged from keys; see launch/job.h.
 #pragma once
 
 #include "fold/segmented_parameters.h"
@@ -7,7 +7,7 @@
 #define LPK_PARAMETERS_by_key(SOURCE, ARRAY, NUMBER, VALUE)                           \
   LPK_PARAMETERS_segmented(SOURCE, ARRAY, NUMBER, VALUE)                              \
   SOURCE(keys, key, ALWAYS)                                                           \
-  NUMBER(inversion, uint) /* All ones if heads are what the judge does not mark. */   \
+  NUMBER(inversion, uint) /* All ones if heads are the items that are not flagged. */   \
   ARRAY(first_keys, lpk_key, WRITES_KEYS)                                             \
-  NUMBER(room, ulong) /* Of a reduction's outputs. */
+  NUMBER(capacity, ulong) /* Of a reduction's outputs. */
 // clang-format on

@@ -1,18 +1,18 @@
 // Reduction by key in one pass, on any subgroup back end: a rank and a scan in one kernel.
 //
 // A work-group holds its tile in registers, laid out as in select/select.cl. It scans the tile and
-// posts the total. For each head, it then packs the key and the total of the segment before while
-// the look-back settles. Only the first of those totals lacks anything from earlier tiles.
+// publishes the aggregate. For each head, it then packs the key and the total of the segment before
+// while the look-back settles. Only the first of those totals lacks anything from earlier tiles.
 //
 // The places past the last item count as heads. So no operator sees them, and the first of them
 // ends the last segment.
+#define LPK_TOTAL_HAS_HEADS
 #include "by_key/job.h"
-// These need the job.
 #include "group/rank.h"
 #include "group/scan.h"
 #include "group/segmented_rows.h"
 #include "group/write.h"
-#include "tile/in_order.h"
+#include "tile/look_back.h"
 #include "tile/place.h"
 
 #define LPK_ROW (LPK_LANES * LPK_RUN)
@@ -40,7 +40,7 @@ LPK_INLINE uint lpk_open_run(const lpk_by_key_job* job, lpk_run* run, size_t pos
     run->items[k] = k < count ? lpk_lift(&job->launch, run->input.items[k], position + k)
                               : lpk_last_of(lpk_nothing().total);
   }
-  const uint marked = lpk_judge_run(&job->launch, &job->keys, &run->keys, position, count);
+  const uint marked = lpk_flag_run(&job->launch, &job->keys, &run->keys, position, count);
   return lpk_heads_of(job, marked, position, count) |
          (lpk_first_bits(LPK_RUN) ^ lpk_first_bits(count));
 }
@@ -55,34 +55,35 @@ LPK_INLINE void lpk_load_rows(const lpk_by_key_job* job, size_t position, bool w
     lpk_load_run(job, &runs[row], position + row * LPK_ROW, counts[row], whole);
   }
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
-    lpk_add_verdicts(heads, row,
-                     lpk_open_run(job, &runs[row], position + row * LPK_ROW, counts[row]));
+    lpk_add_flags(heads, row, lpk_open_run(job, &runs[row], position + row * LPK_ROW, counts[row]));
   }
 }
 
 // From each subgroup's `last` total and its lanes' `heads`, returns the tile's total, and sets
 // `before` to that of the earlier subgroups.
-LPK_INLINE lpk_total lpk_join_subgroups(const lpk_by_key_job* job, const lpk_team* team,
+LPK_INLINE lpk_total lpk_join_subgroups(const lpk_by_key_job* job, const lpk_group* group,
                                         lpk_accumulator last, uint heads, lpk_prefix* before) {
-  const lpk_total own = lpk_total_of(last, lp_reduce_add(team->sg, heads));
-  if (lp_local_id(team->sg) == 0) team->board[lp_id(team->sg)] = own;
-  return lpk_scan_board(team->sg, &job->launch, team->board, LPK_SUBGROUPS, before);
+  const lpk_total own = lpk_total_of(last, lp_reduce_add(group->sg, heads));
+  if (lp_local_id(group->sg) == 0) group->subgroup_totals[lp_id(group->sg)] = own;
+  return lpk_scan_subgroups(group->sg, &job->launch, group->subgroup_totals, LPK_SUBGROUPS, before);
 }
 
-LPK_INLINE lpk_total lpk_recount(const lpk_by_key_job* job, const lpk_team* team, uint tile) {
+LPK_INLINE lpk_total lpk_recount(const lpk_by_key_job* job, const lpk_group* group, uint tile) {
   lpk_accumulator last = lpk_last_of(lpk_nothing().total);
   uint heads = 0;
   LPK_DONT_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
-    const uint position = tile * LPK_TILE + lpk_first_run(team->sg) + row * LPK_ROW;
+    const uint position = tile * LPK_TILE + lpk_first_run(group->sg) + row * LPK_ROW;
     lpk_run run;
     lpk_load_run(job, &run, position, LPK_RUN, false);
     const uint in_run = lpk_open_run(job, &run, position, LPK_RUN);
-    lpk_scan_row(team->sg, &job->launch, run.items, in_run, row, &last);
+    lpk_scan_row(group->sg, &job->launch, run.items, in_run, row, &last);
     heads += popcount(in_run);
   }
   lpk_prefix before;
-  return lpk_join_subgroups(job, team, last, heads, &before);
+  return lpk_join_subgroups(job, group, last, heads, &before);
 }
+
+LPK_DECLARE_LOOK_BACK(lpk_by_key_job, lpk_segmented_seed(&job->launch), lpk_recount)
 
 typedef struct {
   lpk_accumulator totals[LPK_TILE];
@@ -109,11 +110,11 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
   LP_SUBGROUP(sg);
   local lpk_packed packed;
   local lpk_window window;
-  local lpk_total board[LPK_SUBGROUPS];
+  local lpk_total subgroup_totals[LPK_SUBGROUPS];
   local uint drawn;
-  LPK_JOB(by_key, job);
+  LPK_OPEN_JOB(by_key);
   const lpk_launch* launch = &job.launch;
-  const lpk_team team = {sg, &window, board};
+  const lpk_group group = {sg, &window, subgroup_totals};
   const bool leader = lp_linear_id(sg) == 0;
   lpk_count_none(launch);
 
@@ -122,8 +123,8 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
   if (count == 0) return;
 
   lpk_run runs[LPK_ROWS];
-  uint heads[LPK_VERDICT_WORDS];
-  LPK_UNROLL for (uint k = 0; k < LPK_VERDICT_WORDS; ++k) heads[k] = 0;
+  uint heads[LPK_FLAG_WORDS];
+  LPK_UNROLL for (uint k = 0; k < LPK_FLAG_WORDS; ++k) heads[k] = 0;
   if (count == LPK_TILE && lpk_is_aligned(&job)) {
     lpk_load_rows(&job, tile * LPK_TILE + lpk_first_run(sg), true, runs, heads);
   } else {
@@ -136,18 +137,18 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
   lpk_accumulator before_runs[LPK_ROWS];
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
     before_runs[row] =
-        lpk_scan_row(sg, launch, runs[row].items, lpk_verdicts_in(heads, row), row, &last);
+        lpk_scan_row(sg, launch, runs[row].items, lpk_flags_in(heads, row), row, &last);
   }
   uint own_heads = 0;
-  LPK_UNROLL for (uint k = 0; k < LPK_VERDICT_WORDS; ++k) own_heads += popcount(heads[k]);
+  LPK_UNROLL for (uint k = 0; k < LPK_FLAG_WORDS; ++k) own_heads += popcount(heads[k]);
   lpk_prefix earlier;
-  const lpk_total own = lpk_join_subgroups(&job, &team, last, own_heads, &earlier);
-  if (leader) lpk_post(launch, tile, LPK_OWN_TOTAL, own);
+  const lpk_total own = lpk_join_subgroups(&job, &group, last, own_heads, &earlier);
+  if (leader) lpk_publish(launch, tile, LPK_AGGREGATE, own);
 
-  lpk_hasten_post();
+  lpk_hasten_publishing();
   uint row_rank = earlier.total.heads;
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
-    const uint in_run = lpk_verdicts_in(heads, row);
+    const uint in_run = lpk_flags_in(heads, row);
     const uint rank = lpk_rank_run(sg, in_run, &row_rank);
     const bool opens = row == 0 && lp_local_id(sg) == 0;
     lpk_accumulator total = opens ? lpk_last_of(earlier.total) : before_runs[row];
@@ -157,14 +158,14 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
   }
 
   // Its barrier also completes the packing.
-  const lpk_total before = lpk_look_back(&job, &team, tile).total;
+  const lpk_total before = lpk_look_back(&job, &group, tile).total;
   const ulong rank = lpk_heads_earlier(launch) + before.heads;
   const uint real_heads = own.heads - (LPK_TILE - count);
   const uint ends = real_heads + (count != LPK_TILE);
   if (leader) {
     const lpk_total through = lpk_combine(launch, before, own);
-    lpk_post(launch, tile, LPK_RUNNING_TOTAL, through);
-    lpk_hand_on(launch, tile, through);
+    lpk_publish(launch, tile, LPK_INCLUSIVE_PREFIX, through);
+    lpk_write_carry(launch, tile, through);
     if (lpk_ends_call(launch, tile)) *(global ulong*)launch->result = rank + real_heads;
     if (lpk_ends_call(launch, tile) && ends == real_heads)
       lpk_write_total(&job, rank + real_heads - 1, lpk_last_of(through));
@@ -175,11 +176,11 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
     }
   }
 
-  const lpk_place rest = lpk_fit(rank, sub_sat(ends, 1u), job.room);
+  const lpk_place rest = lpk_fit(rank, sub_sat(ends, 1u), job.capacity);
   global lpk_output* output = job.output + rest.at;
-  LPK_WRITE_LINES(output, rest.count, j, lpk_finish(&job, packed.totals[j + 1]));
+  LPK_WRITE_LINES(output, rest.count, j, LPK_FINISH(&job, packed.totals[j + 1]));
   if (LPK_WRITES_KEYS) {
-    const lpk_place place = lpk_fit(rank, real_heads, job.room);
+    const lpk_place place = lpk_fit(rank, real_heads, job.capacity);
     global lpk_key* first_keys = job.first_keys + place.at;
     LPK_WRITE_LINES(first_keys, place.count, j, packed.keys[j]);
   }

@@ -1,17 +1,25 @@
-// Scan by key in one pass, on any subgroup back end: a judge marks the heads for a segmented scan.
+// Scan by key in one pass, on any subgroup back end: the heads are flagged for a segmented scan.
+#define LPK_TOTAL_HAS_HEADS
 #include "by_key/job.h"
-// This needs the job.
 #include "tile/segmented_scan.h"
 
+// The place of the last head in the share at `position`, or LPK_SHARE if it has none.
 LPK_INLINE uint lpk_last_head(const lpk_by_key_job* job, uint position) {
   uint last = LPK_SHARE;
   LPK_DONT_UNROLL for (uint j = 0; j < LPK_SHARE; j += LPK_RUN) {
-    const uint marked = lpk_judge_at(&job->launch, &job->keys, position + j, LPK_RUN);
+    const uint marked = lpk_flag_at(&job->launch, &job->keys, position + j, LPK_RUN);
     const uint heads = lpk_heads_of(job, marked, position + j, LPK_RUN);
     if (heads != 0) last = j + 31 - clz(heads);
   }
   return last;
 }
+
+LPK_INLINE lpk_total lpk_recount(const lpk_by_key_job* job, const lpk_group* group, uint tile) {
+  const uint first = tile * LPK_TILE + lp_linear_id(group->sg) * LPK_SHARE;
+  return lpk_recount_shares(&job->launch, &job->input, group, first, lpk_last_head(job, first));
+}
+
+LPK_DECLARE_LOOK_BACK(lpk_by_key_job, lpk_segmented_seed(&job->launch), lpk_recount)
 
 // Stages the tile of `count` items at `first`, and marks its heads.
 LPK_INLINE void lpk_load_tile(const lpk_by_key_job* job, local lpk_segmented_tile* stage,
@@ -22,12 +30,12 @@ LPK_INLINE void lpk_load_tile(const lpk_by_key_job* job, local lpk_segmented_til
                   lpk_run_size(row, count), whole);
   }
   lpk_stage_runs(&job->launch, &job->input, stage, first, count, whole);
-  // All are judged before any is marked, since no load is moved past an atomic.
+  // All are flagged before any is marked, since no load is moved past an atomic.
   uint heads[LPK_ROWS];
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
     const size_t position = (size_t)first + lpk_run_start(row);
     const uint size = lpk_run_size(row, count);
-    const uint marked = lpk_judge_run(&job->launch, &job->keys, &keys[row], position, size);
+    const uint marked = lpk_flag_run(&job->launch, &job->keys, &keys[row], position, size);
     heads[row] = lpk_heads_of(job, marked, position, size);
   }
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
@@ -39,9 +47,9 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
   LP_SUBGROUP(sg);
   local lpk_segmented_tile stage;
   local lpk_window window;
-  local lpk_total board[LPK_SUBGROUPS];
+  local lpk_total subgroup_totals[LPK_SUBGROUPS];
   local uint drawn;
-  LPK_JOB(by_key, job);
+  LPK_OPEN_JOB(by_key);
 
   const uint tile = lpk_take_tile(&job.launch, &drawn);
   const uint first = tile * LPK_TILE;
@@ -56,8 +64,15 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
   }
   LPK_PREFETCH_TILE(&job.launch, &job.keys, tile);
   LPK_PREFETCH_TILE(&job.launch, &job.input, tile);
-  const lpk_team team = {sg, &window, board};
-  lpk_scan_segments(&job, &team, &stage, tile, 0, count);
+  const lpk_group group = {sg, &window, subgroup_totals};
+  uint heads;
+  lpk_in_tile in_tile;
+  const lpk_total own = lpk_reduce_staged(&job.launch, &group, &stage, count, &heads, &in_tile);
+  lpk_prefix through;
+  lpk_prefix before = lpk_link_tile(&job, &group, tile, own, own.heads != 0, &through);
+  if (get_local_id(0) == 0) lpk_write_carry(&job.launch, tile, through.total);
+  const lpk_scan_output output = LPK_SCAN_OUTPUT_OF(job);
+  lpk_scan_staged(sg, &job.launch, &output, &stage, tile, heads, &in_tile, &before, 0, count);
   lpk_end_checks(job.launch.bound);
   lpk_end_tile();
 }

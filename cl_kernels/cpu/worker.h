@@ -3,7 +3,7 @@
 #pragma once
 
 #include "arch/vector.h"
-#include "source/items.h"
+#include "launch/sources.h"
 
 // Items that are worked on at a time, in the nearest cache.
 #define LPK_BLOCK (LPK_TILE < 256 ? LPK_TILE : 256)

@@ -2,7 +2,7 @@
 // NumPy, a NaN beats every number and the first of equals wins.
 #pragma once
 
-#include "tile/launch.h"
+#include "launch/launch.h"
 
 // A ulong2 in words, as lanes exchange it. Intel's GPU compiler would otherwise keep it in memory.
 typedef uint4 lpk_accumulator;

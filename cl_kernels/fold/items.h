@@ -1,7 +1,7 @@
 // Items are lifted to accumulators, and those are combined, always with the earlier on the left.
 #pragma once
 
-#include "source/items.h"
+#include "launch/sources.h"
 
 #if LPK_FINDS_EXTREME
 #include "fold/extreme.h"

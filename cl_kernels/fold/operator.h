@@ -1,7 +1,7 @@
 // Accumulators of the output's type, under a built-in operator or the user's.
 #pragma once
 
-#include "tile/launch.h"
+#include "launch/launch.h"
 
 // Without fp64 these are bits, which only the operator can add.
 #if LPK_FOLDS_DOUBLES && !LPK_FP64

@@ -1,4 +1,4 @@
-// The parameters that every segmented scan or reduction has; see tile/job.h.
+// The parameters that every segmented scan or reduction has; see launch/job.h.
 #pragma once
 
 // clang-format off

@@ -1,7 +1,56 @@
-// Tiles and launches that tell each other an accumulator.
+// lpk_total, which stands for some consecutive items, and how two combine. It is a count, an
+// accumulator, or that of the last segment with the number of heads, the items that start one.
 #pragma once
 
+#include "launch/sources.h"
+#ifndef LPK_TOTAL_IS_COUNT
 #include "fold/items.h"
+#endif
+
+#if defined(LPK_TOTAL_IS_COUNT)
+
+typedef uint lpk_total;
+
+LPK_INLINE uint lpk_combine(const lpk_launch* launch, uint earlier, uint later) {
+  return earlier + later;
+}
+
+#elif defined(LPK_TOTAL_HAS_HEADS)
+
+// In words, so that it has no padding.
+typedef struct {
+  uint words[(sizeof(lpk_accumulator) + 3) / 4];
+} lpk_accumulator_words;
+
+typedef struct {
+  lpk_accumulator_words last;  // The total from the last head on, or of all if there is none.
+  uint heads;
+} lpk_total;
+
+typedef union {
+  lpk_accumulator_words words;
+  lpk_accumulator last;
+} lpk_last;
+
+LPK_INLINE lpk_total lpk_total_of(lpk_accumulator last, uint heads) {
+  lpk_last both = {{{0}}};
+  both.last = last;
+  const lpk_total total = {both.words, heads};
+  return total;
+}
+
+LPK_INLINE lpk_accumulator lpk_last_of(lpk_total total) {
+  const lpk_last both = {total.last};
+  return both.last;
+}
+
+LPK_INLINE lpk_total lpk_combine(const lpk_launch* launch, lpk_total earlier, lpk_total later) {
+  lpk_accumulator last = lpk_last_of(later);
+  if (later.heads == 0) last = lpk_accumulate(launch, lpk_last_of(earlier), last);
+  return lpk_total_of(last, earlier.heads + later.heads);
+}
+
+#else
 
 typedef lpk_accumulator lpk_total;
 
@@ -9,24 +58,4 @@ LPK_INLINE lpk_total lpk_combine(const lpk_launch* launch, lpk_total earlier, lp
   return lpk_accumulate(launch, earlier, later);
 }
 
-#include "tile/prefix.h"
-
-// The total of what comes before the launch, which starts with `initial` if `seeded`. A carry is
-// copied by its members, since Intel's GPU compiler would keep its padding in private memory.
-LPK_INLINE lpk_prefix lpk_carried(const lpk_launch* launch, bool seeded, lpk_output initial) {
-  lpk_prefix seed = seeded ? lpk_just(lpk_accumulator_of(initial)) : lpk_nothing();
-  if (launch->start != 0) {
-    global const lpk_prefix* carry = (global const lpk_prefix*)launch->carry_in;
-    seed.total = carry->total;
-    seed.present = carry->present;
-  }
-  return seed;
-}
-
-// Ends a launch. `initial` is the result of no items.
-LPK_INLINE void lpk_hand_on(const lpk_launch* launch, lpk_output initial, const lpk_prefix* all) {
-  global lpk_prefix* carry = (global lpk_prefix*)launch->carry_out;
-  carry->total = all->total;
-  carry->present = all->present;
-  *(global lpk_output*)launch->result = all->present ? lpk_output_of(all->total) : initial;
-}
+#endif

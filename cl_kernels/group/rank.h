@@ -3,17 +3,17 @@
 
 #include "group/shape.h"
 
-// Sums `count` over the work-group, and in `before` over the earlier subgroups. `board` holds one
-// count a subgroup, and may be used again after the next barrier.
-LPK_INLINE uint lpk_sum_subgroups(lp_subgroup sg, LPK_SHARED uint* board, uint count,
+// Sums `count` over the work-group, and in `before` over the earlier subgroups. `subgroup_totals`
+// holds one count a subgroup, and may be used again after the next barrier.
+LPK_INLINE uint lpk_sum_subgroups(lp_subgroup sg, LPK_SHARED uint* subgroup_totals, uint count,
                                   uint* before) {
   count = lp_reduce_add(sg, count);
-  if (lp_local_id(sg) == 0) board[lp_id(sg)] = count;
+  if (lp_local_id(sg) == 0) subgroup_totals[lp_id(sg)] = count;
   barrier(CLK_LOCAL_MEM_FENCE);  // Every subgroup's count is written before any is read.
   uint sum = 0;
   LPK_UNROLL for (uint s = 0; s < LPK_SUBGROUPS; ++s) {
     if (s == lp_id(sg)) *before = sum;
-    sum += board[s];
+    sum += subgroup_totals[s];
   }
   return sum;
 }
@@ -38,12 +38,12 @@ LPK_INLINE uint lpk_rank_run(lp_subgroup sg, uint marked, uint* row_rank) {
   return rank;
 }
 
-// The verdicts on a lane's runs, packed so that they take few registers.
-#define LPK_VERDICT_WORDS ((LPK_SHARE + 31) / 32)
+// The flags on a lane's runs, packed so that they take few registers.
+#define LPK_FLAG_WORDS ((LPK_SHARE + 31) / 32)
 
-LPK_INLINE void lpk_add_verdicts(uint* verdicts, uint row, uint marked) {
-  verdicts[row * LPK_RUN / 32] |= marked << row * LPK_RUN % 32;
+LPK_INLINE void lpk_add_flags(uint* flags, uint row, uint marked) {
+  flags[row * LPK_RUN / 32] |= marked << row * LPK_RUN % 32;
 }
-LPK_INLINE uint lpk_verdicts_in(const uint* verdicts, uint row) {
-  return verdicts[row * LPK_RUN / 32] >> row * LPK_RUN % 32 & lpk_first_bits(LPK_RUN);
+LPK_INLINE uint lpk_flags_in(const uint* flags, uint row) {
+  return flags[row * LPK_RUN / 32] >> row * LPK_RUN % 32 & lpk_first_bits(LPK_RUN);
 }

@@ -1,7 +1,7 @@
 // A segmented scan of the runs that a subgroup holds in registers, row after row.
 #pragma once
 
-#include "fold/segmented_total.h"
+#include "fold/items.h"
 #include "group/shuffle.h"
 
 LPK_DECLARE_FETCH(accumulator, lpk_accumulator)

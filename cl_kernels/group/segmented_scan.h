@@ -4,7 +4,7 @@
 // the lanes on different banks.
 #pragma once
 
-#include "fold/segmented_total.h"
+#include "fold/total.h"
 #include "group/heads.h"
 #include "group/scan.h"
 
@@ -80,11 +80,12 @@ LPK_INLINE lpk_accumulator lpk_fold_share(const lpk_launch* launch, local lpk_se
 // the tile's total, and sets `before` to that of the earlier shares. With `stores`, each item gets
 // the total through it of its own share's items.
 LPK_INLINE lpk_total lpk_fold_shares(lp_subgroup sg, const lpk_launch* launch,
-                                     local lpk_segmented_tile* stage, LPK_SHARED lpk_total* board,
-                                     uint count, uint heads, bool stores, lpk_in_tile* before) {
+                                     local lpk_segmented_tile* stage,
+                                     LPK_SHARED lpk_total* subgroup_totals, uint count, uint heads,
+                                     bool stores, lpk_in_tile* before) {
   const lpk_accumulator none = lpk_last_of(lpk_nothing().total);
   const lpk_accumulator last =
       lpk_fold_share(launch, stage, lp_linear_id(sg), count, heads | 1, none, stores);
-  return lpk_scan_lanes(sg, launch, board, lpk_total_of(last, popcount(heads)),
+  return lpk_scan_lanes(sg, launch, subgroup_totals, lpk_total_of(last, popcount(heads)),
                         lpk_divide_up(count, LPK_SHARE), before);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "arch/prefetch.h"
-#include "tile/launch.h"
+#include "launch/launch.h"
 
 #define LPK_LANES (LPK_WORK_GROUP < LP_WIDTH ? LPK_WORK_GROUP : LP_WIDTH)
 #define LPK_SUBGROUPS (LPK_WORK_GROUP / LPK_LANES)
@@ -31,9 +31,9 @@ LPK_INLINE void lpk_end_tile(void) {
 #endif
 }
 
-// The whole work-group calls this after a post. NVIDIA's assembler would move that past what
-// follows.
-LPK_INLINE void lpk_hasten_post(void) {
+// The whole work-group calls this after publishing a state. NVIDIA's assembler would move that past
+// what follows.
+LPK_INLINE void lpk_hasten_publishing(void) {
 #if LPK_PTX_SM
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif

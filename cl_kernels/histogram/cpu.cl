@@ -38,7 +38,7 @@ LPK_INLINE void lpk_tally_block(const lpk_histogram_job* job, global lpk_tally* 
 }
 
 LPK_KERNEL void lpk_histogram(LPK_PARAMETERS(histogram)) {
-  LPK_JOB(histogram, job);
+  LPK_OPEN_JOB(histogram);
   const uint worker = get_global_id(0);
   global lpk_tally* rows = job.rows + (worker << job.copy_bits) * job.row_stride;
   const uint each = lpk_divide_up(job.launch.size, get_global_size(0));

@@ -38,7 +38,7 @@ LPK_INLINE void lpk_count_rows(const lpk_histogram_job* job, local uint* own, si
 
 LPK_KERNEL void lpk_histogram(LPK_PARAMETERS(histogram)) {
   local uint counters[LPK_COUNTERS];
-  LPK_JOB(histogram, job);
+  LPK_OPEN_JOB(histogram);
   const uint place = get_local_id(0);
   const uint copies = 1u << job.copy_bits;
   const bool locally = job.bins < LPK_COUNTERS;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "histogram/parameters.h"
-#include "tile/job.h"
+#include "launch/job.h"
 
 #if LPK_WEIGHTED
 #include "fold/items.h"
@@ -35,7 +35,7 @@ LPK_INLINE lpk_output_seen lpk_add_tallies(const lpk_histogram_job* job, lpk_out
 }
 
 LPK_KERNEL void lpk_add_rows(LPK_PARAMETERS(histogram)) {
-  LPK_JOB(histogram, job);
+  LPK_OPEN_JOB(histogram);
   const uint each = job.bins / get_num_groups(0) + 1;
   const uint end = min(((uint)get_group_id(0) + 1) * each, job.bins + 1);
   LPK_STRIDED for (uint bin = get_group_id(0) * each + get_local_id(0); bin < end;

@@ -1,4 +1,4 @@
-// The parameters of a histogram; see tile/job.h.
+// The parameters of a histogram; see launch/job.h.
 #pragma once
 
 // clang-format off

@@ -5,7 +5,7 @@
 
 // Writes each item's bin and weight, and how many there are.
 LPK_KERNEL void lpk_histogram(LPK_PARAMETERS(histogram)) {
-  LPK_JOB(histogram, job);
+  LPK_OPEN_JOB(histogram);
   const uint first = get_group_id(0) * LPK_TILE;
   const uint count = lpk_items_at(&job.launch, first, LPK_TILE);
   LPK_STRIDED for (uint j = get_local_id(0); j < count; j += LPK_WORK_GROUP) {
@@ -18,7 +18,7 @@ LPK_KERNEL void lpk_histogram(LPK_PARAMETERS(histogram)) {
 
 // Puts the total of each bin that has items in its place in the row.
 LPK_KERNEL void lpk_place_totals(LPK_PARAMETERS(histogram)) {
-  LPK_JOB(histogram, job);
+  LPK_OPEN_JOB(histogram);
   const uint run = get_global_id(0);
   if (run >= *job.runs) return;
   const uint bin = job.run_bins[run];

@@ -1,7 +1,7 @@
 // Extending functions of scalars to vectors.
 #pragma once
 
-#include "prelude.h"
+#include "core/prelude.h"
 
 // Each extends `f`, of one or two scalars `T` to an `R`, to vectors. The host defines
 // LPK_USES_VECTORS only where the user's code has one, so other programs do not parse them.

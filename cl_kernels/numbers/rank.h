@@ -1,7 +1,7 @@
 // A ulong that sorts as a number of any type does, for a key whose type the host cannot tell.
 #pragma once
 
-#include "float_bits.h"
+#include "core/float_bits.h"
 #include "numbers/overloads.h"
 
 #if LPK_RANKS_DESCENDING

@@ -1,7 +1,7 @@
 // Rounding exact digits to a float or a double, to nearest even, with integers alone.
 #pragma once
 
-#include "prelude.h"
+#include "core/prelude.h"
 
 // The last bit stays set if any that fell off was, which is all that rounding needs of them.
 LPK_INLINE ulong lpk_sticky_shift(ulong digits, int count) {

@@ -1,8 +1,8 @@
 // IEEE 754 doubles, rounded to nearest even, for a device without fp64. Each is a ulong of its
-// bits, as in float_bits.h.
+// bits, as in core/float_bits.h.
 #pragma once
 
-#include "float_bits.h"
+#include "core/float_bits.h"
 #include "numbers/rounding.h"
 
 #define LPK_SOFT_SIGN 0x8000000000000000ul

@@ -4,7 +4,7 @@
 #include "reduce/job.h"
 
 LPK_KERNEL void lpk_reduce(LPK_PARAMETERS(reduce)) {
-  LPK_JOB(reduce, job);
+  LPK_OPEN_JOB(reduce);
   if (get_group_id(0) >= lpk_partials_in_use(&job)) return;
   const uint begin = get_group_id(0) * lpk_tiles_each(&job);
   const uint end = min(begin + lpk_tiles_each(&job), job.launch.tiles);
@@ -17,11 +17,11 @@ LPK_KERNEL void lpk_reduce(LPK_PARAMETERS(reduce)) {
 }
 
 LPK_KERNEL void lpk_fold_partials(LPK_PARAMETERS(reduce)) {
-  LPK_JOB(reduce, job);
+  LPK_OPEN_JOB(reduce);
   lpk_prefix all = lpk_carried(&job.launch, job.seeded, job.initial);
   for (uint k = 0; k < lpk_partials_in_use(&job); ++k) {
     lpk_extend(&job.launch, &all, job.partials[k]);
   }
-  lpk_hand_on(&job.launch, job.initial, &all);
+  lpk_write_carry(&job.launch, job.initial, &all);
   lpk_end_checks(job.launch.bound);
 }

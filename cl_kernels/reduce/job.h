@@ -1,9 +1,9 @@
 // One launch of a reduction. Its tiles are dealt out in order, the same number to each partial.
 #pragma once
 
-#include "fold/total.h"
+#include "fold/carry.h"
+#include "launch/job.h"
 #include "reduce/parameters.h"
-#include "tile/job.h"
 
 LPK_DECLARE_JOB(reduce);
 

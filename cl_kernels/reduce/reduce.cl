@@ -1,9 +1,8 @@
 // Reduction, on any subgroup back end. Each work-group folds a range of tiles into a partial, and
 // one more folds the partials. The order depends only on the length and the variant.
 #include "arch/state_word.h"
-#include "reduce/job.h"
-// This needs the job's total.
 #include "group/scan.h"
+#include "reduce/job.h"
 
 #define LPK_ROW (LPK_WORK_GROUP * LPK_RUN)
 
@@ -31,10 +30,11 @@ LPK_INLINE void lpk_fold_runs(const lpk_reduce_job* job, uint position, lpk_pref
 
 // The total of the lanes whose run exists in the row that starts at `first`.
 LPK_INLINE lpk_total lpk_fold_lanes(lp_subgroup sg, const lpk_reduce_job* job,
-                                    LPK_SHARED lpk_total* board, lpk_total own, uint first) {
+                                    LPK_SHARED lpk_total* subgroup_totals, lpk_total own,
+                                    uint first) {
   const uint lanes = lpk_divide_up(lpk_items_at(&job->launch, first, LPK_ROW), LPK_RUN);
   lpk_prefix before;
-  return lpk_scan_lanes(sg, &job->launch, board, own, lanes, &before);
+  return lpk_scan_lanes(sg, &job->launch, subgroup_totals, own, lanes, &before);
 }
 
 // Partials that a lane loads at once, so as to wait for memory only once. Intel's GPUs have
@@ -43,7 +43,7 @@ LPK_INLINE lpk_total lpk_fold_lanes(lp_subgroup sg, const lpk_reduce_job* job,
 
 // One work-group calls this, when all the partials are written.
 LPK_INLINE void lpk_end_launch(lp_subgroup sg, const lpk_reduce_job* job,
-                               LPK_SHARED lpk_total* board) {
+                               LPK_SHARED lpk_total* subgroup_totals) {
   const uint count = lpk_partials_in_use(job);
   const uint each = max(lpk_divide_up(count, LPK_WORK_GROUP), 1u);
   const uint first = lp_linear_id(sg) * each;
@@ -58,18 +58,18 @@ LPK_INLINE void lpk_end_launch(lp_subgroup sg, const lpk_reduce_job* job,
   }
   lpk_prefix before;
   lpk_prefix all;
-  all.total =
-      lpk_scan_lanes(sg, &job->launch, board, own.total, lpk_divide_up(count, each), &before);
+  all.total = lpk_scan_lanes(sg, &job->launch, subgroup_totals, own.total,
+                             lpk_divide_up(count, each), &before);
   all.present = count != 0;
   lpk_prefix seeded_all = lpk_carried(&job->launch, job->seeded, job->initial);
   lpk_join(&job->launch, &seeded_all, &all);
-  if (get_local_id(0) == 0) lpk_hand_on(&job->launch, job->initial, &seeded_all);
+  if (get_local_id(0) == 0) lpk_write_carry(&job->launch, job->initial, &seeded_all);
 }
 
 LPK_KERNEL void lpk_reduce(LPK_PARAMETERS(reduce)) {
   LP_SUBGROUP(sg);
-  local lpk_total board[LPK_SUBGROUPS];
-  LPK_JOB(reduce, job);
+  local lpk_total subgroup_totals[LPK_SUBGROUPS];
+  LPK_OPEN_JOB(reduce);
 
   // One work-group stays, to end a launch that has no items.
   const uint groups = max(lpk_partials_in_use(&job), 1u);
@@ -89,13 +89,14 @@ LPK_KERNEL void lpk_reduce(LPK_PARAMETERS(reduce)) {
       lpk_join(&job.launch, &so_far, &totals[row]);
     }
 #else
-    const lpk_total total = lpk_fold_lanes(sg, &job, board, totals[0].total, tile * LPK_TILE);
+    const lpk_total total =
+        lpk_fold_lanes(sg, &job, subgroup_totals, totals[0].total, tile * LPK_TILE);
     lpk_extend(&job.launch, &so_far, total);
-    barrier(CLK_LOCAL_MEM_FENCE);  // All have read the board before the next tile writes it.
+    barrier(CLK_LOCAL_MEM_FENCE);  // All have read the totals before the next tile writes them.
 #endif
   } while (++tile < end);
 #if LPK_COMMUTATIVE
-  so_far.total = lpk_fold_lanes(sg, &job, board, so_far.total, begin * LPK_TILE);
+  so_far.total = lpk_fold_lanes(sg, &job, subgroup_totals, so_far.total, begin * LPK_TILE);
 #endif
   if (get_local_id(0) == 0) job.partials[get_group_id(0)] = so_far.total;
 
@@ -108,8 +109,8 @@ LPK_KERNEL void lpk_reduce(LPK_PARAMETERS(reduce)) {
     if (drawn == groups - 1) lpk_fence();
   }
   barrier(CLK_GLOBAL_MEM_FENCE |
-          CLK_LOCAL_MEM_FENCE);  // The ticket is drawn, and the board is free.
-  if (drawn == groups - 1) lpk_end_launch(sg, &job, board);
+          CLK_LOCAL_MEM_FENCE);  // The ticket is drawn, and the totals are free.
+  if (drawn == groups - 1) lpk_end_launch(sg, &job, subgroup_totals);
 #endif
   lpk_end_checks(job.launch.bound);
 }
@@ -119,9 +120,9 @@ LPK_KERNEL void lpk_reduce(LPK_PARAMETERS(reduce)) {
 // One work-group, after lpk_reduce.
 LPK_KERNEL void lpk_fold_partials(LPK_PARAMETERS(reduce)) {
   LP_SUBGROUP(sg);
-  local lpk_total board[LPK_SUBGROUPS];
-  LPK_JOB(reduce, job);
-  lpk_end_launch(sg, &job, board);
+  local lpk_total subgroup_totals[LPK_SUBGROUPS];
+  LPK_OPEN_JOB(reduce);
+  lpk_end_launch(sg, &job, subgroup_totals);
   lpk_end_checks(job.launch.bound);
 }
 

@@ -8,7 +8,7 @@
 
 LPK_KERNEL void lpk_repeat(LPK_PARAMETERS(repeat)) {
   local lpk_input copies[LPK_TILE + LPK_BURST];
-  LPK_JOB(repeat, job);
+  LPK_OPEN_JOB(repeat);
 
   for (uint tile; (tile = lpk_next_tile(&job.launch)) < job.launch.tiles;) {
     const uint first = tile * LPK_TILE;

@@ -2,15 +2,15 @@
 // whatever the counts.
 #pragma once
 
+#include "input/offsets.h"
+#include "launch/job.h"
 #include "repeat/parameters.h"
-#include "source/offsets.h"
-#include "tile/job.h"
 
 LPK_DECLARE_JOB(repeat);
 
 // Before lpk_repeat.
 LPK_KERNEL void lpk_survey(LPK_PARAMETERS(repeat)) {
-  LPK_JOB(repeat, job);
+  LPK_OPEN_JOB(repeat);
   lpk_find_bounds(&job.launch, &job.offsets, job.items + 1, job.bounds);
   if (get_global_id(0) != 0) return;
   *(global ulong*)job.launch.result = *job.total;

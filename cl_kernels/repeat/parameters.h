@@ -1,4 +1,4 @@
-// The parameters of repeat; see tile/job.h.
+// The parameters of repeat; see launch/job.h.
 #pragma once
 
 // clang-format off

@@ -8,8 +8,8 @@ LPK_KERNEL void lpk_repeat(LPK_PARAMETERS(repeat)) {
   local lpk_input items[LPK_TILE];
   local uint heads[LPK_WORK_GROUP];
   local uint heads_before[LPK_WORK_GROUP];  // The place of the last head before each share.
-  LPK_SHARED uint board[LPK_SUBGROUPS];
-  LPK_JOB(repeat, job);
+  LPK_SHARED uint subgroup_totals[LPK_SUBGROUPS];
+  LPK_OPEN_JOB(repeat);
 
   const uint tile = min((uint)get_group_id(0), job.launch.tiles);
   const uint count = lpk_items_at(&job.launch, tile * LPK_TILE, LPK_TILE);
@@ -38,10 +38,10 @@ LPK_KERNEL void lpk_repeat(LPK_PARAMETERS(repeat)) {
 
   const uint last = heads[lane] == 0 ? 0 : lane * LPK_SHARE + 31 - clz(heads[lane]);
   uint before = lp_scan_exclusive_max(sg, last);
-  if (lp_local_id(sg) == LPK_LANES - 1) board[lp_id(sg)] = max(before, last);
+  if (lp_local_id(sg) == LPK_LANES - 1) subgroup_totals[lp_id(sg)] = max(before, last);
   barrier(CLK_LOCAL_MEM_FENCE);  // Every subgroup's last head is written before any is read.
   LPK_UNROLL for (uint s = 0; s < LPK_SUBGROUPS; ++s) before =
-      max(before, s < lp_id(sg) ? board[s] : 0);
+      max(before, s < lp_id(sg) ? subgroup_totals[s] : 0);
   heads_before[lane] = before;
   barrier(CLK_LOCAL_MEM_FENCE);  // The same for every share's.
 

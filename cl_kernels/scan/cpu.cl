@@ -4,7 +4,7 @@
 #define LPK_FOR_A_CPU
 #include "cpu/worker.h"
 #include "scan/job.h"
-#include "tile/one_by_one.h"
+#include "tile/look_back.h"
 
 // Items that are scanned apart from the running total, so that it is not waited for at each one.
 #define LPK_GROUP 8
@@ -62,9 +62,11 @@ LPK_INLINE lpk_total lpk_scan_tile(const lpk_scan_job* job, size_t first, uint s
   return running.total;
 }
 
-LPK_INLINE lpk_total lpk_recount(const lpk_scan_job* job, const lpk_team* team, uint tile) {
+LPK_INLINE lpk_total lpk_recount(const lpk_scan_job* job, const lpk_group* group, uint tile) {
   return lpk_scan_tile(job, tile * LPK_TILE, LPK_TILE, false, 0);
 }
+
+LPK_DECLARE_LOOK_BACK(lpk_scan_job, lpk_seed(job), lpk_recount)
 
 // Slot 0 is for the total before the tile. An output is no larger than a total, and takes its
 // place.
@@ -98,17 +100,17 @@ LPK_INLINE void lpk_write_batch(const lpk_scan_job* job, local lpk_slots* slots,
 
 LPK_KERNEL void lpk_scan(LPK_PARAMETERS(scan)) {
   local lpk_slots slots;
-  LPK_JOB(scan, job);
+  LPK_OPEN_JOB(scan);
 
   for (uint tile; (tile = lpk_next_tile(&job.launch)) < job.launch.tiles;) {
     const uint first = tile * LPK_TILE;
     const uint size = lpk_items_at(&job.launch, first, LPK_TILE);
-    lpk_pass_on_none(&job, tile);
+    lpk_carry_if_empty(&job, tile);
     if (size == 0) continue;
     const lpk_total total = lpk_scan_tile(&job, first, size, true, slots.totals + 1);
     lpk_prefix through;
     const lpk_prefix before = lpk_link_tile(&job, 0, tile, total, false, &through);
-    if (tile == job.launch.tiles - 1) lpk_hand_on(&job.launch, job.initial, &through);
+    if (tile == job.launch.tiles - 1) lpk_write_carry(&job.launch, job.initial, &through);
     lpk_settle(&slots, 0, before.total);
     // Batches end on the output's cache lines, and are added up while those before them drain.
     for (size_t at = 0, end; at < size; at = end) {

@@ -1,26 +1,25 @@
 // One launch of a scan, and the user's expressions for what it writes and where.
 #pragma once
 
-#include "fold/total.h"
+#include "fold/carry.h"
+#include "launch/job.h"
 #include "scan/parameters.h"
-#include "tile/job.h"
 
 #if !LPK_FEEDS_EXPRESSION
 typedef lpk_output lpk_written;
 #endif
 
 LPK_DECLARE_JOB(scan);
-typedef lpk_scan_job lpk_chain;
 
 LPK_INLINE lpk_prefix lpk_seed(const lpk_scan_job* job) {
   return lpk_carried(&job->launch, job->seeded, job->initial);
 }
 
 // One work-item calls this for each tile. A launch with no items still has a result.
-LPK_INLINE void lpk_pass_on_none(const lpk_scan_job* job, uint tile) {
+LPK_INLINE void lpk_carry_if_empty(const lpk_scan_job* job, uint tile) {
   if (tile != 0 || job->launch.size != 0) return;
   const lpk_prefix seed = lpk_seed(job);
-  lpk_hand_on(&job->launch, job->initial, &seed);
+  lpk_write_carry(&job->launch, job->initial, &seed);
 }
 
 #if LPK_FEEDS_EXPRESSION
@@ -41,7 +40,7 @@ LPK_INLINE void lpk_feed(const lpk_scan_job* job, size_t position, lpk_total bef
   const ulong i = job->launch.first_index + position;
 #if LPK_SCATTERS
   const ulong at = lpk_position_of(job->launch.bound, before, total, x, i);
-  if (at >= job->room) return;
+  if (at >= job->capacity) return;
 #else
   const size_t at = position;
 #endif

@@ -2,17 +2,19 @@
 //
 // The tile is turned over in local memory, so that each lane has LPK_SHARE consecutive items. That
 // number is odd wherever the table chooses it, which keeps the lanes on different banks.
-#include "scan/job.h"
-// These need the job's total.
 #include "group/scan.h"
-#include "tile/in_order.h"
+#include "scan/job.h"
+#include "tile/look_back.h"
 
-LPK_INLINE lpk_total lpk_recount(const lpk_scan_job* job, const lpk_team* team, uint tile) {
-  const uint first = tile * LPK_TILE + lp_linear_id(team->sg) * LPK_SHARE;
+LPK_INLINE lpk_total lpk_recount(const lpk_scan_job* job, const lpk_group* group, uint tile) {
+  const uint first = tile * LPK_TILE + lp_linear_id(group->sg) * LPK_SHARE;
   const lpk_total own = lpk_fold_serially(&job->launch, &job->input, first, LPK_SHARE);
   lpk_in_tile before;
-  return lpk_scan_lanes(team->sg, &job->launch, team->board, own, LPK_WORK_GROUP, &before);
+  return lpk_scan_lanes(group->sg, &job->launch, group->subgroup_totals, own, LPK_WORK_GROUP,
+                        &before);
 }
+
+LPK_DECLARE_LOOK_BACK(lpk_scan_job, lpk_seed(job), lpk_recount)
 
 // The three steps below are each called with a constant `count` where they can be, so that they
 // unroll.
@@ -66,14 +68,14 @@ LPK_KERNEL void lpk_scan(LPK_PARAMETERS(scan)) {
   local lpk_total slots[LPK_FEEDS_EXPRESSION + LPK_TILE];
   local lpk_total* const stage = slots + LPK_FEEDS_EXPRESSION;  // After the total before the tile.
   local lpk_window window;
-  local lpk_total board[LPK_SUBGROUPS];
+  local lpk_total subgroup_totals[LPK_SUBGROUPS];
   local uint drawn;
-  LPK_JOB(scan, job);
+  LPK_OPEN_JOB(scan);
 
   const uint tile = lpk_take_tile(&job.launch, &drawn);
   const uint first = tile * LPK_TILE;
   const uint count = lpk_items_at(&job.launch, first, LPK_TILE);
-  if (get_local_id(0) == 0) lpk_pass_on_none(&job, tile);
+  if (get_local_id(0) == 0) lpk_carry_if_empty(&job, tile);
   if (count == 0) return;
   local lpk_total* share = stage + lp_linear_id(sg) * LPK_SHARE;
   const uint in_share = lpk_items_at(&job.launch, first + lp_linear_id(sg) * LPK_SHARE, LPK_SHARE);
@@ -93,14 +95,14 @@ LPK_KERNEL void lpk_scan(LPK_PARAMETERS(scan)) {
     own = lpk_fold_share(&job, share, in_share);
   }
   lpk_in_tile in_tile;
-  const lpk_total total =
-      lpk_scan_lanes(sg, &job.launch, board, own, lpk_divide_up(count, LPK_SHARE), &in_tile);
+  const lpk_total total = lpk_scan_lanes(sg, &job.launch, subgroup_totals, own,
+                                         lpk_divide_up(count, LPK_SHARE), &in_tile);
 
-  const lpk_team team = {sg, &window, board};
+  const lpk_group group = {sg, &window, subgroup_totals};
   lpk_prefix through;
-  lpk_prefix before = lpk_link_tile(&job, &team, tile, total, false, &through);
+  lpk_prefix before = lpk_link_tile(&job, &group, tile, total, false, &through);
   if (get_local_id(0) == 0) {
-    if (tile == job.launch.tiles - 1) lpk_hand_on(&job.launch, job.initial, &through);
+    if (tile == job.launch.tiles - 1) lpk_write_carry(&job.launch, job.initial, &through);
     if (LPK_FEEDS_EXPRESSION) slots[0] = before.total;
   }
 

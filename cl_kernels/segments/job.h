@@ -2,18 +2,17 @@
 // length. Tiles are of items and not of segments, so the load is even whatever their lengths.
 #pragma once
 
-#include "fold/segmented_total.h"
+#include "fold/segmented.h"
+#include "launch/job.h"
 #include "segments/parameters.h"
-#include "tile/job.h"
 
 LPK_DECLARE_JOB(segments);
-typedef lpk_segments_job lpk_chain;
 
 // Segment `s` is the items from edge `s` up to edge `s + 1`. Positions here count from the call's
 // first item.
 #if LPK_HAS_OFFSETS
 
-#include "source/offsets.h"
+#include "input/offsets.h"
 
 LPK_INLINE ulong lpk_segment_count(const lpk_segments_job* job) { return job->segments; }
 
@@ -39,7 +38,7 @@ LPK_INLINE ulong lpk_next_edge(const lpk_segments_job* job, ulong index, ulong h
 // Before the main kernel: finds the tiles' edges, checks the offsets, and writes the totals of
 // empty segments, which belong to no tile.
 LPK_KERNEL void lpk_survey(LPK_PARAMETERS(segments)) {
-  LPK_JOB(segments, job);
+  LPK_OPEN_JOB(segments);
   lpk_find_bounds(&job.launch, &job.offsets, job.segments + 1, job.bounds);
 
   if (job.launch.start != 0) return;
@@ -111,7 +110,7 @@ LPK_INLINE uint2 lpk_covered(const lpk_segments_job* job, uint first, uint count
 
 // Where an operator may fail, each item in no segment is made a head, so that it sees none of them.
 // This has a bit for each among the `count` from `first` on, which are at most 32.
-LPK_INLINE uint lpk_strays(const lpk_segments_job* job, uint first, uint count) {
+LPK_INLINE uint lpk_outside_segments(const lpk_segments_job* job, uint first, uint count) {
   if (!LPK_EXCUSES) return 0;
   count = lpk_items_at(&job->launch, first, count);
   const uint2 covered = lpk_covered(job, first, count);

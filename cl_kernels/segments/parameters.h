@@ -1,4 +1,4 @@
-// The parameters of scans and reductions over segments with known edges; see tile/job.h.
+// The parameters of scans and reductions over segments with known edges; see launch/job.h.
 #pragma once
 
 #include "fold/segmented_parameters.h"

@@ -1,13 +1,13 @@
 // The offsets of segments after a selection: each becomes the number of kept items before it. The
 // launch's items are the offsets.
+#include "input/offsets.h"
+#include "launch/job.h"
 #include "segments/parameters.h"
-#include "source/offsets.h"
-#include "tile/job.h"
 
 LPK_DECLARE_JOB(rebase);
 
 LPK_KERNEL void lpk_rebase(LPK_PARAMETERS(rebase)) {
-  LPK_JOB(rebase, job);
+  LPK_OPEN_JOB(rebase);
   const ulong items = !job.length ? job.items : *job.length <= job.items ? *job.length : 0;
   // Offsets that were checked earlier are in place, and are left as they are if anything has
   // failed.

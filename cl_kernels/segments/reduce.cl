@@ -3,10 +3,9 @@
 // Each work-group has a range of tiles. It scans each in local memory, and picks out the totals at
 // the segments' ends. One segment may have begun in an earlier range: its total here is the range's
 // lead, to which one more kernel adds the rest.
-#include "segments/job.h"
-// These need the job.
-#include "fold/segmented.h"
+#define LPK_TOTAL_HAS_HEADS
 #include "group/segmented_scan.h"
+#include "segments/job.h"
 
 LPK_INLINE uint lpk_tiles_each(const lpk_segments_job* job) {
   return lpk_divide_up(job->launch.tiles, job->range_count);
@@ -34,7 +33,7 @@ LPK_INLINE void lpk_write_totals(const lpk_segments_job* job, local const lpk_se
       if (from < range_start) {
         job->leads[get_group_id(0)] = lpk_total_of(total, 0);
       } else {
-        job->output[edge - 1] = lpk_finish(job, total);
+        job->output[edge - 1] = LPK_FINISH(job, total);
       }
     }
     edge = lpk_next_edge(job, edge, here, ends);
@@ -44,8 +43,8 @@ LPK_INLINE void lpk_write_totals(const lpk_segments_job* job, local const lpk_se
 LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
   LP_SUBGROUP(sg);
   local lpk_segmented_tile stage;
-  local lpk_total board[LPK_SUBGROUPS];
-  LPK_JOB(segments, job);
+  local lpk_total subgroup_totals[LPK_SUBGROUPS];
+  LPK_OPEN_JOB(segments);
   const lpk_launch* launch = &job.launch;
   const uint lane = lp_linear_id(sg);
   if (LPK_EXCUSES) lpk_cover(job.launch.bound, lpk_covered(&job, 0, job.launch.size));
@@ -74,9 +73,10 @@ LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
     barrier(CLK_LOCAL_MEM_FENCE);  // The tile is whole before lanes read their shares.
 
     const uint heads = atomic_xchg(&stage.heads[lane], 0) |
-                       lpk_strays(&job, tile * LPK_TILE + lane * LPK_SHARE, LPK_SHARE);
+                       lpk_outside_segments(&job, tile * LPK_TILE + lane * LPK_SHARE, LPK_SHARE);
     lpk_prefix in_tile;
-    const lpk_total own = lpk_fold_shares(sg, launch, &stage, board, count, heads, true, &in_tile);
+    const lpk_total own =
+        lpk_fold_shares(sg, launch, &stage, subgroup_totals, count, heads, true, &in_tile);
     lpk_prefix before = lpk_just(so_far);
     if (lane * LPK_SHARE < count) lpk_join(launch, &before, &in_tile);
     stage.slots[lpk_slot_of(lane * LPK_SHARE) - 1] = lpk_last_of(before.total);
@@ -88,8 +88,8 @@ LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
     lpk_write_totals(&job, &stage, lpk_start_of(launch, begin), start, count, own_edge, ends);
   } while (++tile < end);
 
-  so_far.heads =
-      edges != range_edge | lpk_first_head(launch, begin) | lpk_strays(&job, begin * LPK_TILE, 1);
+  so_far.heads = edges != range_edge | lpk_first_head(launch, begin) |
+                 lpk_outside_segments(&job, begin * LPK_TILE, 1);
   if (lane == 0) job.ranges[get_group_id(0)] = so_far;
   lpk_end_checks(job.launch.bound);
   lpk_end_tile();
@@ -103,15 +103,15 @@ LPK_INLINE void lpk_write_lead(const lpk_segments_job* job, uint k, lpk_total be
   const ulong here = edge - 1 < lpk_segment_count(job) ? lpk_edge(job, edge) : 0;
   if (here > lpk_start_of(launch, k * tiles) && here <= lpk_start_of(launch, (k + 1) * tiles))
     job->output[edge - 1] =
-        lpk_finish(job, lpk_last_of(lpk_combine(launch, before, job->leads[k])));
+        LPK_FINISH(job, lpk_last_of(lpk_combine(launch, before, job->leads[k])));
 }
 
 // After lpk_segments. Every work-group scans all the ranges' totals. They take turns at a lane's
 // leads, each of which is several loads away.
 LPK_KERNEL void lpk_join_ranges(LPK_PARAMETERS(segments)) {
   LP_SUBGROUP(sg);
-  local lpk_total board[LPK_SUBGROUPS];
-  LPK_JOB(segments, job);
+  local lpk_total subgroup_totals[LPK_SUBGROUPS];
+  LPK_OPEN_JOB(segments);
   const lpk_launch* launch = &job.launch;
 
   const uint tiles = lpk_tiles_each(&job);
@@ -122,15 +122,15 @@ LPK_KERNEL void lpk_join_ranges(LPK_PARAMETERS(segments)) {
   lpk_prefix own = lpk_nothing();
   for (uint k = first; k < end; ++k) lpk_extend(launch, &own, job.ranges[k]);
   lpk_prefix earlier;
-  lpk_scan_lanes(sg, launch, board, own.total, lpk_divide_up(count, each), &earlier);
+  lpk_scan_lanes(sg, launch, subgroup_totals, own.total, lpk_divide_up(count, each), &earlier);
 
-  lpk_prefix before = lpk_seed(&job);
+  lpk_prefix before = lpk_segmented_seed(launch);
   if (first < end) lpk_join(launch, &before, &earlier);
   for (uint k = first; k < end; ++k) {
     const bool its_turn = (k - first) % get_num_groups(0) == get_group_id(0);
     if (its_turn) lpk_write_lead(&job, k, before.total);
     lpk_extend(launch, &before, job.ranges[k]);
-    if (its_turn && k == count - 1) lpk_hand_on(launch, launch->tiles - 1, before.total);
+    if (its_turn && k == count - 1) lpk_write_carry(launch, launch->tiles - 1, before.total);
   }
   lpk_end_checks(job.launch.bound);
 }

@@ -1,22 +1,30 @@
 // Scan of segments with known edges in one pass, on any subgroup back end.
+#define LPK_TOTAL_HAS_HEADS
 #include "segments/job.h"
-// This needs the job.
 #include "tile/segmented_scan.h"
 
+// The place of the last head in the share at `position`, or LPK_SHARE if it has none.
 LPK_INLINE uint lpk_last_head(const lpk_segments_job* job, uint position) {
-  if (lpk_strays(job, position + LPK_SHARE - 1, 1)) return LPK_SHARE - 1;
+  if (lpk_outside_segments(job, position + LPK_SHARE - 1, 1)) return LPK_SHARE - 1;
   const ulong start = job->launch.start + position;
   const ulong later = lpk_edge_from(job, position / LPK_TILE, start + LPK_SHARE);
   return later == 0 ? LPK_SHARE : min(lpk_edge(job, later - 1) - start, (ulong)LPK_SHARE);
 }
 
+LPK_INLINE lpk_total lpk_recount(const lpk_segments_job* job, const lpk_group* group, uint tile) {
+  const uint first = tile * LPK_TILE + lp_linear_id(group->sg) * LPK_SHARE;
+  return lpk_recount_shares(&job->launch, &job->input, group, first, lpk_last_head(job, first));
+}
+
+LPK_DECLARE_LOOK_BACK(lpk_segments_job, lpk_segmented_seed(&job->launch), lpk_recount)
+
 LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
   LP_SUBGROUP(sg);
   local lpk_segmented_tile stage;
   local lpk_window window;
-  local lpk_total board[LPK_SUBGROUPS];
+  local lpk_total subgroup_totals[LPK_SUBGROUPS];
   local uint drawn;
-  LPK_JOB(segments, job);
+  LPK_OPEN_JOB(segments);
   if (LPK_EXCUSES) lpk_cover(job.launch.bound, lpk_covered(&job, 0, job.launch.size));
 
   const uint tile = lpk_take_tile(&job.launch, &drawn);
@@ -36,9 +44,17 @@ LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
     edge = lpk_next_edge(&job, edge, here, edges);
   }
   const uint share = get_local_id(0) * LPK_SHARE;
-  lpk_mark_heads(stage.heads, share, lpk_strays(&job, first + share, LPK_SHARE));
-  const lpk_team team = {sg, &window, board};
-  lpk_scan_segments(&job, &team, &stage, tile, covered.x, covered.y);
+  lpk_mark_heads(stage.heads, share, lpk_outside_segments(&job, first + share, LPK_SHARE));
+  const lpk_group group = {sg, &window, subgroup_totals};
+  uint heads;
+  lpk_in_tile in_tile;
+  const lpk_total own = lpk_reduce_staged(&job.launch, &group, &stage, count, &heads, &in_tile);
+  lpk_prefix through;
+  lpk_prefix before = lpk_link_tile(&job, &group, tile, own, own.heads != 0, &through);
+  if (get_local_id(0) == 0) lpk_write_carry(&job.launch, tile, through.total);
+  const lpk_scan_output output = LPK_SCAN_OUTPUT_OF(job);
+  lpk_scan_staged(sg, &job.launch, &output, &stage, tile, heads, &in_tile, &before, covered.x,
+                  covered.y);
   lpk_end_checks(job.launch.bound);
   lpk_end_tile();
 }

@@ -1,41 +1,42 @@
 // Stable selection in one pass, with a run's LPK_RUN items as the lanes of a vector: the ballot is
 // a move-mask and the pack is a permute. The hooks are those of select.cl.
 #define LPK_FOR_A_CPU
-#include "cpu/judge.h"
+#define LPK_TOTAL_IS_COUNT
+#include "cpu/flags.h"
 #include "cpu/pack.h"
 #include "select/packed.h"
 #include "select/store.h"
-#include "tile/one_by_one.h"
+#include "tile/look_back.h"
 
-#define LPK_PACKED_ROOM (LPK_TILE + LPK_PACK_SLACK)
-
-LPK_INLINE lpk_prefix lpk_seed(const lpk_select_job* job) { return lpk_just(0); }
+#define LPK_PACKED_CAPACITY (LPK_TILE + LPK_PACK_SLACK)
 
 // Only a whole tile has a successor to recount it.
-LPK_INLINE uint lpk_recount(const lpk_select_job* job, const lpk_team* team, uint tile) {
+LPK_INLINE uint lpk_recount(const lpk_select_job* job, const lpk_group* group, uint tile) {
   uint count = 0;
   lpk_flags flags;
   for (uint first = tile * LPK_TILE; first < (tile + 1) * LPK_TILE; first += LPK_RUN) {
-    lpk_judge_block(&job->launch, &job->keys, first, LPK_RUN, &flags);
+    lpk_flag_block(&job->launch, &job->keys, first, LPK_RUN, &flags);
     const uint marked = lpk_ballot_run(&job->keys, &flags, first, 0, LPK_RUN);
     count += lpk_popcount(lpk_kept_of(job, marked, first, LPK_RUN));
   }
   return count;
 }
 
+LPK_DECLARE_LOOK_BACK(lpk_select_job, lpk_just(0), lpk_recount)
+
 LPK_DECLARE_PACK(key, lpk_key)
 LPK_DECLARE_PACK(value, lpk_value)
 LPK_DECLARE_PACK(position, uint)
 
 typedef struct {
-  lpk_value kept[LPK_PACKS ? LPK_PACKED_ROOM : 1];
-  lpk_value dropped[LPK_WRITES_DROPPED ? LPK_PACKED_ROOM : 1];
-  lpk_key keys[LPK_WRITES_KEYS ? LPK_PACKED_ROOM : 1];
-  uint positions[LPK_NUMBERS_KEPT ? LPK_PACKED_ROOM : 1];
+  lpk_value kept[LPK_PACKS ? LPK_PACKED_CAPACITY : 1];
+  lpk_value dropped[LPK_WRITES_DROPPED ? LPK_PACKED_CAPACITY : 1];
+  lpk_key keys[LPK_WRITES_KEYS ? LPK_PACKED_CAPACITY : 1];
+  uint positions[LPK_NUMBERS_KEPT ? LPK_PACKED_CAPACITY : 1];
   lpk_output outputs[LPK_STORE_COPY ? 1 : LPK_BLOCK];
 } lpk_stage;
 
-#if !LPK_AVX2 && !LPK_NEON && LPK_PACKS && !LPK_JUDGE_BITMASK && !LPK_WRITES_BITS
+#if !LPK_AVX2 && !LPK_NEON && LPK_PACKS && !LPK_FLAGS_BY_BITMASK && !LPK_WRITES_BITS
 
 // With no permute to pack by, a ballot is a detour. Every item is written, with no branch, and
 // only a kept one is stepped past.
@@ -50,7 +51,7 @@ LPK_INLINE void lpk_pack_block(const lpk_select_job* job, local lpk_stage* stage
     run.values.items[0] = lpk_value_at(&job->values, position);
 #endif
     const lpk_key previous =
-        lpk_key_at(&job->keys, (long)position - (LPK_JUDGE_NEIGHBOURS && !alone));
+        lpk_key_at(&job->keys, (long)position - (LPK_FLAGS_BY_NEIGHBOURS && !alone));
     const lpk_value value = lpk_value_of(&run, position, 0);
     stage->kept[rank] = value;
     if (LPK_WRITES_KEYS) stage->keys[rank] = run.keys.items[0];
@@ -68,7 +69,7 @@ LPK_INLINE void lpk_pack_block(const lpk_select_job* job, local lpk_stage* stage
 LPK_INLINE void lpk_pack_block(const lpk_select_job* job, local lpk_stage* stage, lpk_tile* tile,
                                uint first, uint count) {
   lpk_flags flags;
-  lpk_judge_block(&job->launch, &job->keys, first, count, &flags);
+  lpk_flag_block(&job->launch, &job->keys, first, count, &flags);
   for (size_t at = 0; at < count; at += LPK_RUN) {
     const size_t position = first + at;
     const uint in_run = count - at < LPK_RUN ? count - at : LPK_RUN;
@@ -124,7 +125,7 @@ LPK_INLINE void lpk_write_tile(const lpk_select_job* job, local lpk_stage* stage
 
 LPK_KERNEL void lpk_select(LPK_PARAMETERS(select)) {
   local lpk_stage stage;
-  LPK_JOB(select, job);
+  LPK_OPEN_JOB(select);
   if (LPK_EXCUSES) lpk_cover(job.launch.bound, lpk_covered(&job, 0, job.launch.size));
 
   for (uint index; (index = lpk_next_tile(&job.launch)) < job.launch.tiles;) {

@@ -1,19 +1,17 @@
 // One launch of the select family. A member is a choice of three hooks:
-//   source/judge.h   which items are kept, from their keys
+//   input/flags.h   which items are kept, from their keys
 //   select/packed.h  what is packed for an item: its key, another array's value, or its position
 //   select/store.h   what is written for what was packed
 #pragma once
 
+#include "input/flags.h"
+#include "launch/job.h"
 #include "select/parameters.h"
-#include "source/judge.h"
-#include "tile/count.h"
-#include "tile/job.h"
 #if LPK_WITHIN_OFFSETS
-#include "source/offsets.h"
+#include "input/offsets.h"
 #endif
 
 LPK_DECLARE_JOB(select);
-typedef lpk_select_job lpk_chain;
 
 // The carry: how many items earlier launches kept, and how many they had.
 LPK_INLINE ulong2 lpk_counts_earlier(const lpk_select_job* job) {
@@ -30,7 +28,8 @@ LPK_INLINE uint2 lpk_covered(const lpk_select_job* job, uint first, uint count) 
 #endif
 }
 
-// A bit for each kept item among the `count` from `position` on, of which the judge `marked` some.
+// A bit for each kept item among the `count` from `position` on, of which some are `marked` by
+// input/flags.h.
 LPK_INLINE uint lpk_kept_of(const lpk_select_job* job, uint marked, uint position, uint count) {
   uint kept = (marked ^ job->inversion) & lpk_first_bits(count);
 #if LPK_WITHIN_OFFSETS

@@ -57,14 +57,14 @@ LPK_INLINE void lpk_close_packed(const lpk_tile* tile, local lpk_value* packed) 
 }
 
 LPK_INLINE lpk_place lpk_place_kept(const lpk_select_job* job, const lpk_tile* tile) {
-  const ulong room = LPK_WITHIN_OFFSETS && *job->fault != 0 ? 0 : job->kept_room;
-  return lpk_fit(lpk_kept_earlier(job) + tile->rank, tile->kept, room);
+  const ulong capacity = LPK_WITHIN_OFFSETS && *job->fault != 0 ? 0 : job->kept_capacity;
+  return lpk_fit(lpk_kept_earlier(job) + tile->rank, tile->kept, capacity);
 }
 
 LPK_INLINE lpk_place lpk_place_dropped(const lpk_select_job* job, const lpk_tile* tile) {
   const ulong earlier = job->launch.start + tile->first - lpk_kept_earlier(job) - tile->rank;
   const ulong start = job->dropped_start ? *job->dropped_start : 0;
-  return lpk_fit(start + earlier, tile->size - tile->kept, job->dropped_room);
+  return lpk_fit(start + earlier, tile->size - tile->kept, job->dropped_capacity);
 }
 
 // Writes the bits of a run, which is a whole number of bytes long.
@@ -76,7 +76,7 @@ LPK_INLINE void lpk_store_bits(const lpk_select_job* job, size_t position, uint 
 }
 
 // Ends a launch that has kept `kept` items.
-LPK_INLINE void lpk_hand_on(const lpk_select_job* job, uint kept) {
+LPK_INLINE void lpk_write_carry(const lpk_select_job* job, uint kept) {
   const ulong2 counts = lpk_counts_earlier(job) + (ulong2)(kept, job->launch.size);
   *(global ulong2*)job->launch.carry_out = counts;
   *(global ulong*)job->launch.result = counts.x;
@@ -90,7 +90,7 @@ LPK_INLINE void lpk_record_tile(const lpk_select_job* job, const lpk_tile* tile,
   job->leads[tile->first / LPK_TILE] = (uint2)(tile->rank, packed[0] - tile->first);
 #endif
   if (!LPK_UNORDERED && tile->first + tile->size == job->launch.size) {
-    lpk_hand_on(job, tile->rank + tile->kept);
+    lpk_write_carry(job, tile->rank + tile->kept);
   }
 }
 
@@ -103,8 +103,8 @@ LPK_INLINE uint lpk_claim(const lpk_select_job* job, uint kept) {
 
 // Empties that counter. One work-item, after lpk_select.
 kernel void lpk_count_claims(LPK_PARAMETERS(select)) {
-  LPK_JOB(select, job);
-  lpk_hand_on(&job, atomic_xchg(job.launch.ticket + 1, 0));
+  LPK_OPEN_JOB(select);
+  lpk_write_carry(&job, atomic_xchg(job.launch.ticket + 1, 0));
 }
 
 #endif
@@ -113,11 +113,11 @@ kernel void lpk_count_claims(LPK_PARAMETERS(select)) {
 
 // Adds each tile's lead to the run it continues. One work-item a tile, after lpk_select.
 kernel void lpk_lengthen(LPK_PARAMETERS(select)) {
-  LPK_JOB(select, job);
+  LPK_OPEN_JOB(select);
   if (get_global_id(0) >= job.launch.tiles) return;
   const uint2 lead = job.leads[get_global_id(0)];
   const ulong run = lpk_kept_earlier(&job) + lead.x - 1;
-  if (lead.y == 0 || run >= job.kept_room) return;
+  if (lead.y == 0 || run >= job.kept_capacity) return;
   // 64-bit atomics are optional, so a long length is added to as two little-endian halves.
   global uint* halves = (global uint*)(job.kept + run);
   const bool wrapped = atomic_add(halves, lead.y) > ~lead.y;

@@ -1,37 +1,34 @@
 // The keys and values of a sort, which pass back and forth between the output and a spare copy.
-//
-// The algorithm has defined lpk_chain, a job with the members of LPK_PARAMETERS_columns.
 #pragma once
 
-#include "source/ordinal.h"
+#include "input/ordinal.h"
 
 typedef struct {
   global lpk_key* keys;
   global lpk_value* values;
 } lpk_columns;
 
-LPK_INLINE lpk_columns lpk_unsorted(const lpk_chain* job) {
-  const lpk_columns given = {job->keys, job->values};
-  return given;
+LPK_INLINE lpk_columns lpk_columns_of(global lpk_key* keys, global lpk_value* values) {
+  const lpk_columns both = {keys, values};
+  return both;
 }
 
-LPK_INLINE lpk_columns lpk_output_or_spare(const lpk_chain* job, bool output) {
-  const lpk_columns chosen = {output ? job->sorted_keys : job->spare_keys,
-                              output ? job->sorted_values : job->spare_values};
-  return chosen;
+LPK_INLINE lpk_columns lpk_either(bool takes_first, lpk_columns first, lpk_columns second) {
+  return lpk_columns_of(takes_first ? first.keys : second.keys,
+                        takes_first ? first.values : second.values);
 }
+
+// These take any job that has LPK_PARAMETERS_columns.
+#define LPK_UNSORTED(job) lpk_columns_of((job)->keys, (job)->values)
+#define LPK_OUTPUT_OR_SPARE(job, output)                                       \
+  lpk_either(output, lpk_columns_of((job)->sorted_keys, (job)->sorted_values), \
+             lpk_columns_of((job)->spare_keys, (job)->spare_values))
 
 // Pass `turn` of the `turns` that run reads the one, and writes the other. The last writes the
 // output. In place there is an even number, so that the first does not.
-LPK_INLINE lpk_columns lpk_read_in(const lpk_chain* job, uint turn, uint turns) {
-  const lpk_columns earlier = lpk_output_or_spare(job, (turns - turn) % 2 == 0);
-  const lpk_columns read = {turn == 0 ? job->keys : earlier.keys,
-                            turn == 0 ? job->values : earlier.values};
-  return read;
-}
-LPK_INLINE lpk_columns lpk_written_in(const lpk_chain* job, uint turn, uint turns) {
-  return lpk_output_or_spare(job, (turns - turn) % 2 == 1);
-}
+#define LPK_READ_IN(job, turn, turns) \
+  lpk_either((turn) == 0, LPK_UNSORTED(job), LPK_OUTPUT_OR_SPARE(job, ((turns) - (turn)) % 2 == 0))
+#define LPK_WRITTEN_IN(job, turn, turns) LPK_OUTPUT_OR_SPARE(job, ((turns) - (turn)) % 2 == 1)
 
 LPK_INLINE void lpk_move(const lpk_columns* to, size_t at, const lpk_columns* from,
                          size_t position) {

@@ -4,7 +4,7 @@
 
 #include "sort/plan.h"
 
-// Two digits' counters share a word, as halves. NVIDIA's local memory then has room for copies of
+// Two digits' counters share a word, as halves. NVIDIA's local memory then has space for copies of
 // each, which keep a subgroup's lanes on different banks.
 #define LPK_PAIRS (LPK_DIGITS / 2)
 #define LPK_COPIES (LPK_PTX_SM == 0 ? 1 : LPK_PAIRS == 4 ? 8 : 16)
@@ -25,13 +25,13 @@ LPK_INLINE void lpk_count_batch(const lpk_radix_job* job, local uint* copy, ulon
   const ulong own = first + get_local_id(0);
   if (first + LPK_BATCH > job->launch.whole) {
     LPK_STRIDED LPK_DONT_UNROLL for (ulong k = own; k < job->launch.whole; k += LPK_WORK_GROUP) {
-      lpk_count_digits_of(copy, lpk_ordinal_of(job, job->keys[k]));
+      lpk_count_digits_of(copy, LPK_ORDINAL_OF(job, job->keys[k]));
     }
     return;
   }
   lpk_ordinal ordinals[LPK_AT_ONCE];
   LPK_UNROLL for (uint k = 0; k < LPK_AT_ONCE; ++k) ordinals[k] =
-      lpk_ordinal_of(job, (job->keys + own)[k * LPK_WORK_GROUP]);
+      LPK_ORDINAL_OF(job, (job->keys + own)[k * LPK_WORK_GROUP]);
   LPK_UNROLL for (uint k = 0; k < LPK_AT_ONCE; ++k) lpk_count_digits_of(copy, ordinals[k]);
 }
 
@@ -48,13 +48,14 @@ LPK_INLINE void lpk_add_to_counts(const lpk_radix_job* job, uint bin, uint2 more
   if (atomic_add(low + LPK_BINS, more.y) > ~more.y) atomic_inc(high + LPK_BINS);
 }
 
-// It also clears the posts. Where there is a fence, the last work-group to finish makes the plan.
+// It also clears the tile states. Where there is a fence, the last work-group to finish makes the
+// plan.
 LPK_KERNEL void lpk_count_digits(LPK_PARAMETERS(radix)) {
   local uint counters[LPK_PAIRS * LPK_BINS * LPK_COPIES];
-  LPK_JOB(radix, job);
+  LPK_OPEN_JOB(radix);
   const uint place = get_local_id(0);
-  LPK_STRIDED for (size_t k = get_global_id(0); k < job.post_count; k += get_global_size(0))
-      job.posts[k] = 0;
+  LPK_STRIDED for (size_t k = get_global_id(0); k < job.state_count; k += get_global_size(0))
+      job.states[k] = 0;
 
   const ulong step = (ulong)get_num_groups(0) * LPK_BATCH;
   ulong first = get_group_id(0) * LPK_BATCH;

@@ -5,17 +5,15 @@
 // items: its extremes, and its count in each bucket. One more row has the buckets' edges. Otherwise
 // there are no workers.
 #define LPK_FOR_A_CPU
-#include "sort/segments.h"
-// This needs the job.
-#include "cpu/sort.h"
+#include "sort/cpu_range.h"
 
 #define LPK_ROW_WORDS ((1 << LPK_MOST_BITS) + 8)
 
-LPK_INLINE global ulong* lpk_row_of(const lpk_chain* job, size_t worker) {
+LPK_INLINE global ulong* lpk_row_of(const lpk_segmented_sort_job* job, size_t worker) {
   return job->shares + worker * LPK_ROW_WORDS;
 }
 
-LPK_INLINE lpk_buckets lpk_shared_buckets(const lpk_chain* job) {
+LPK_INLINE lpk_buckets lpk_shared_buckets(const lpk_segmented_sort_job* job) {
   ulong2 all = (ulong2)(ULONG_MAX, 0);
   for (uint worker = 0; worker < job->workers; ++worker) {
     all = (ulong2)(min(all.x, lpk_row_of(job, worker)[0]), max(all.y, lpk_row_of(job, worker)[1]));
@@ -28,7 +26,7 @@ LPK_INLINE lpk_buckets lpk_shared_buckets(const lpk_chain* job) {
 // The three passes of the split.
 LPK_KERNEL void lpk_split_shares(LPK_PARAMETERS(segmented_sort)) {
   local lpk_stage stage;
-  LPK_JOB(segmented_sort, job);
+  LPK_OPEN_JOB(segmented_sort);
   const uint own = get_group_id(0);
   const ulong each = job.launch.whole / job.workers + 1;
   const size_t begin = min(own * each, job.launch.whole);
@@ -56,15 +54,15 @@ LPK_KERNEL void lpk_split_shares(LPK_PARAMETERS(segmented_sort)) {
     }
     if (own == 0) edges[k + 1] = first;
   }
-  const lpk_columns from = lpk_unsorted(&job);
-  const lpk_columns to = lpk_output_or_spare(&job, false);
+  const lpk_columns from = LPK_UNSORTED(&job);
+  const lpk_columns to = LPK_OUTPUT_OR_SPARE(&job, false);
   lpk_split(&job, &stage, &buckets, &from, &to, begin, end, places);
   lpk_end_streaming();
 }
 
 #endif
 
-LPK_INLINE ulong lpk_edge(const lpk_chain* job, ulong index) {
+LPK_INLINE ulong lpk_edge(const lpk_segmented_sort_job* job, ulong index) {
 #if LPK_HAS_OFFSETS
   return lpk_offset_of(&job->offsets, index);
 #else
@@ -75,13 +73,13 @@ LPK_INLINE ulong lpk_edge(const lpk_chain* job, ulong index) {
 
 LPK_KERNEL void lpk_sort_segments(LPK_PARAMETERS(segmented_sort)) {
   local lpk_stage stage;
-  LPK_JOB(segmented_sort, job);
+  LPK_OPEN_JOB(segmented_sort);
   if (lpk_offsets_are_bad(&job)) return;
   const bool was_split = job.workers != 0;
-  const lpk_columns from = was_split ? lpk_output_or_spare(&job, false) : lpk_unsorted(&job);
+  const lpk_columns from = was_split ? LPK_OUTPUT_OR_SPARE(&job, false) : LPK_UNSORTED(&job);
   const ulong count = was_split ? 1u << lpk_shared_buckets(&job).bits : job.segments;
   if (LPK_HAS_OFFSETS && get_group_id(0) == 0) {
-    const lpk_columns output = lpk_output_or_spare(&job, true);
+    const lpk_columns output = LPK_OUTPUT_OR_SPARE(&job, true);
     lpk_copy_range(&output, &from, 0, lpk_edge(&job, 0));
     lpk_copy_range(&output, &from, lpk_edge(&job, count), job.launch.whole);
   }

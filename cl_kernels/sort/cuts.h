@@ -17,18 +17,13 @@ LPK_INLINE bool lpk_end_in_output(lpk_plan plan) { return plan.turns == popcount
 // The first position from `low` up to `high` whose ordinal is above `last`, or else `high`.
 LPK_INLINE ulong lpk_first_above(const lpk_radix_job* job, global const lpk_key* keys, ulong low,
                                  ulong high, lpk_ordinal last) {
-  while (low < high) {
-    const ulong tried = low + (high - low) / 2;
-    const bool above = lpk_ordinal_of(job, keys[tried]) > last;
-    high = above ? tried : high;
-    low = above ? low : tried + 1;
-  }
+  LPK_BINARY_SEARCH(ulong, low, high, middle, LPK_ORDINAL_OF(job, keys[middle]) <= last)
   return low;
 }
 
 // A lane for each end of each cut. A beginning is looked for only in the window before.
 LPK_KERNEL void lpk_find_cuts(LPK_PARAMETERS(radix)) {
-  LPK_JOB(radix, job);
+  LPK_OPEN_JOB(radix);
   const lpk_plan plan = *lpk_plan_of(&job);
   const ulong whole = job.launch.whole;
   const ulong edge = get_global_id(0) / 2 * LPK_WINDOW_ITEMS;
@@ -39,10 +34,10 @@ LPK_KERNEL void lpk_find_cuts(LPK_PARAMETERS(radix)) {
     return;
   }
 
-  global const lpk_key* keys = lpk_output_or_spare(&job, lpk_end_in_output(plan)).keys;
+  global const lpk_key* keys = LPK_OUTPUT_OR_SPARE(&job, lpk_end_in_output(plan)).keys;
   const lpk_ordinal within = ((lpk_ordinal)1 << plan.split) - 1;
   const ulong after = min(edge, whole);
-  const lpk_ordinal lowest = lpk_ordinal_of(&job, keys[after - 1]) & ~within;
+  const lpk_ordinal lowest = LPK_ORDINAL_OF(&job, keys[after - 1]) & ~within;
   const bool ends = get_global_id(0) % 2 == 1;
   const ulong near = ends ? min(after + LPK_TILE, whole) : after;
   const ulong first = ends ? after : edge - LPK_WINDOW_ITEMS;

@@ -1,16 +1,18 @@
 // One launch of a radix sort, which takes a pass for each digit of the ordinals from the lowest up.
 #pragma once
 
+#include "launch/job.h"
+#include "sort/columns.h"
 #include "sort/parameters.h"
-#include "tile/job.h"
 
 LPK_DECLARE_JOB(radix);
-typedef lpk_radix_job lpk_chain;
-
-#include "sort/columns.h"
 
 // At least two, so that there is an even number of passes to be had.
 #define LPK_DIGITS (sizeof(lpk_measure) < 2 ? 2 : (uint)sizeof(lpk_measure))
+
+LPK_INLINE uint lpk_digit_in_pass(const lpk_radix_job* job, lpk_key item) {
+  return lpk_digit_of(LPK_ORDINAL_OF(job, item), job->pass);
+}
 
 // What sort/plan.h decides. Each mask has a bit for each digit.
 typedef struct __attribute__((aligned(16))) {

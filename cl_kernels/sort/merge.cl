@@ -3,82 +3,23 @@
 //
 // The first pass sorts runs, which count from each segment's start: an item's place is the number
 // that go before it. Each later pass merges pairs of runs.
-#include "sort/audit.h"
-
-#if LPK_COMPARES
-
-#define LPK_SIGNATURE_comparison                                                   \
-  LPK_INLINE bool lpk_compare(const lpk_bindings* lpk_bound, const lpk_key_seen a, \
-                              const lpk_key_seen b)
-LPK_SIGNATURE_comparison;
-
-LPK_INLINE bool lpk_precedes(const lpk_chain* job, lpk_key a, lpk_key b) {
-  return lpk_compare(job->launch.bound, lpk_decode_key(a), lpk_decode_key(b));
-}
-
-#else
-
-LPK_INLINE bool lpk_precedes(const lpk_chain* job, lpk_key a, lpk_key b) {
-  return lpk_ordinal_of(job, a) < lpk_ordinal_of(job, b);
-}
-
-#endif
-
-// Where the segment that has `position` begins and ends. An item in none is its own.
-LPK_INLINE ulong2 lpk_segment_at(const lpk_chain* job, ulong position) {
-#if LPK_HAS_OFFSETS
-  const ulong later = lpk_find_offset(&job->offsets, 0, job->segments + 1, position + 1);
-  if (later == 0 || later > job->segments) return (ulong2)(position, position + 1);
-  return (ulong2)(lpk_offset_of(&job->offsets, later - 1), lpk_offset_of(&job->offsets, later));
-#else
-  const ulong begin = position < job->length ? 0 : position - position % job->length;
-  return (ulong2)(begin, min(begin + job->length, job->launch.whole));
-#endif
-}
-
-// The same for its part of `width` items, a power of two.
-LPK_INLINE ulong2 lpk_part_at(const lpk_chain* job, ulong position, ulong width) {
-  const ulong2 segment = lpk_segment_at(job, position);
-  const ulong begin = segment.x + ((position - segment.x) & -width);
-  return (ulong2)(begin, min(begin + width, segment.y));
-}
+#include "sort/checksum.h"
+#include "sort/few.h"
+#include "sort/runs.h"
 
 // The passes that run. One more than is needed only copies.
-LPK_INLINE uint lpk_turns(const lpk_chain* job) {
+LPK_INLINE uint lpk_turns(const lpk_segmented_sort_job* job) {
   const uint needed = LPK_HAS_OFFSETS ? 1 + *job->merges : job->passes;
   return lpk_offsets_are_bad(job) ? 0 : needed + (job->overwrites & needed % 2);
 }
 
-#if LPK_PTX_SM
-#define LPK_COMPARING _Pragma("unroll 8")
-#else
-#define LPK_COMPARING LPK_STRIDED
-#endif
-
-// How many go before item `own` of a run of `size`, among every `step`-th from `first` on.
-LPK_INLINE uint lpk_count_earlier(const lpk_chain* job, global const lpk_key* keys, uint size,
-                                  uint own, uint first, uint step) {
-  const lpk_key item = keys[own];
-  uint count = 0;
-  const uint earlier = lpk_divide_up(sub_sat(own, first), step);
-  keys += first;
-  LPK_COMPARING for (uint k = 0; k < earlier; ++k, keys += step) count +=
-      !lpk_precedes(job, item, *keys);
-  const uint skipped = first + earlier * step == own;
-  const uint later = lpk_divide_up(sub_sat(size, first), step) - earlier - skipped;
-  keys += skipped * step;
-  LPK_COMPARING for (uint k = 0; k < later; ++k, keys += step) count +=
-      lpk_precedes(job, *keys, item);
-  return count;
-}
-
 LPK_KERNEL void lpk_sort_runs(LPK_PARAMETERS(segmented_sort)) {
   local uint shared[2];
-  LPK_JOB(segmented_sort, job);
+  LPK_OPEN_JOB(segmented_sort);
   uint2 sum = 0;
   const uint turns = lpk_turns(&job);
-  const lpk_columns from = lpk_unsorted(&job);
-  const lpk_columns to = lpk_written_in(&job, 0, turns);
+  const lpk_columns from = LPK_UNSORTED(&job);
+  const lpk_columns to = LPK_WRITTEN_IN(&job, 0, turns);
   const ulong whole = turns == 0 ? 0 : job.launch.whole;
   for (ulong first = get_group_id(0) * LPK_TILE; first < whole;
        first += get_num_groups(0) * LPK_TILE) {
@@ -92,17 +33,13 @@ LPK_KERNEL void lpk_sort_runs(LPK_PARAMETERS(segmented_sort)) {
       sum += lpk_hash(run.x + rank) - lpk_hash(position);
     }
   }
-  lpk_add_to_audit(&job, shared, sum);
+  lpk_add_to_checksum(&job, shared, sum);
   lpk_end_checks(job.launch.bound);
 }
 
-#if !LPK_VECTOR && !LPK_HAS_OFFSETS
-#include "sort/few.h"
-#endif
-
 // Writes the places from `position` on of the merge that has it, up to `limit`. Returns their end.
 // It must start in the two runs where the places before ended, which `sum` is to show.
-LPK_INLINE ulong lpk_merge_from(const lpk_chain* job, const lpk_columns* from,
+LPK_INLINE ulong lpk_merge_from(const lpk_segmented_sort_job* job, const lpk_columns* from,
                                 const lpk_columns* to, ulong position, ulong limit, uint2* sum) {
   const ulong width = (ulong)job->run << (job->pass - 1);
   const ulong2 pair = lpk_part_at(job, position, 2 * width);
@@ -110,12 +47,8 @@ LPK_INLINE ulong lpk_merge_from(const lpk_chain* job, const lpk_columns* from,
   // The next item of the left run is at `left`, and that of the right at `across - left`.
   const ulong across = middle + position;
   ulong left = max(pair.x, sub_sat(across, pair.y));
-  for (ulong most = min(position, middle); left < most;) {
-    const ulong tried = left + (most - left) / 2;
-    const bool waits = lpk_precedes(job, from->keys[across - tried - 1], from->keys[tried]);
-    most = waits ? tried : most;
-    left = waits ? left : tried + 1;
-  }
+  LPK_BINARY_SEARCH(ulong, left, min(position, middle), tried,
+                    !lpk_precedes(job, from->keys[across - tried - 1], from->keys[tried]))
   const ulong end = min(limit, pair.y);
   if (position != pair.x) *sum += lpk_hash(as_ulong(lpk_hash(position)) + left);
   for (ulong right = across - left; position < end; ++position) {
@@ -132,11 +65,11 @@ LPK_INLINE ulong lpk_merge_from(const lpk_chain* job, const lpk_columns* from,
 
 LPK_KERNEL void lpk_merge(LPK_PARAMETERS(segmented_sort)) {
   local uint shared[2];
-  LPK_JOB(segmented_sort, job);
+  LPK_OPEN_JOB(segmented_sort);
   uint2 sum = 0;
   const uint turns = lpk_turns(&job);
-  const lpk_columns from = lpk_read_in(&job, job.pass, turns);
-  const lpk_columns to = lpk_written_in(&job, job.pass, turns);
+  const lpk_columns from = LPK_READ_IN(&job, job.pass, turns);
+  const lpk_columns to = LPK_WRITTEN_IN(&job, job.pass, turns);
   const ulong whole = job.pass < turns && lpk_sound_passes(&job) == job.pass ? job.launch.whole : 0;
   const ulong share = LPK_ROWS * LPK_RUN;
   for (ulong first = get_global_id(0) * share; first < whole; first += get_global_size(0) * share) {
@@ -144,18 +77,18 @@ LPK_KERNEL void lpk_merge(LPK_PARAMETERS(segmented_sort)) {
     for (ulong position = first; position < end;)
       position = lpk_merge_from(&job, &from, &to, position, end, &sum);
   }
-  lpk_add_to_audit(&job, shared, sum);
+  lpk_add_to_checksum(&job, shared, sum);
   lpk_end_checks(job.launch.bound);
 }
 
 #if LPK_COMPARES
 
-// After the last pass; see audit.h.
+// After the last pass; see checksum.h.
 LPK_KERNEL void lpk_keep_all(LPK_PARAMETERS(segmented_sort)) {
-  LPK_JOB(segmented_sort, job);
+  LPK_OPEN_JOB(segmented_sort);
   const uint sound = lpk_sound_passes(&job);
-  const lpk_columns from = lpk_read_in(&job, sound, lpk_turns(&job));
-  const lpk_columns to = lpk_output_or_spare(&job, true);
+  const lpk_columns from = LPK_READ_IN(&job, sound, lpk_turns(&job));
+  const lpk_columns to = LPK_OUTPUT_OR_SPARE(&job, true);
   const ulong whole = sound == job.pass ? 0 : job.launch.whole;
   LPK_STRIDED for (ulong k = get_global_id(0); k < whole; k += get_global_size(0))
       lpk_move(&to, k, &from, k);

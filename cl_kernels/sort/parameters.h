@@ -1,7 +1,7 @@
-// The parameters of the sorts; see tile/job.h.
+// The parameters of the sorts; see launch/job.h.
 #pragma once
 
-#include "source/ordinal_parameters.h"
+#include "input/ordinal_parameters.h"
 
 // clang-format off
 // Those of columns.h.
@@ -18,7 +18,7 @@
   ARRAY(counts, uint, ALWAYS) /* Two words for each bin of each digit; 0 between calls. */        \
   ARRAY(starts, ulong, ALWAYS) /* Where those bins start, then the plan, then the cuts. */        \
   NUMBER(piece, uint) /* The tile of pieces.cl, or 0 if that will not run. */                     \
-  ARRAY(posts, uint, ALWAYS) NUMBER(post_count, size_t) NUMBER(phase, uint) /* tile/by_bin.h */
+  ARRAY(states, uint, ALWAYS) NUMBER(state_count, size_t) NUMBER(phase, uint) /* sort/look_back.h */
 
 // Those of merge.cl and cpu.cl.
 #define LPK_PARAMETERS_segmented_sort(SOURCE, ARRAY, NUMBER, VALUE)                               \
@@ -29,6 +29,6 @@
   ARRAY(fault, uint, HAS_OFFSETS)                                                                 \
   ARRAY(merges, uint, HAS_OFFSETS) /* That the longest segment needs; 0 before lpk_survey. */     \
   NUMBER(run, uint) /* The items of a segment that the first pass sorts together. */              \
-  ARRAY(sums, ulong, COMPARES) /* One for each pass, from 0; see audit.h. */                      \
+  ARRAY(sums, ulong, COMPARES) /* One for each pass, from 0; see checksum.h. */                      \
   ARRAY(shares, ulong, ALWAYS) NUMBER(workers, uint) /* See cpu.cl. */
 // clang-format on

@@ -44,7 +44,7 @@ LPK_INLINE uint2 lpk_next_digit(const lpk_piece* piece, uint* digits) {
 }
 
 LPK_INLINE LPK_SHARED lpk_word* lpk_staged_words(const lpk_piece* piece) {
-  return (LPK_SHARED lpk_word*)&piece->tile.room->stage;
+  return (LPK_SHARED lpk_word*)&piece->tile.storage->stage;
 }
 
 // The whole work-group calls the rest.
@@ -127,7 +127,7 @@ LPK_INLINE bool lpk_sort_quickly(const lpk_radix_job* job, const lpk_piece* piec
 #define LPK_DECLARE_FOLLOW(column, type)                                             \
   LPK_INLINE void lpk_follow_##column(const lpk_piece* piece, const lpk_word* words, \
                                       const type* items) {                           \
-    LPK_SHARED type* stage = piece->tile.room->stage.column;                         \
+    LPK_SHARED type* stage = piece->tile.storage->stage.column;                      \
     global type* to = piece->tile.to.column + piece->tile.own;                       \
     LPK_FOR_ALL_ROWS(row)(stage + piece->tile.own)[row * LPK_LANES] = items[row];    \
     /* They are staged before any is gathered. */                                    \
@@ -159,7 +159,7 @@ LPK_INLINE bool lpk_sort_by_some(const lpk_radix_job* job, const lpk_piece* piec
   LPK_FOR_ROWS(piece->rows, row) if (held) keys[row] = (from.keys + own)[row * LPK_LANES];
   lpk_word words[LPK_SHARE];
   LPK_FOR_ROWS(piece->rows, row) {
-    const uint bits = (uint)((lpk_ordinal_of(job, keys[row]) - piece->lowest) >> low) & mask;
+    const uint bits = (uint)((LPK_ORDINAL_OF(job, keys[row]) - piece->lowest) >> low) & mask;
     words[row] = ((held ? bits : lpk_idle_word(piece)) << LPK_PLACE_BITS) + own + row * LPK_LANES;
   }
   LPK_DONT_UNROLL while (*digits != later) {

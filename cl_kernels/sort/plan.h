@@ -50,7 +50,7 @@ LPK_INLINE uint lpk_lowest_pass(const lpk_radix_job* job, LPK_SHARED const ulong
   return 0;
 }
 
-// The whole work-group calls this. `fullest` has room for a count of each digit.
+// The whole work-group calls this. `fullest` has space for a count of each digit.
 LPK_INLINE void lpk_make_plan(lp_subgroup sg, const lpk_radix_job* job, LPK_SHARED ulong* fullest) {
   LPK_DONT_UNROLL for (uint first = 0; first < LPK_DIGITS; first += LPK_SUBGROUPS) {
     const uint digit = first + lp_id(sg);
@@ -79,6 +79,6 @@ LPK_INLINE void lpk_make_plan(lp_subgroup sg, const lpk_radix_job* job, LPK_SHAR
 LPK_KERNEL void lpk_plan_passes(LPK_PARAMETERS(radix)) {
   LP_SUBGROUP(sg);
   local ulong fullest[LPK_DIGITS];
-  LPK_JOB(radix, job);
+  LPK_OPEN_JOB(radix);
   lpk_make_plan(sg, &job, fullest);
 }

@@ -9,6 +9,8 @@
 #include "arch/registers.h"
 #include "sort/tile.h"
 
+#if LPK_QUICK
+
 // Slots that a lane asks for before it waits for one.
 #define LPK_ASKED_AT_ONCE 4
 
@@ -35,13 +37,13 @@
   LPK_INLINE void lpk_stage_##column(const lpk_radix_job* job, const lpk_tile* tile,             \
                                      const type* items, bool whole) {                            \
     LPK_FOR_OWN_ITEMS(row, place)                                                                \
-    (tile->room->stage.column + tile->own)[row * LPK_LANES] = items[row];                        \
+    (tile->storage->stage.column + tile->own)[row * LPK_LANES] = items[row];                     \
   }                                                                                              \
   LPK_INLINE void lpk_write_##column(const lpk_radix_job* job, const lpk_tile* tile,             \
                                      const uint* tags, bool whole) {                             \
     LPK_FOR_OWN_SLOTS(row, slot) {                                                               \
       tile->to.column[lpk_target(tile, tags[row] >> 24, slot)] =                                 \
-          tile->room->stage.column[lpk_place_in(tags[row])];                                     \
+          tile->storage->stage.column[lpk_place_in(tags[row])];                                  \
     }                                                                                            \
   }
 LPK_DECLARE_MOVES(keys, lpk_key)
@@ -62,7 +64,7 @@ LPK_INLINE void lpk_place_quickly(const lpk_radix_job* job, const lpk_tile* tile
     LPK_UNROLL for (uint k = 0; k < LPK_ASKED_AT_ONCE; ++k) {
       const uint place = tile->own + (first + k) * LPK_LANES;
       if (first + k >= LPK_SHARE || !(whole || place < tile->size)) continue;
-      const uint digit = lpk_digit_of(lpk_ordinal_of(job, keys[first + k]), pass);
+      const uint digit = lpk_digit_of(LPK_ORDINAL_OF(job, keys[first + k]), pass);
       slots[k] = atomic_inc(tile->counters + digit);
       tags[k] = lpk_tag(digit, place);
     }
@@ -70,9 +72,9 @@ LPK_INLINE void lpk_place_quickly(const lpk_radix_job* job, const lpk_tile* tile
       const uint place = tile->own + (first + k) * LPK_LANES;
       if (first + k >= LPK_SHARE || !(whole || place < tile->size)) continue;
       if (LPK_KEYS_ALONE) {
-        tile->room->stage.keys[slots[k]] = keys[first + k];
+        tile->storage->stage.keys[slots[k]] = keys[first + k];
       } else {
-        tile->room->stage.tags[slots[k]] = tags[k];
+        tile->storage->stage.tags[slots[k]] = tags[k];
       }
     }
   }
@@ -86,9 +88,10 @@ LPK_INLINE void lpk_place_alike(const lpk_radix_job* job, const lpk_tile* tile,
   const uint slot = tile->counters[digit] + lp_local_id(tile->sg);
   LPK_UNROLL for (uint row = 0; row < LPK_SHARE; ++row) {
     if (LPK_KEYS_ALONE) {
-      tile->room->stage.keys[slot + row * LPK_LANES] = keys[row];
+      tile->storage->stage.keys[slot + row * LPK_LANES] = keys[row];
     } else {
-      tile->room->stage.tags[slot + row * LPK_LANES] = lpk_tag(digit, tile->own + row * LPK_LANES);
+      tile->storage->stage.tags[slot + row * LPK_LANES] =
+          lpk_tag(digit, tile->own + row * LPK_LANES);
     }
   }
 }
@@ -103,9 +106,9 @@ LPK_INLINE bool lpk_write_slots(const lpk_radix_job* job, const lpk_tile* tile, 
   _Pragma("unroll 6") for (uint row = 0, slot = get_local_id(0); row < LPK_SHARE;
                            ++row, slot += LPK_WORK_GROUP) {
     if (!whole && slot >= tile->size) break;
-    const lpk_key item = tile->room->stage.keys[slot];
-    const lpk_key before = tile->room->stage.keys[max(slot, 1u) - 1];
-    disordered |= (lpk_ordinal_of(job, item) & so_far) < (lpk_ordinal_of(job, before) & so_far);
+    const lpk_key item = tile->storage->stage.keys[slot];
+    const lpk_key before = tile->storage->stage.keys[max(slot, 1u) - 1];
+    disordered |= (LPK_ORDINAL_OF(job, item) & so_far) < (LPK_ORDINAL_OF(job, before) & so_far);
     tile->to.keys[lpk_target(tile, lpk_digit_in_pass(job, item), slot)] = item;
   }
   return disordered;
@@ -125,8 +128,8 @@ LPK_INLINE bool lpk_read_tags(const lpk_radix_job* job, const lpk_tile* tile, ui
                               bool whole) {
   bool disordered = false;
   LPK_FOR_OWN_SLOTS(row, slot) {
-    tags[row] = tile->room->stage.tags[slot];
-    disordered |= tags[row] < tile->room->stage.tags[row == 0 && slot == 0 ? 0 : slot - 1];
+    tags[row] = tile->storage->stage.tags[slot];
+    disordered |= tags[row] < tile->storage->stage.tags[row == 0 && slot == 0 ? 0 : slot - 1];
   }
   return disordered;
 }
@@ -151,5 +154,7 @@ LPK_INLINE bool lpk_write_quickly(const lpk_radix_job* job, const lpk_tile* tile
 #endif
   return true;
 }
+
+#endif
 
 #endif

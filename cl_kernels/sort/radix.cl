@@ -1,29 +1,10 @@
 // Stable radix sort, on any subgroup back end. One read counts every digit. Each digit that varies
-// then takes one pass, in which a tile counts its bins, posts the counts, and puts itself in order
-// in local memory while the look-back settles. The low digits may be left to pieces.cl.
-#include "sort/tile.h"
-// These need the tile.
+// then takes one pass, in which a tile counts its bins, publishes the counts, and puts itself in
+// order in local memory while the look-back settles. The low digits may be left to pieces.cl.
 #include "sort/count.h"
-#include "tile/by_bin.h"
-#if LPK_QUICK
+#include "sort/look_back.h"
 #include "sort/quick.h"
-#endif
-
-// The columns that this pass reads, from tile `index` on.
-LPK_INLINE lpk_columns lpk_columns_at(const lpk_radix_job* job, lpk_plan plan, uint index) {
-  const uint turn = popcount(plan.live & lpk_first_bits(job->pass));
-  lpk_columns from = lpk_read_in(job, turn, plan.turns);
-  from.keys += job->launch.start + index * LPK_TILE;
-  if (LPK_HAS_VALUES) from.values += job->launch.start + index * LPK_TILE;
-  return from;
-}
-
-LPK_INLINE void lpk_recount(const lpk_radix_job* job, uint tile, LPK_SHARED uint* counts) {
-  global const lpk_key* keys = lpk_columns_at(job, *lpk_plan_of(job), tile).keys;
-  LPK_STRIDED LPK_DONT_UNROLL for (uint k = get_local_id(0); k < LPK_TILE; k += LPK_WORK_GROUP) {
-    atomic_inc(counts + lpk_digit_in_pass(job, keys[k]));
-  }
-}
+#include "sort/tile.h"
 
 // The whole work-group calls this, to set the tile's offsets. `slot` is the first of this lane's
 // bins. A launch's carry is where each bin has got to.
@@ -35,9 +16,10 @@ LPK_INLINE void lpk_find_targets(const lpk_radix_job* job, const lpk_tile* tile,
   ulong firsts[LPK_BINS_EACH];
   LPK_FOR_OWN_BINS(tile->sg, k, bin) firsts[k] = starts[bin];
   uint before[LPK_BINS_EACH];
-  lpk_look_back(tile->sg, job, index, totals, &tile->room->stalled, tile->room->counters, before);
+  lpk_look_back(tile->sg, job, index, totals, &tile->storage->stalled, tile->storage->counters,
+                before);
   LPK_FOR_OWN_BINS(tile->sg, k, bin) {
-    tile->room->offsets[bin] = firsts[k] + before[k] - slot;
+    tile->storage->offsets[bin] = firsts[k] + before[k] - slot;
     slot += totals[k];
     if (index == launch->tiles - 1)
       ((global ulong*)launch->carry_out)[bin] = firsts[k] + before[k] + totals[k];
@@ -47,9 +29,9 @@ LPK_INLINE void lpk_find_targets(const lpk_radix_job* job, const lpk_tile* tile,
 
 LPK_KERNEL void lpk_radix(LPK_PARAMETERS(radix)) {
   LP_SUBGROUP(sg);
-  local lpk_room room;
+  local lpk_local_storage storage;
   local uint drawn;
-  LPK_JOB(radix, job);
+  LPK_OPEN_JOB(radix);
 
   const lpk_plan plan = *lpk_plan_of(&job);
   const uint index = lpk_take_tile(&job.launch, &drawn);
@@ -57,15 +39,15 @@ LPK_KERNEL void lpk_radix(LPK_PARAMETERS(radix)) {
   if (size == 0 || !(plan.live >> job.pass & 1)) return;
   const lpk_tile tile = {
       sg,
-      &room,
-      room.counters + lp_id(sg) * LPK_BINS,
+      &storage,
+      storage.counters + lp_id(sg) * LPK_BINS,
       lpk_columns_at(&job, plan, index),
-      lpk_written_in(&job, popcount(plan.live & lpk_first_bits(job.pass)), plan.turns),
+      LPK_WRITTEN_IN(&job, popcount(plan.live & lpk_first_bits(job.pass)), plan.turns),
       size,
       lp_id(sg) * LPK_SHARE * LPK_LANES + lp_local_id(sg)};
   if (get_local_id(0) == 0) {
-    room.stalled = -1;
-    room.disordered = false;
+    storage.stalled = -1;
+    storage.disordered = false;
   }
 
 #if LPK_QUICK
@@ -79,7 +61,7 @@ LPK_KERNEL void lpk_radix(LPK_PARAMETERS(radix)) {
 #endif
   uint totals[LPK_BINS_EACH];
   lpk_total_bins(&tile, totals);
-  LPK_FOR_OWN_BINS(sg, k, bin) lpk_post_bin(&job, index, bin, false, totals[k]);
+  LPK_FOR_OWN_BINS(sg, k, bin) lpk_publish_bin(&job, index, bin, false, totals[k]);
 #if LPK_QUICK
   const bool alike =
       size == LPK_TILE && tile.counters[lpk_digit_in_pass(&job, keys[0])] == LPK_SHARE * LPK_LANES;

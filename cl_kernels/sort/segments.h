@@ -2,21 +2,19 @@
 // copied.
 #pragma once
 
+#include "launch/job.h"
+#include "sort/columns.h"
 #include "sort/parameters.h"
-#include "tile/job.h"
 
 LPK_DECLARE_JOB(segmented_sort);
-typedef lpk_segmented_sort_job lpk_chain;
-
-#include "sort/columns.h"
 
 #if LPK_HAS_OFFSETS
 
-#include "source/offsets.h"
+#include "input/offsets.h"
 
 // Before the sort: checks the offsets, and finds how many merges the longest segment needs.
 LPK_KERNEL void lpk_survey(LPK_PARAMETERS(segmented_sort)) {
-  LPK_JOB(segmented_sort, job);
+  LPK_OPEN_JOB(segmented_sort);
   bool bad = lpk_offset_of(&job.offsets, job.segments) > job.launch.whole;
   ulong longest = 1;
   LPK_STRIDED for (ulong s = get_global_id(0); s < job.segments; s += get_global_size(0)) {
@@ -32,6 +30,6 @@ LPK_KERNEL void lpk_survey(LPK_PARAMETERS(segmented_sort)) {
 
 #endif
 
-LPK_INLINE bool lpk_offsets_are_bad(const lpk_chain* job) {
+LPK_INLINE bool lpk_offsets_are_bad(const lpk_segmented_sort_job* job) {
   return LPK_HAS_OFFSETS && *job->fault != 0;
 }

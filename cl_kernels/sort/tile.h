@@ -7,9 +7,8 @@
 #pragma once
 
 #include "group/rank.h"
+#include "sort/bins.h"
 #include "sort/job.h"
-// This needs the job.
-#include "group/bins.h"
 
 // Whether sort/quick.h or sort/piece.h is tried first.
 #if defined(LPK_IN_PIECES) || \
@@ -29,14 +28,14 @@ typedef struct {
   } stage;
   long offsets[LPK_BINS];                   // From a slot to its place in the output.
   uint counters[LPK_SUBGROUPS * LPK_BINS];  // Each subgroup's counts, and then its next slots.
-  uint board[LPK_SUBGROUPS];
+  uint subgroup_totals[LPK_SUBGROUPS];
   int stalled;
   uint disordered;
-} lpk_room;
+} lpk_local_storage;
 
 typedef struct {
   lp_subgroup sg;
-  LPK_SHARED lpk_room* room;
+  LPK_SHARED lpk_local_storage* storage;
   LPK_SHARED uint* counters;  // The subgroup's.
   lpk_columns from;           // From the tile's first item on.
   lpk_columns to;
@@ -49,18 +48,14 @@ LPK_INLINE uint lpk_place_in(uint tag) { return tag % (1u << 24); }
 
 // Where in the output the item in `slot` goes.
 LPK_INLINE long lpk_target(const lpk_tile* tile, uint digit, uint slot) {
-  return tile->room->offsets[digit] + slot;
-}
-
-LPK_INLINE uint lpk_digit_in_pass(const lpk_radix_job* job, lpk_key item) {
-  return lpk_digit_of(lpk_ordinal_of(job, item), job->pass);
+  return tile->storage->offsets[digit] + slot;
 }
 
 // The whole work-group calls the rest.
 
 LPK_INLINE void lpk_clear_counters(const lpk_tile* tile) {
   LPK_STRIDED for (uint k = get_local_id(0); k < LPK_SUBGROUPS * LPK_BINS; k += LPK_WORK_GROUP) {
-    tile->room->counters[k] = 0;
+    tile->storage->counters[k] = 0;
   }
   barrier(CLK_LOCAL_MEM_FENCE);  // The counters are cleared before any is used.
 }
@@ -76,7 +71,7 @@ LPK_INLINE void lpk_count_surely(const lpk_radix_job* job, const lpk_tile* tile)
 LPK_INLINE void lpk_total_bins(const lpk_tile* tile, uint* totals) {
   barrier(CLK_LOCAL_MEM_FENCE);  // Everything is counted before the counts are read.
   LPK_FOR_OWN_BINS(tile->sg, k, bin) {
-    LPK_SHARED const uint* column = tile->room->counters + bin;
+    LPK_SHARED const uint* column = tile->storage->counters + bin;
     totals[k] = 0;
     LPK_UNROLL for (uint s = 0; s < LPK_SUBGROUPS; ++s) totals[k] += column[s * LPK_BINS];
   }
@@ -88,10 +83,10 @@ LPK_INLINE uint lpk_deal_slots(const lpk_tile* tile, const uint* totals) {
   LPK_FOR_OWN_BINS(tile->sg, k, bin) own += totals[k];
   const uint in_subgroup = lp_scan_exclusive_add(tile->sg, own);
   uint earlier;
-  lpk_sum_subgroups(tile->sg, tile->room->board, own, &earlier);
+  lpk_sum_subgroups(tile->sg, tile->storage->subgroup_totals, own, &earlier);
   uint slot = earlier + in_subgroup;
   LPK_FOR_OWN_BINS(tile->sg, k, bin) {
-    LPK_SHARED uint* column = tile->room->counters + bin;
+    LPK_SHARED uint* column = tile->storage->counters + bin;
     LPK_UNROLL for (uint s = 0; s < LPK_SUBGROUPS; ++s) {
       const uint count = column[s * LPK_BINS];
       column[s * LPK_BINS] = slot;
@@ -114,21 +109,21 @@ LPK_INLINE void lpk_place_surely(const lpk_radix_job* job, const lpk_tile* tile)
     uint slot = 0;
     if (rank == 0) slot = atomic_add(tile->counters + digit, lp_ballot_bit_count(sg, equals));
     slot = lp_shuffle(sg, slot, lp_ballot_find_lsb(sg, equals)) + rank;
-    if (place < tile->size) tile->room->stage.tags[slot] = lpk_tag(digit, place);
+    if (place < tile->size) tile->storage->stage.tags[slot] = lpk_tag(digit, place);
   }
 }
 
 LPK_INLINE bool lpk_all_in_order(const lpk_tile* tile, bool disordered) {
-  if (disordered) atomic_or(&tile->room->disordered, 1);
+  if (disordered) atomic_or(&tile->storage->disordered, 1);
   // All have checked their slots, and the stage is free. What they have read may be overwritten.
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  return tile->room->disordered == 0;
+  return tile->storage->disordered == 0;
 }
 
 // Gathers the items, which counting them has brought into a cache.
 LPK_INLINE void lpk_write_surely(const lpk_tile* tile) {
   LPK_STRIDED for (uint slot = get_local_id(0); slot < tile->size; slot += LPK_WORK_GROUP) {
-    const uint tag = tile->room->stage.tags[slot];
+    const uint tag = tile->storage->stage.tags[slot];
     lpk_move(&tile->to, lpk_target(tile, tag >> 24, slot), &tile->from, lpk_place_in(tag));
   }
 }

@@ -1,4 +1,4 @@
-// The parameters of take; see tile/job.h.
+// The parameters of take; see launch/job.h.
 #pragma once
 
 // clang-format off

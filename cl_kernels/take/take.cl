@@ -1,8 +1,8 @@
 // Gathers items, or rows of them, by their indices. The launch's items are the output's. It needs
 // no subgroups, and serves CPUs too.
-#include "source/offsets.h"
+#include "input/offsets.h"
+#include "launch/job.h"
 #include "take/parameters.h"
-#include "tile/job.h"
 #if LPK_VECTOR
 #include "cpu/worker.h"
 #endif
@@ -83,7 +83,7 @@ LPK_INLINE void lpk_gather_tile(const lpk_take_job* job, uint first, uint count,
 #endif
 
 LPK_KERNEL void lpk_take(LPK_PARAMETERS(take)) {
-  LPK_JOB(take, job);
+  LPK_OPEN_JOB(take);
   const uint first = get_group_id(0) * LPK_TILE;
   bool bad = false;
 #if LPK_VECTOR && !LPK_TAKES_ROWS

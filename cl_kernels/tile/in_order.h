@@ -1,5 +1,5 @@
-// A look-back for any total. It steps back until it sees a running total, and then folds the later
-// tiles onto that from left to right. Every running total is built in that order, so a
+// A look-back for any total. It steps back until it sees an inclusive prefix, and then folds the
+// later tiles onto that from left to right. Every inclusive prefix is built in that order, so a
 // floating-point one has the same bits whichever was seen. See tile/look_back.h.
 #pragma once
 
@@ -8,19 +8,19 @@
 
 typedef struct {
   lpk_total totals[LPK_WINDOW];
-  lp_mask running[LPK_SUBGROUPS];
-  lp_mask silent[LPK_SUBGROUPS];
+  lp_mask inclusive[LPK_SUBGROUPS];
+  lp_mask not_ready[LPK_SUBGROUPS];
 #ifdef LPK_TOTAL_HAS_HEADS
   lp_mask headed[LPK_SUBGROUPS];
-  uint heads[LPK_SUBGROUPS];  // In the places after the subgroup's last running total.
+  uint heads[LPK_SUBGROUPS];  // In the places after the subgroup's last inclusive prefix.
 #endif
 } lpk_window;
 
 typedef struct {
   lp_subgroup sg;
   LPK_SHARED lpk_window* window;
-  LPK_SHARED lpk_total* board;  // A total for each subgroup.
-} lpk_team;
+  LPK_SHARED lpk_total* subgroup_totals;  // A total for each subgroup.
+} lpk_group;
 
 typedef struct {
   lpk_prefix prefix;
@@ -30,8 +30,6 @@ typedef struct {
   uint done;
 } lpk_search;
 
-LPK_INLINE lpk_prefix lpk_seed(const lpk_chain* job);
-
 LPK_INLINE void lpk_start_search(lpk_search* search, int tile) {
   search->prefix = lpk_nothing();
   search->tile = tile;
@@ -39,8 +37,12 @@ LPK_INLINE void lpk_start_search(lpk_search* search, int tile) {
   search->anchored = false;
 }
 
-LPK_INLINE int lpk_tile_to_poll(const lpk_team* team, const lpk_search* search) {
-  const int place = lp_linear_id(team->sg);
+LPK_INLINE bool lpk_needs_seed(const lpk_search* search) {
+  return search->first <= 0 && !search->anchored;
+}
+
+LPK_INLINE int lpk_tile_to_poll(const lpk_group* group, const lpk_search* search) {
+  const int place = lp_linear_id(group->sg);
   return place < min(search->tile - search->first, LPK_WINDOW) ? search->first + place : -1;
 }
 
@@ -54,28 +56,28 @@ LPK_INLINE int lpk_last_place(LPK_SHARED const lp_mask* masks) {
   return place;
 }
 
-// The first silent place in [begin, end), or `end`.
-LPK_INLINE int lpk_first_silent(LPK_SHARED const lpk_window* window, int begin, int end) {
+// The first place in [begin, end) that is not ready, or `end`.
+LPK_INLINE int lpk_first_not_ready(LPK_SHARED const lpk_window* window, int begin, int end) {
   lp_mask any = 0;
-  LPK_UNROLL for (int s = 0; s < LPK_WINDOW_SUBGROUPS; ++s) any |= window->silent[s];
+  LPK_UNROLL for (int s = 0; s < LPK_WINDOW_SUBGROUPS; ++s) any |= window->not_ready[s];
   if (any == 0) return end;
-  while (begin < end && !(window->silent[begin / LPK_LANES] >> begin % LPK_LANES & 1)) ++begin;
+  while (begin < end && !(window->not_ready[begin / LPK_LANES] >> begin % LPK_LANES & 1)) ++begin;
   return begin;
 }
 
-LPK_INLINE int lpk_fold_window(const lpk_chain* job, const lpk_team* team, lpk_search* search,
+LPK_INLINE int lpk_fold_window(const lpk_launch* launch, const lpk_group* group, lpk_search* search,
                                uint status, lpk_total total) {
-  const lp_subgroup sg = team->sg;
-  LPK_SHARED lpk_window* window = team->window;
+  const lp_subgroup sg = group->sg;
+  LPK_SHARED lpk_window* window = group->window;
   if (status != LPK_NO_TILE) window->totals[lp_linear_id(sg)] = total;
-  const lp_mask running_lanes = lp_ballot(sg, status == LPK_RUNNING_TOTAL);
-  const lp_mask silent_lanes = lp_ballot(sg, status == LPK_SILENT);
+  const lp_mask inclusive_lanes = lp_ballot(sg, status == LPK_INCLUSIVE_PREFIX);
+  const lp_mask not_ready_lanes = lp_ballot(sg, status == LPK_NOT_READY);
   if (lp_local_id(sg) == 0) {
-    window->running[lp_id(sg)] = running_lanes;
-    window->silent[lp_id(sg)] = silent_lanes;
+    window->inclusive[lp_id(sg)] = inclusive_lanes;
+    window->not_ready[lp_id(sg)] = not_ready_lanes;
   }
 #ifdef LPK_TOTAL_HAS_HEADS
-  const bool counted = status == LPK_OWN_TOTAL && running_lanes >> lp_local_id(sg) == 0;
+  const bool counted = status == LPK_AGGREGATE && inclusive_lanes >> lp_local_id(sg) == 0;
   const lp_mask headed = lp_ballot(sg, counted && total.heads != 0);
   const uint heads = lp_reduce_add(sg, counted ? total.heads : 0);
   if (lp_local_id(sg) == 0) {
@@ -87,34 +89,32 @@ LPK_INLINE int lpk_fold_window(const lpk_chain* job, const lpk_team* team, lpk_s
 
   int begin = max(-search->first, 0);
   const int end = min(search->tile - search->first, LPK_WINDOW);
-  const int running = lpk_last_place(window->running);
-  if (running >= 0) {
-    search->prefix = lpk_just(window->totals[running]);
-    begin = running + 1;
-  } else if (search->first <= 0 && !search->anchored) {
-    search->prefix = lpk_seed(job);
+  const int inclusive = lpk_last_place(window->inclusive);
+  if (inclusive >= 0) {
+    search->prefix = lpk_just(window->totals[inclusive]);
+    begin = inclusive + 1;
   }
-  search->anchored |= running >= 0 || search->first <= 0;
+  search->anchored |= inclusive >= 0 || search->first <= 0;
 
   bool stalled = false;
   if (search->anchored) {
-    const int stop = lpk_first_silent(window, begin, end);
+    const int stop = lpk_first_not_ready(window, begin, end);
 #ifdef LPK_TOTAL_HAS_HEADS
     // All that matters before the last head is how many heads there are.
     const int last_headed = lpk_last_place(window->headed);
     if (stop == end && last_headed >= begin) {
       uint all = search->prefix.total.heads;
       LPK_UNROLL for (int s = 0; s < LPK_WINDOW_SUBGROUPS; ++s) {
-        all += (s + 1) * LPK_LANES > running ? window->heads[s] : 0;
+        all += (s + 1) * LPK_LANES > inclusive ? window->heads[s] : 0;
       }
       search->prefix.total = window->totals[last_headed];
       search->prefix.total.heads = all;
       begin = last_headed + 1;
     }
 #endif
-    if (begin < stop) lpk_extend(&job->launch, &search->prefix, window->totals[begin++]);
+    if (begin < stop) lpk_extend(launch, &search->prefix, window->totals[begin++]);
     LPK_IN_ORDER for (; begin < stop; ++begin) {
-      search->prefix.total = lpk_combine(&job->launch, search->prefix.total, window->totals[begin]);
+      search->prefix.total = lpk_combine(launch, search->prefix.total, window->totals[begin]);
     }
     stalled = stop < end;
     search->first += stop;
@@ -124,5 +124,3 @@ LPK_INLINE int lpk_fold_window(const lpk_chain* job, const lpk_team* team, lpk_s
   search->done = search->first == search->tile;
   return stalled ? search->first++ : -1;
 }
-
-#include "tile/look_back.h"

@@ -1,50 +1,69 @@
-// Finds the total of everything before a tile, without relying on any other work-group to run: it
-// polls a window of earlier tiles, waits a while for those that are silent, and then recounts them
-// from the input.
+// Decoupled look-back, with a fallback. It finds the total of everything before a tile without
+// relying on any other work-group to run: it polls the states of a window of earlier tiles, waits a
+// while for those that are not ready, and then recounts them from the input.
 //
-// The algorithm has defined lpk_chain as the type of its job, and included one way to combine what
-// a window holds: tile/any_order.h, tile/in_order.h or, on a CPU, tile/one_by_one.h. Those define
-//   lpk_team                            the work-items that look back together, and their memory
-//   lpk_search, lpk_start_search(tile)  how far they have got, with `prefix` and `done`
-//   lpk_tile_to_poll(team, search)      this work-item's tile, or a negative number
-//   lpk_fold_window(job, team, search, status, total)
-//                                       takes in what was polled. Returns the tile that must be
-//                                       recounted and added to `prefix`, or a negative number.
-// The algorithm defines lpk_seed, the total before the launch, and lpk_recount.
+// Each of the three ways to combine what a window holds has:
+//   lpk_group                      the work-items that look back together, and their local memory
+//   lpk_search, lpk_start_search  how far they have got, with the members `prefix` and `done`
+//   lpk_needs_seed                whether `prefix` must start from the total before the launch
+//   lpk_tile_to_poll              this work-item's tile, or a negative number
+//   lpk_fold_window               takes in what was polled, and returns as lpk_poll_window does
 #pragma once
 
-// The whole team calls this. It gives the bits that the tile's owner would.
-LPK_INLINE lpk_total lpk_recount(const lpk_chain* job, const lpk_team* team, uint tile);
-
-// The whole team calls this, and passes a barrier in it.
-LPK_INLINE lpk_prefix lpk_look_back(const lpk_chain* job, const lpk_team* team, int tile) {
-  lpk_search search;
-  lpk_start_search(&search, tile);
-  for (;;) {
-    const int polled = lpk_tile_to_poll(team, &search);
-    lpk_total total = lpk_nothing().total;
-    const uint status = polled < 0 ? LPK_NO_TILE : lpk_await(&job->launch, polled, &total);
-    const int silent = lpk_fold_window(job, team, &search, status, total);
-    if (search.done) return search.prefix;
-
-#if !LPK_VECTOR
-    barrier(CLK_LOCAL_MEM_FENCE);  // All have read the window and the board before they are reused.
+#include "group/shape.h"
+#include "tile/state.h"
+#if LPK_VECTOR
+#include "tile/one_by_one.h"
+#elif defined(LPK_TOTAL_IS_COUNT)
+#include "tile/any_order.h"
+#else
+#include "tile/in_order.h"
 #endif
-    if (silent >= 0) lpk_extend(&job->launch, &search.prefix, lpk_recount(job, team, silent));
-  }
+
+// Returns the tile that must be recounted and added to the search's `prefix`, or a negative number.
+LPK_INLINE int lpk_poll_window(const lpk_launch* launch, const lpk_group* group,
+                               lpk_search* search) {
+  const int polled = lpk_tile_to_poll(group, search);
+  lpk_total total = lpk_nothing().total;
+  const uint status = polled < 0 ? LPK_NO_TILE : lpk_await(launch, polled, &total);
+  return lpk_fold_window(launch, group, search, status, total);
 }
 
-// Posts a tile's `own` total, looks back, and posts its running total, which it leaves in
-// `through`. Returns the total before it. A tile that `stands_alone` has the same running total as
-// its own.
-LPK_INLINE lpk_prefix lpk_link_tile(const lpk_chain* job, const lpk_team* team, uint tile,
-                                    lpk_total own, bool stands_alone, lpk_prefix* through) {
-  const bool leader = get_local_id(0) == 0;
-  const uint first_status = stands_alone ? LPK_RUNNING_TOTAL : LPK_OWN_TOTAL;
-  if (leader) lpk_post_loaded(&job->launch, tile, first_status, own);
-  const lpk_prefix before = lpk_look_back(job, team, tile);
-  *through = before;
-  lpk_extend(&job->launch, through, own);
-  if (leader && !stands_alone) lpk_post(&job->launch, tile, LPK_RUNNING_TOTAL, through->total);
-  return before;
+LPK_INLINE void lpk_release_window(void) {
+#if !LPK_VECTOR
+  barrier(CLK_LOCAL_MEM_FENCE);  // All have read the group's local memory before it is reused.
+#endif
 }
+
+// Declares two functions for a job of `type`. The whole group calls them, and passes a barrier.
+//   seed     an expression in `job`: the lpk_prefix before the launch
+//   recount  a function of (job, group, tile): that tile's aggregate, in the bits that it would
+//   publish
+//
+// lpk_look_back returns the tile's exclusive prefix. lpk_link_tile publishes its `aggregate` before
+// that, and its `inclusive` prefix after. If the tile `stands_alone`, those two are the same.
+#define LPK_DECLARE_LOOK_BACK(type, seed, recount)                                         \
+  LPK_INLINE lpk_prefix lpk_look_back(const type* job, const lpk_group* group, int tile) { \
+    lpk_search search;                                                                     \
+    lpk_start_search(&search, tile);                                                       \
+    for (;;) {                                                                             \
+      if (lpk_needs_seed(&search)) search.prefix = seed;                                   \
+      const int late = lpk_poll_window(&job->launch, group, &search);                      \
+      if (search.done) return search.prefix;                                               \
+      lpk_release_window();                                                                \
+      if (late >= 0) lpk_extend(&job->launch, &search.prefix, recount(job, group, late));  \
+    }                                                                                      \
+  }                                                                                        \
+  LPK_INLINE lpk_prefix lpk_link_tile(const type* job, const lpk_group* group, uint tile,  \
+                                      lpk_total aggregate, bool stands_alone,              \
+                                      lpk_prefix* inclusive) {                             \
+    const bool leader = get_local_id(0) == 0;                                              \
+    const uint status = stands_alone ? LPK_INCLUSIVE_PREFIX : LPK_AGGREGATE;               \
+    if (leader) lpk_publish_loaded(&job->launch, tile, status, aggregate);                 \
+    const lpk_prefix exclusive = lpk_look_back(job, group, tile);                          \
+    *inclusive = exclusive;                                                                \
+    lpk_extend(&job->launch, inclusive, aggregate);                                        \
+    if (leader && !stands_alone)                                                           \
+      lpk_publish(&job->launch, tile, LPK_INCLUSIVE_PREFIX, inclusive->total);             \
+    return exclusive;                                                                      \
+  }

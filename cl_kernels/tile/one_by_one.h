@@ -3,7 +3,7 @@
 
 #include "tile/state.h"
 
-typedef void lpk_team;
+typedef void lpk_group;
 
 typedef struct {
   lpk_prefix prefix;
@@ -13,8 +13,6 @@ typedef struct {
   uint done;
 } lpk_search;
 
-LPK_INLINE lpk_prefix lpk_seed(const lpk_chain* job);
-
 LPK_INLINE void lpk_start_search(lpk_search* search, int tile) {
   search->prefix = lpk_nothing();
   search->tile = tile;
@@ -22,20 +20,19 @@ LPK_INLINE void lpk_start_search(lpk_search* search, int tile) {
   search->anchored = false;
 }
 
-LPK_INLINE int lpk_tile_to_poll(const lpk_team* team, const lpk_search* search) {
+LPK_INLINE bool lpk_needs_seed(const lpk_search* search) { return search->next < 0; }
+
+LPK_INLINE int lpk_tile_to_poll(const lpk_group* group, const lpk_search* search) {
   return search->next < search->tile ? search->next : -1;
 }
 
-LPK_INLINE int lpk_fold_window(const lpk_chain* job, const lpk_team* team, lpk_search* search,
+LPK_INLINE int lpk_fold_window(const lpk_launch* launch, const lpk_group* group, lpk_search* search,
                                uint status, lpk_total total) {
-  if (search->next < 0) search->prefix = lpk_seed(job);
-  if (status == LPK_RUNNING_TOTAL) search->prefix = lpk_just(total);
-  if (status == LPK_OWN_TOTAL && search->anchored) lpk_extend(&job->launch, &search->prefix, total);
-  search->anchored |= search->next < 0 || status == LPK_RUNNING_TOTAL;
-  const int silent = status == LPK_SILENT && search->anchored ? search->next : -1;
+  if (status == LPK_INCLUSIVE_PREFIX) search->prefix = lpk_just(total);
+  if (status == LPK_AGGREGATE && search->anchored) lpk_extend(launch, &search->prefix, total);
+  search->anchored |= search->next < 0 || status == LPK_INCLUSIVE_PREFIX;
+  const int late = status == LPK_NOT_READY && search->anchored ? search->next : -1;
   search->next += search->anchored ? 1 : -1;
-  search->done = search->next >= search->tile && silent < 0;
-  return silent;
+  search->done = search->next >= search->tile && late < 0;
+  return late;
 }
-
-#include "tile/look_back.h"

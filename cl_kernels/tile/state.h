@@ -1,16 +1,18 @@
-// What a tile tells its successors: first its own total, then the total of all up to its end.
+// A tile's state, which it publishes for its successors: first its aggregate, the total of its own
+// items, and then its inclusive prefix, the total of all up to its end.
 //
 // OpenCL orders nothing between work-groups, so a total is split over words that each carry the
-// same tag, of epoch and status. A reader that finds different tags has caught a post half way.
+// same tag, of epoch and status. A reader that finds different tags has caught a state half
+// written.
 #pragma once
 
 #include "arch/state_word.h"
-#include "tile/prefix.h"
+#include "fold/prefix.h"
 
-#define LPK_SILENT 0
-#define LPK_OWN_TOTAL 1
-#define LPK_RUNNING_TOTAL 2
-#define LPK_NO_TILE 3  // Never posted: a place in a window that was not polled.
+#define LPK_NOT_READY 0
+#define LPK_AGGREGATE 1
+#define LPK_INCLUSIVE_PREFIX 2
+#define LPK_NO_TILE 3  // Never published: a place in a window that was not polled.
 
 #define LPK_PAYLOAD_BITS (8 * sizeof(lpk_state_payload))
 #define LPK_STATE_WORDS \
@@ -25,7 +27,7 @@ LPK_INLINE global lpk_state_word* lpk_state_of(const lpk_launch* launch, uint ti
   return (global lpk_state_word*)(launch->states + (size_t)tile * LPK_STATE_BYTES);
 }
 
-LPK_INLINE void lpk_post(const lpk_launch* launch, uint tile, uint status, lpk_total total) {
+LPK_INLINE void lpk_publish(const lpk_launch* launch, uint tile, uint status, lpk_total total) {
   if (launch->withheld >> tile % 32 & 1) return;
   lpk_split_total split = {{0}};
   split.total = total;
@@ -35,13 +37,15 @@ LPK_INLINE void lpk_post(const lpk_launch* launch, uint tile, uint status, lpk_t
   }
 }
 
-// A tile's first post, after it has loaded all its input. In place, successors then overwrite that.
-LPK_INLINE void lpk_post_loaded(const lpk_launch* launch, uint tile, uint status, lpk_total total) {
+// A tile's first state, after it has loaded all its input. In place, successors then overwrite
+// that.
+LPK_INLINE void lpk_publish_loaded(const lpk_launch* launch, uint tile, uint status,
+                                   lpk_total total) {
   if (launch->in_place) lpk_fence();
-  lpk_post(launch, tile, status, total);
+  lpk_publish(launch, tile, status, total);
 }
 
-// Returns the tile's status and, unless it is silent, sets `total`.
+// Returns the tile's status and, if it is ready, sets `total`.
 LPK_INLINE uint lpk_poll(const lpk_launch* launch, uint tile, lpk_total* total) {
   lpk_split_total split;
   uint any_tag = 0;
@@ -53,15 +57,16 @@ LPK_INLINE uint lpk_poll(const lpk_launch* launch, uint tile, lpk_total* total) 
     every_tag &= (uint)(word >> LPK_PAYLOAD_BITS);
   }
   *total = split.total;
-  return any_tag == every_tag && any_tag >> 2 == launch->epoch ? any_tag & 3 : LPK_SILENT;
+  return any_tag == every_tag && any_tag >> 2 == launch->epoch ? any_tag & 3 : LPK_NOT_READY;
 }
 
-// Polls until the tile speaks or patience runs out: its work-group may never be scheduled while
+// Polls until the tile is ready or patience runs out: its work-group may never be scheduled while
 // this one waits. In place there is no recounting, and so no end to patience.
 LPK_INLINE uint lpk_await(const lpk_launch* launch, uint tile, lpk_total* total) {
   uint status = lpk_poll(launch, tile, total);
   const uint cost = launch->in_place ? 0 : 1;
-  LPK_DONT_UNROLL for (uint left = launch->patience; status == LPK_SILENT && left; left -= cost) {
+  LPK_DONT_UNROLL for (uint left = launch->patience; status == LPK_NOT_READY && left;
+                       left -= cost) {
     lpk_pause();
     status = lpk_poll(launch, tile, total);
   }

@@ -6,13 +6,11 @@
 // the input, each level is searched only there, whatever the items are.
 #pragma once
 
-#include "tile/job.h"
+#include "input/ordinal.h"
+#include "launch/job.h"
 #include "top_k/parameters.h"
 
 LPK_DECLARE_JOB(top_k);
-typedef lpk_top_k_job lpk_chain;
-
-#include "source/ordinal.h"
 
 #define LPK_FAN_BITS 5
 #define LPK_FAN 32
@@ -38,5 +36,5 @@ LPK_INLINE lpk_row lpk_row_at(const lpk_top_k_job* job, ulong number) {
 
 // `of_items` says that the level is 0.
 LPK_INLINE lpk_ordinal lpk_entry_at(const lpk_top_k_job* job, bool of_items, ulong position) {
-  return of_items ? lpk_ordinal_of(job, lpk_key_at(&job->keys, position)) : job->entries[position];
+  return of_items ? LPK_ORDINAL_OF(job, lpk_key_at(&job->keys, position)) : job->entries[position];
 }

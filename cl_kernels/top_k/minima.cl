@@ -56,7 +56,7 @@ LPK_KERNEL void lpk_minima(LPK_PARAMETERS(top_k)) {
 #if !LPK_VECTOR
   local lpk_ordinal stage[LPK_TILE + LPK_MINIMA + LPK_FAN];
 #endif
-  LPK_JOB(top_k, job);
+  LPK_OPEN_JOB(top_k);
   const lpk_row row = lpk_row_at(&job, (uint)get_group_id(0) / job.ranges);
   const ulong before = (ulong)((uint)get_group_id(0) % job.ranges) * LPK_MINIMA;
   const uint size = min(sub_sat(row.size, before * LPK_FAN), (ulong)LPK_MINIMA * LPK_FAN);

@@ -1,7 +1,7 @@
-// The parameters of top-k; see tile/job.h.
+// The parameters of top-k; see launch/job.h.
 #pragma once
 
-#include "source/ordinal_parameters.h"
+#include "input/ordinal_parameters.h"
 
 // clang-format off
 #define LPK_PARAMETERS_top_k(SOURCE, ARRAY, NUMBER, VALUE)                                        \

@@ -47,8 +47,9 @@ LPK_INLINE void lpk_write_picks(const lpk_top_k_job* job, const lpk_range* range
 
 // The whole work-group calls this. Each subgroup has a stretch of the range, which it counts and
 // then ranks.
-LPK_INLINE void lpk_write_picks(lp_subgroup sg, LPK_SHARED uint* board, const lpk_top_k_job* job,
-                                const lpk_range* range, const lpk_search* kth, ulong2 before) {
+LPK_INLINE void lpk_write_picks(lp_subgroup sg, LPK_SHARED uint* subgroup_totals,
+                                const lpk_top_k_job* job, const lpk_range* range,
+                                const lpk_search* kth, ulong2 before) {
   const uint batches = lpk_divide_up(range->count, LPK_BATCH * LPK_WORK_GROUP);
   const uint own = lp_id(sg) * batches * LPK_BATCH * LPK_LANES + lp_local_id(sg);
   uint2 counts = 0;
@@ -61,8 +62,8 @@ LPK_INLINE void lpk_write_picks(lp_subgroup sg, LPK_SHARED uint* board, const lp
   }
   uint below;
   uint equal;
-  lpk_sum_subgroups(sg, board, counts.x, &below);
-  lpk_sum_subgroups(sg, board + LPK_SUBGROUPS, counts.y, &equal);
+  lpk_sum_subgroups(sg, subgroup_totals, counts.x, &below);
+  lpk_sum_subgroups(sg, subgroup_totals + LPK_SUBGROUPS, counts.y, &equal);
 
   LPK_DONT_UNROLL for (uint b = 0; b < batches; ++b) {
     lpk_ordinal batch[LPK_BATCH];
@@ -111,10 +112,10 @@ LPK_INLINE global ulong* lpk_progress_of(const lpk_top_k_job* job, const lpk_row
 LPK_KERNEL void lpk_pick(LPK_PARAMETERS(top_k)) {
 #if !LPK_VECTOR
   LP_SUBGROUP(sg);
-  local uint board[2 * LPK_SUBGROUPS];
+  local uint subgroup_totals[2 * LPK_SUBGROUPS];
 #endif
   local lpk_tally tally;
-  LPK_JOB(top_k, job);
+  LPK_OPEN_JOB(top_k);
   const lpk_row row = lpk_row_at(&job, get_group_id(0) / job.ranges);
   const uint number = get_group_id(0) % job.ranges;
   lpk_range range = lpk_range_of(&job, &row, number);
@@ -141,7 +142,7 @@ LPK_KERNEL void lpk_pick(LPK_PARAMETERS(top_k)) {
 #if LPK_VECTOR
   lpk_write_picks(&job, &range, &search, before);
 #else
-  lpk_write_picks(sg, board, &job, &range, &search, before);
+  lpk_write_picks(sg, subgroup_totals, &job, &range, &search, before);
 #endif
   lpk_end_checks(job.launch.bound);
 }
@@ -149,7 +150,7 @@ LPK_KERNEL void lpk_pick(LPK_PARAMETERS(top_k)) {
 // A work-group for each row, after lpk_pick has counted the digit in every range.
 LPK_KERNEL void lpk_choose(LPK_PARAMETERS(top_k)) {
   local lpk_tally tally;
-  LPK_JOB(top_k, job);
+  LPK_OPEN_JOB(top_k);
   const lpk_row row = lpk_row_at(&job, get_group_id(0));
   global ulong* progress = lpk_progress_of(&job, &row);
   global const uint* counts = job.counts + row.number * job.ranges * LPK_BINS;

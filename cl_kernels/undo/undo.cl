@@ -1,6 +1,6 @@
 // The last kernel of a call that may fail. If it has, this puts back an input that it wrote over,
 // or sets every bit of its result. Otherwise it writes nothing.
-#include "prelude.h"
+#include "core/prelude.h"
 
 typedef struct {
   ulong faults, length, saved, target;  // Byte offsets.

@@ -91,9 +91,9 @@ void expect_repeated(trial& t) {
   std::vector<T> expected;
   for (size_t k = 0; k < items.size(); ++k) expected.insert(expected.end(), counts[k], items[k]);
   const size_t needed = expected.size();
-  const size_t room = t.draw() % 4 == 0 ? needed / 2 : needed + t.draw() % 2 * 9999;
-  expected.resize(std::min(room, needed));
-  const device_array<T> output(t.owner(), {}, room);
+  const size_t capacity = t.draw() % 4 == 0 ? needed / 2 : needed + t.draw() % 2 * 9999;
+  expected.resize(std::min(capacity, needed));
+  const device_array<T> output(t.owner(), {}, capacity);
   EXPECT_EQ(t.ran(repeat(t.on(), t.input(items), t.input(counts), output)).needed(), needed);
   EXPECT_TRUE(output.holds(expected));
 }

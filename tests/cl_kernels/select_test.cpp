@@ -116,7 +116,7 @@ TEST(select, writes_a_bitmask) {
   });
 }
 
-TEST(select, transforms_only_the_kept_and_judges_only_real_items) {
+TEST(select, transforms_only_the_kept_and_tests_only_real_items) {
   check_sampled([](trial& t) {
     // The witness accepts a low byte of 1, which the predicate makes of any real item, and which
     // the transform finds only in kept ones.

@@ -6,8 +6,8 @@ namespace {
 constexpr size_t fence = 256;
 constexpr unsigned char filler = 0xa5;
 
-std::vector<unsigned char> fenced(const void* contents, size_t bytes, size_t room, size_t at) {
-  std::vector<unsigned char> all(at + room + fence, filler);
+std::vector<unsigned char> fenced(const void* contents, size_t bytes, size_t capacity, size_t at) {
+  std::vector<unsigned char> all(at + capacity + fence, filler);
   if (bytes != 0) std::memcpy(all.data() + at, contents, bytes);
   return all;
 }
@@ -15,11 +15,11 @@ std::vector<unsigned char> fenced(const void* contents, size_t bytes, size_t roo
 }  // namespace
 
 fenced_bytes::fenced_bytes(const engine& owner, const type& item, const void* contents, size_t size,
-                           size_t room, size_t skew)
+                           size_t capacity, size_t skew)
     : owner_(owner),
-      initial_(fenced(contents, size * item.size(), room * item.size(), fence + skew)),
+      initial_(fenced(contents, size * item.size(), capacity * item.size(), fence + skew)),
       memory_(owner.upload(initial_)),
-      items_(memory_, item, fence + skew, room) {}
+      items_(memory_, item, fence + skew, capacity) {}
 
 testing::AssertionResult fenced_bytes::holds(const void* wanted, size_t size) const {
   if (size > items_.size())

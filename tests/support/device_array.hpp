@@ -14,9 +14,10 @@ namespace lanepack::test {
 /// The part of `device_array` that does not depend on the type.
 class fenced_bytes {
  public:
-  /// Holds `room` items, of which `contents` gives the first `size`, `skew` bytes past alignment.
+  /// Holds `capacity` items, of which `contents` gives the first `size`, `skew` bytes past
+  /// alignment.
   fenced_bytes(const engine& owner, const type& item, const void* contents, size_t size,
-               size_t room, size_t skew);
+               size_t capacity, size_t skew);
 
   operator const span&() const { return items_; }
   const span& items() const { return items_; }
@@ -35,8 +36,9 @@ class fenced_bytes {
 template <class T>
 class device_array : public fenced_bytes {
  public:
-  device_array(const engine& owner, const std::vector<T>& contents, size_t room, size_t skew = 0)
-      : fenced_bytes(owner, type_of<T>(), contents.data(), contents.size(), room, skew) {}
+  device_array(const engine& owner, const std::vector<T>& contents, size_t capacity,
+               size_t skew = 0)
+      : fenced_bytes(owner, type_of<T>(), contents.data(), contents.size(), capacity, skew) {}
   device_array(const engine& owner, const std::vector<T>& contents)
       : device_array(owner, contents, contents.size()) {}
 

@@ -35,7 +35,7 @@ by_key_job keyed(segmented_fold::kind what, const span& keys, const column& valu
                  const operation& op, const value* initial,
                  const std::optional<expression>& equal) {
   require_same_size(keys, "keys", values.input, "values");
-  return {{what, values.input, values.output, op, initial}, judge::by_neighbours(equal, keys)};
+  return {{what, values.input, values.output, op, initial}, flag_op::by_neighbours(equal, keys)};
 }
 
 by_key_job keyed_totals(const column& keys, const column& values, const operation& op,
@@ -82,7 +82,7 @@ std::shared_ptr<const outcome> run_by_key(const call& on, const by_key_job& job)
   by_key_arguments given;
   given.inversion = job.heads.inversion();
   given.first_keys = job.first_keys;
-  given.room = queue.result().kept_room =
+  given.capacity = queue.result().kept_capacity =
       std::min(fold.output.size(), job.first_keys.value_or(fold.output).size());
   launches launch(queue, carried, built, {job.heads.size, carried.length()}, {&keys, &values});
   while (launch.next()) {

@@ -19,7 +19,7 @@ void require_same_size(const span& first, const char* first_name, const span& se
               std::to_string(second.size()) + " " + second_name);
 }
 
-span room_for(std::uint64_t size, const span& output, const char* what) {
+span output_for(std::uint64_t size, const span& output, const char* what) {
   if (output.size() < size) throw output_too_small(what, size, output.size());
   return output.first(size);
 }

@@ -10,8 +10,8 @@ namespace lanepack::detail {
 void require_same_type(const span& input, const span& output);
 void require_same_size(const span& first, const char* first_name, const span& second,
                        const char* second_name);
-/// Throws `output_too_small` unless `output` has room for `size` items. Returns that room.
-span room_for(std::uint64_t size, const span& output, const char* what = "the output");
+/// Throws `output_too_small` unless `output` has room for `size` items. Returns that part of it.
+span output_for(std::uint64_t size, const span& output, const char* what = "the output");
 /// `what` is a plural.
 void require_integers(const span& items, const char* what);
 /// That there is at least one, and they are integers. Kernels check the rest, and mean this:

@@ -126,7 +126,7 @@ void add_weights_by_sorting(const histogram_job& job, commands& queue, const car
   const segmented_fold sums(segmented_fold::kind::reduce, weights, run_totals, operation::plus(),
                             nullptr);
   queue.follow(*run_by_key(step().result_to(span_at(given.runs)),
-                           {sums, judge::by_neighbours({}, bins), run_bins}));
+                           {sums, flag_op::by_neighbours({}, bins), run_bins}));
   launch.run("lpk_place_totals", divide_up(most_runs, shape.work_group), given);
 }
 
@@ -217,7 +217,7 @@ extern const algorithm histogram_record{
 pending histogram(const call& on, const span& input, const std::vector<double>& edges,
                   const span& counts, const std::optional<span>& weights) {
   const span bins =
-      detail::room_for(std::max<size_t>(edges.size(), 1) - 1, counts, "the output for counts");
+      detail::output_for(std::max<size_t>(edges.size(), 1) - 1, counts, "the output for counts");
   return detail::run_histogram(on, {input, bins, weights, &edges});
 }
 

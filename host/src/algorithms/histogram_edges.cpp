@@ -12,7 +12,8 @@
 namespace lanepack::detail {
 namespace {
 
-/// An integer that sorts as an item does, and that is one more for the next item. See float_bits.h.
+/// An integer that sorts as an item does, and that is one more for the next item. See
+/// core/float_bits.h.
 using item_order = wide_number;
 
 template <class Float, class Bits>

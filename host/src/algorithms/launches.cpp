@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "device/quirks.hpp"
+#include "launch/parameters.h"
 #include "numbers/rounding.hpp"
-#include "tile/parameters.h"
 
 namespace lanepack::detail {
 namespace {
@@ -132,7 +132,7 @@ void launches::add_launch_arguments(arguments& all) const {
   launch_numbers numbers{};
   numbers.epoch = states_.second;
   numbers.withheld = queue_.engine().limits.withheld;
-  // Waiting for a tile that is known to stay silent would only slow the tests.
+  // Waiting for a tile that is known never to be ready would only slow the tests.
   numbers.patience = numbers.withheld != 0 ? 2 : built_.shape.patience;
   numbers.in_place = in_place_;
   numbers.start = start_;

@@ -1,4 +1,4 @@
-// Cutting a pass over the input into launches; see cl_kernels/tile/launch.h.
+// Cutting a pass over the input into launches; see cl_kernels/launch/launch.h.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// The host's side of cl_kernels/source/ordinal.h.
+// The host's side of cl_kernels/input/ordinal.h.
 #pragma once
 
 #include <cstdint>

@@ -19,7 +19,7 @@ selection partition_copy(const call& on, const span& input, const span& kept, co
 
 selection stable_partition(const call& on, const span& input, const span& output,
                            const filter& keep) {
-  const span target = detail::room_for(input.size(), output);
+  const span target = detail::output_for(input.size(), output);
   const engine& owner = on.detail_settings().owner;
 
   // Dropped items move forwards, over input not yet read, so what the output overlaps is copied.

@@ -99,7 +99,7 @@ selection repeat(const call& on, const span& input, const span& counts, const sp
     launch.run("lpk_survey", launch.groups_for(launch.tiles() / built.shape.work_group + 1), given);
     launch.run("lpk_repeat", launch.groups(), given);
   }
-  queue.result().kept_room = output.size();
+  queue.result().kept_capacity = output.size();
   queue.read_result(total, type_of<cl_ulong>());
   return selection(queue.finish());
 }

@@ -21,7 +21,7 @@ unsigned precision_of(const type& item) {
 }
 
 scan_job running_sum(const span& input, const span& output, const operation& op) {
-  return {folding::unseeded(input, op, output.item_type()), room_for(input.size(), output)};
+  return {folding::unseeded(input, op, output.item_type()), output_for(input.size(), output)};
 }
 
 }  // namespace
@@ -69,10 +69,11 @@ std::shared_ptr<const outcome> run_scan(const call& on, const scan_job& job) {
   commands queue(on);
   // A carry is a total and a flag, padded to the total's alignment.
   const carries carried(queue, touched, 2 * job.items.total_bytes() + sizeof(cl_uint));
-  // A tile may read its items again after it has posted, so only it may write over them.
+  // A tile may read its items again after it has published its state, so only it may write over
+  // them.
   const tiled_input tiled{input, touched.overlap_of(input), overlap::exact};
   scan_arguments given;
-  given.room = job.output.size();
+  given.capacity = job.output.size();
   given.initial = &job.items.initial;
   given.seeded = job.items.seeded;
   given.exclusive = job.exclusive;
@@ -105,9 +106,9 @@ pending inclusive_scan(const call& on, const span& input, const span& output, co
 
 pending exclusive_scan(const call& on, const span& input, const span& output, const value& initial,
                        const operation& op) {
-  const span room = detail::room_for(input.size(), output);
-  return pending(
-      detail::run_scan(on, {detail::folding::seeded_for(output, input, op, initial), room, true}));
+  const span target = detail::output_for(input.size(), output);
+  return pending(detail::run_scan(
+      on, {detail::folding::seeded_for(output, input, op, initial), target, true}));
 }
 
 pending exclusive_scan(const call& on, const span& input, const span& output, const operation& op) {
@@ -116,8 +117,10 @@ pending exclusive_scan(const call& on, const span& input, const span& output, co
 
 reduction scan_into(const call& on, const span& input, const scan_output& output,
                     const value& initial, const operation& op) {
-  const span room = output.position ? output.items : detail::room_for(input.size(), output.items);
-  return reduction(detail::run_scan(on, {{input, op, initial, true}, room, false, &output, true}));
+  const span target =
+      output.position ? output.items : detail::output_for(input.size(), output.items);
+  return reduction(
+      detail::run_scan(on, {{input, op, initial, true}, target, false, &output, true}));
 }
 
 }  // namespace lanepack

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "algorithms/checks.hpp"
+#include "algorithms/flag_op.hpp"
 #include "algorithms/folding.hpp"
-#include "algorithms/judge.hpp"
 #include "numbers/rounding.hpp"
 
 namespace lanepack::detail {
@@ -15,7 +15,7 @@ struct segmented_fold {
   segmented_fold(kind wanted, const span& input, const span& to, const operation& op,
                  const value* initial)
       : what(wanted),
-        output(reduces() ? to : room_for(input.size(), to)),
+        output(reduces() ? to : output_for(input.size(), to)),
         items(initial != nullptr ? folding::seeded_for(to, input, op, *initial)
                                  : folding::unseeded(input, op, to.item_type())) {}
 
@@ -58,7 +58,7 @@ struct segmented_fold {
 
 struct by_key_job {
   segmented_fold fold;
-  judge heads;
+  flag_op heads;
   /// Where a reduction writes each segment's first key.
   std::optional<span> first_keys = {};
 };

@@ -29,7 +29,7 @@ std::shared_ptr<const outcome> run_segments(const call& on, segmented_fold fold,
                                             const segments& parts) {
   const span& input = fold.items.input;
   if (const auto* heads = std::get_if<filter>(&parts.detail_edges()))
-    return run_by_key(on, {fold, judge::by_filter(*heads, &input)});
+    return run_by_key(on, {fold, flag_op::by_filter(*heads, &input)});
   const auto* offsets = std::get_if<span>(&parts.detail_edges());
   segments_arguments given;
   if (offsets != nullptr) {
@@ -39,7 +39,7 @@ std::shared_ptr<const outcome> run_segments(const call& on, segmented_fold fold,
     given.length = std::min(std::get<std::uint64_t>(parts.detail_edges()), input.size() + 1);
     given.segments = divide_up(input.size(), given.length);
   }
-  if (fold.reduces()) fold.output = room_for(given.segments, fold.output);
+  if (fold.reduces()) fold.output = output_for(given.segments, fold.output);
 
   const call_settings& settings = on.detail_settings();
   footprint touched(settings, fold.result_type());

@@ -71,7 +71,7 @@ workload select_workload(const select_pass& pass, bool numbered) {
   return work;
 }
 
-std::uint64_t room_in(const std::optional<span>& output) {
+std::uint64_t capacity_of(const std::optional<span>& output) {
   return output ? output->size() : outcome::unlimited;
 }
 
@@ -79,7 +79,7 @@ std::uint64_t room_in(const std::optional<span>& output) {
 array enqueue_pass(commands& queue, const carries& carried, const footprint& touched,
                    const select_pass& pass, size_t number, const ready_program& built,
                    array result) {
-  // A tile loads all that it moves before it posts, so later tiles may write over it.
+  // A tile loads all that it moves before it publishes its state, so later tiles may write over it.
   const overlap tolerated = is_unordered(pass) ? overlap::none : overlap::trailing;
   const tiled_input keys = pass.marks.tiled(touched, number, tolerated);
   std::optional<tiled_input> values;
@@ -96,13 +96,13 @@ array enqueue_pass(commands& queue, const carries& carried, const footprint& tou
   }
   given.kept_keys = pass.kept_keys;
   given.kept = pass.kept;
-  given.kept_room = std::min(room_in(pass.kept), room_in(pass.kept_keys));
+  given.kept_capacity = std::min(capacity_of(pass.kept), capacity_of(pass.kept_keys));
   given.dropped = dropped;
-  given.dropped_room = queue.result().dropped_room = room_in(dropped);
+  given.dropped_capacity = queue.result().dropped_capacity = capacity_of(dropped);
   if (pass.dropped_follow) given.dropped_start = carried.spare();
   if (pass.dropped && loads_in_branches_not_taken(queue.engine().described))
     given.dropped_start = queue.zeros(sizeof(cl_ulong));
-  queue.result().kept_room = std::min(queue.result().kept_room, given.kept_room);
+  queue.result().kept_capacity = std::min(queue.result().kept_capacity, given.kept_capacity);
 
   launches launch(queue, carried, built, {pass.marks.size, carried.length()},
                   {&keys, values ? &*values : nullptr});
@@ -129,7 +129,7 @@ array enqueue_pass(commands& queue, const carries& carried, const footprint& tou
 
 void select_pass::pack(const span& items) {
   const span& keys = marks.keys;
-  const bool loaded = marks.how != judge::kind::bitmask && items.memory() == keys.memory() &&
+  const bool loaded = marks.how != flag_op::kind::bitmask && items.memory() == keys.memory() &&
                       items.detail_computation() == keys.detail_computation() &&
                       items.byte_offset() == keys.byte_offset() &&
                       items.item_type().size() == keys.item_type().size();

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "algorithms/judge.hpp"
+#include "algorithms/flag_op.hpp"
 #include "lanepack/select.hpp"
 
 namespace lanepack::detail {
@@ -14,12 +14,12 @@ struct select_pass {
   enum class packed_kind { none, key, value, position };
   enum class store_kind { copy, transform, index, length };
 
-  /// As in `judge`.
+  /// As in `flag_op`.
   static select_pass by_filter(const filter& keep, const span* items) {
-    return {judge::by_filter(keep, items)};
+    return {flag_op::by_filter(keep, items)};
   }
   static select_pass by_neighbours(const std::optional<expression>& equal, const span& items) {
-    return {judge::by_neighbours(equal, items)};
+    return {flag_op::by_neighbours(equal, items)};
   }
 
   /// Packs `items`, from the keys already loaded if those are the same.
@@ -29,7 +29,7 @@ struct select_pass {
   /// Packs positions, and writes what `how` makes of them: numbers up to `largest`.
   void number(store_kind how, const span& output, std::uint64_t largest);
 
-  judge marks;
+  flag_op marks;
   /// If given, only the items from its first offset up to its last can be kept.
   std::optional<span> within;
 

@@ -51,7 +51,7 @@ selection copy_if(const call& on, const std::vector<column>& columns, const filt
     passes.back().copy(c.input, c.output);
   }
   if (passes.empty()) passes.push_back(counting);
-  if (passes.size() == 1 || counting.marks.how == detail::judge::kind::bitmask)
+  if (passes.size() == 1 || counting.marks.how == detail::flag_op::kind::bitmask)
     return selection(detail::run_select(on, passes));
 
   // The first pass reads the filter, so it is not one that writes over that.
@@ -69,7 +69,7 @@ selection copy_if(const call& on, const std::vector<column>& columns, const filt
   for (select_pass& pass : passes) {
     pass.own_bits = true;
     if (pass.bits) continue;
-    pass.marks = detail::judge::by_filter(filter::bitmask(bits, counting.marks.size), nullptr);
+    pass.marks = detail::flag_op::by_filter(filter::bitmask(bits, counting.marks.size), nullptr);
     pass.packed = select_pass::packed_kind::value;
   }
   auto selected = detail::run_select(on, passes);
@@ -88,13 +88,13 @@ selection copy_rows_if(const call& on, const span& input, const span& output, st
     throw error("the filter is for " + std::to_string(rows) + " rows of " + std::to_string(row) +
                 " items, and the input has " + std::to_string(input.size()) + " items");
   }
-  const std::uint64_t room = std::min(output.size() / row, rows);
+  const std::uint64_t capacity = std::min(output.size() / row, rows);
   if (row <= detail::widest_packed_row / input.item_type().size() && !input.detail_computation())
     return copy_if(on, detail::in_units(input, row),
-                   detail::in_units(output.first(room * row), row), keep);
+                   detail::in_units(output.first(capacity * row), row), keep);
 
   const detail::call_settings& settings = on.detail_settings();
-  const span target = output.first(room * row);
+  const span target = output.first(capacity * row);
   detail::spare_copies spares(settings.owner, target);
   const span source = spares.out_of_the_way(input);
   detail::footprint touched(settings, &type_of<cl_ulong>());
@@ -107,7 +107,7 @@ selection copy_rows_if(const call& on, const span& input, const span& output, st
   detail::commands queue(on);
   const detail::carries carried(queue, touched);
   for (const auto& [from, to] : spares.copies()) queue.copy(from, to, from.size_bytes());
-  const span indices = queue.temporary(detail::scratch::temporary, type_of<cl_ulong>(), room);
+  const span indices = queue.temporary(detail::scratch::temporary, type_of<cl_ulong>(), capacity);
   const span count = detail::span_at(carried.spare());
   auto numbering = counting;
   numbering.number(select_pass::store_kind::index, indices, rows);
@@ -131,7 +131,7 @@ selection segmented_copy_if(const call& on, const column& items, const column& o
   detail::require_offsets(offsets.input);
   detail::require_wide_integers(offsets.output, "new offsets", size);
   const span new_offsets =
-      detail::room_for(offsets.input.size(), offsets.output, "the output for offsets");
+      detail::output_for(offsets.input.size(), offsets.output, "the output for offsets");
   auto pass = select_pass::by_filter(keep, &items.input);
   pass.copy(items.input, items.output);
   pass.within = offsets.input;

@@ -19,7 +19,7 @@ bool add_column(footprint& touched, sorted_column& items, size_t pass) {
   const bool keys = pass == 0;
   require_same_type(items.input, items.output);
   items.output =
-      room_for(items.input.size(), items.output, keys ? "the output" : "the output for values");
+      output_for(items.input.size(), items.output, keys ? "the output" : "the output for values");
   touched.add_input(items.input, keys ? "the input" : "the values", pass);
   touched.add_output(items.output, keys ? "the output" : "the output for values", pass);
   touched.require_readable(items.output, keys ? "the output" : "the output for values");

@@ -10,23 +10,23 @@ namespace {
 
 LP_DECLARE_ARGUMENTS(radix);
 
-// Those of tile/by_bin.h.
+// Those of sort/look_back.h.
 constexpr std::uint64_t most_counted = 1 << 28;
 constexpr std::uint64_t last_phase = 7;
-constexpr std::uint64_t post_bytes = digit_bins * sizeof(cl_uint);  // Of a tile.
+constexpr std::uint64_t state_bytes = digit_bins * sizeof(cl_uint);  // Of a tile.
 
 // Those of sort/job.h and sort/cuts.h.
 constexpr std::uint64_t plan_bytes = 16;
 std::uint64_t window_for(std::uint64_t piece) { return piece - piece / 8; }
 
-/// A launch has so few tiles that their posts take 3% of the size of the data, or 1 MiB.
+/// A launch has so few tiles that their states take 3% of the size of the data, or 1 MiB.
 std::uint64_t tiles_in_a_launch(const sort_call& sorting) {
   const sort_job& job = sorting.job;
   const std::uint64_t bytes =
       job.keys.input.size_bytes() + (job.values ? job.values->input.size_bytes() : 0);
   const std::uint64_t tile = sorting.built.shape.tile();
   const std::uint64_t launches = divide_up(sorting.size(), most_counted / tile * tile);
-  return std::min(std::max<std::uint64_t>(bytes / 33, 1 << 20) / post_bytes,
+  return std::min(std::max<std::uint64_t>(bytes / 33, 1 << 20) / state_bytes,
                   divide_up(sorting.size(), launches * tile));
 }
 
@@ -46,12 +46,12 @@ void sort_by_digits(const sort_call& sorting) {
   given.piece = sorting.pieces != nullptr ? sorting.pieces->shape.tile() : 0;
   const std::uint64_t windows =
       given.piece != 0 ? divide_up(sorting.size(), window_for(given.piece)) : 0;
-  given.post_count = tiles * digit_bins;
+  given.state_count = tiles * digit_bins;
   const std::uint64_t start_bytes = digits * digit_bins * sizeof(cl_ulong);
   const std::uint64_t cut_bytes = (windows + 1) * sizeof(cl_ulong2);
-  given.posts = {
-      queue.reserve(scratch::bins, tiles * post_bytes + start_bytes + plan_bytes + cut_bytes), 0};
-  given.starts = given.posts + tiles * post_bytes;
+  given.states = {
+      queue.reserve(scratch::bins, tiles * state_bytes + start_bytes + plan_bytes + cut_bytes), 0};
+  given.starts = given.states + tiles * state_bytes;
   given.counts = queue.zeros(start_bytes);
   // A work-group's counts are worth adding up only for many more items than there are bins.
   counting.run("lpk_count_digits", counting.groups_for(sorting.size() / (32 * digit_bins)), given);
@@ -61,7 +61,7 @@ void sort_by_digits(const sort_call& sorting) {
   for (; given.pass < given.passes; ++given.pass) {
     launches launch(queue, sorting.carried, sorting.built, all);
     while (launch.next()) {
-      if (given.phase == last_phase) queue.fill(given.posts, 0, tiles * post_bytes);
+      if (given.phase == last_phase) queue.fill(given.states, 0, tiles * state_bytes);
       given.phase = given.phase % last_phase + 1;
       launch.run("lpk_radix", launch.groups(), given);
     }

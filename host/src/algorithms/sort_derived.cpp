@@ -16,15 +16,15 @@ pending argsort(const call& on, const span& input, const span& indices, const or
   const type& item = input.item_type();
   detail::require_wide_integers(indices, "indices",
                                 size == 0 ? 0 : settings.first_index + size - 1);
-  const span output = detail::room_for(size, indices, "the output for indices");
+  const span output = detail::output_for(size, indices, "the output for indices");
   detail::footprint touched(settings, nullptr);
   touched.add_fixed(input, "the input");
   touched.add_output(output, "the indices");
   detail::ordinal(order, item).add_tables(touched);
   touched.check();
 
-  // Long indices are sorted as short ones if they fit, and their own room then holds a copy of the
-  // keys.
+  // Long indices are sorted as short ones if they fit, and their own memory then holds a copy of
+  // the keys.
   const bool widens =
       indices.item_type().size() == 8 && size <= std::numeric_limits<cl_uint>::max();
   const type& index = widens ? type_of<cl_uint>() : indices.item_type();
@@ -54,7 +54,7 @@ pending argsort(const call& on, const span& input, const span& indices, const or
 selection sorted_unique(const call& on, const span& input, const span& items, const span& counts) {
   const detail::call_settings& settings = on.detail_settings();
   detail::require_wide_integers(counts, "counts", input.size());
-  const span sorted = detail::room_for(input.size(), items);
+  const span sorted = detail::output_for(input.size(), items);
   detail::footprint touched(settings, &type_of<cl_ulong>());
   touched.add_input(input, "the input");
   touched.add_output(sorted, "the output");

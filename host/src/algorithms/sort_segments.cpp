@@ -12,7 +12,7 @@ namespace {
 LP_DECLARE_ARGUMENTS(segmented_sort);
 
 constexpr std::uint64_t first_run = 16;
-constexpr std::uint64_t team_lanes = 32;
+constexpr std::uint64_t cluster_lanes = 32;
 constexpr std::uint64_t share_row_bytes = (2048 + 8) * sizeof(cl_ulong);
 
 /// The longest that a segment can be.
@@ -47,7 +47,7 @@ launches start_passes(const sort_call& sorting, segmented_sort_arguments& given)
   return launch;
 }
 
-/// See cl_kernels/sort/audit.h.
+/// See cl_kernels/sort/checksum.h.
 void end_passes(const sort_call& sorting, launches& launch, const segmented_sort_arguments& given) {
   if (sorting.order.compares())
     launch.run("lpk_keep_all", launch.groups_for(sorting.size() / sorting.built.shape.tile()),
@@ -56,15 +56,15 @@ void end_passes(const sort_call& sorting, launches& launch, const segmented_sort
 
 /// See cl_kernels/sort/few.h.
 void sort_few(const sort_call& sorting, unsigned passes) {
-  const std::uint64_t runs = passes == 1 ? 1 : team_lanes;
+  const std::uint64_t runs = passes == 1 ? 1 : cluster_lanes;
   segmented_sort_arguments given;
   given.passes = passes;
   for (given.run = first_run; given.run * runs < longest(sorting);) given.run *= 2;
   launches launch = start_passes(sorting, given);
-  const std::uint64_t teams =
-      std::max<std::uint64_t>(sorting.built.shape.work_group / team_lanes, 1);
+  const std::uint64_t clusters =
+      std::max<std::uint64_t>(sorting.built.shape.work_group / cluster_lanes, 1);
   for (; given.pass < given.passes; ++given.pass)
-    launch.run("lpk_sort_few", sorting.size() / teams + 1, given);
+    launch.run("lpk_sort_few", sorting.size() / clusters + 1, given);
   end_passes(sorting, launch, given);
 }
 

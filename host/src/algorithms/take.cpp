@@ -50,12 +50,12 @@ take_job checked(const span& input, const span& indices, const span& output, tak
   const std::uint64_t each = blocks * options.row;
   const std::uint64_t needed =
       indices.size() > outcome::unlimited / each ? outcome::unlimited : indices.size() * each;
-  const span room = room_for(needed, output);
-  if (input.detail_computation() != nullptr) return {input, indices, room, options};
+  const span target = output_for(needed, output);
+  if (input.detail_computation() != nullptr) return {input, indices, target, options};
   const std::uint64_t unit =
       std::gcd(options.row, 16 / std::gcd<std::uint64_t>(16, input.item_type().size()));
   options.row /= unit;
-  return {in_units(input, unit), indices, in_units(room, unit), options};
+  return {in_units(input, unit), indices, in_units(target, unit), options};
 }
 
 span shuffled_indices(std::uint64_t size) {

@@ -89,8 +89,8 @@ void check_top_k(top_k_job& job, const ordinal& order, std::uint64_t first_index
   require_wide_integers(job.indices, "indices",
                         first_index + std::max<std::uint64_t>(job.row(), 1) - 1);
   job.k = std::min(job.k, job.row());
-  job.items = room_for(job.written(), job.items);
-  job.indices = room_for(job.written(), job.indices, "the output for indices");
+  job.items = output_for(job.written(), job.items);
+  job.indices = output_for(job.written(), job.indices, "the output for indices");
 }
 
 std::shared_ptr<const outcome> run_top_k(const call& on, top_k_job job) {

@@ -1,5 +1,5 @@
 // Setting a kernel's arguments, from the list that the kernel takes them by; see
-// cl_kernels/tile/job.h.
+// cl_kernels/launch/job.h.
 #pragma once
 
 #include <array>

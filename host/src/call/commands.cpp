@@ -147,7 +147,7 @@ void commands::report(const outcome& step) {
   outcome_->ran = step.ran;
   outcome_->result_type = step.result_type;
   outcome_->result = step.result;
-  outcome_->kept_room = step.kept_room;
+  outcome_->kept_capacity = step.kept_capacity;
 }
 
 void commands::fill(array to, cl_uint word, std::uint64_t bytes) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "call/scratch.hpp"
-#include "memory/landing.hpp"
+#include "memory/pinned_pool.hpp"
 #include "memory/staging.hpp"
 #include "program/program_cache.hpp"
 #include "variant/chooser.hpp"
@@ -18,7 +18,7 @@ struct launch_limits {
   std::uint64_t tiles = std::uint64_t{1} << 19;
   std::uint64_t staged_bytes = std::uint64_t{16} << 20;  // Of each array, in place.
   unsigned epochs = (1U << 14) - 1;                      // A 16-bit tag, less the status.
-  unsigned withheld = 0;                                 // See cl_kernels/tile/launch.h.
+  unsigned withheld = 0;                                 // See cl_kernels/launch/launch.h.
   bool tries_atomics = false;                            // See cl_kernels/sort/quick.h.
   bool tries_pieces = false;                             // See cl_kernels/sort/pieces.cl.
   bool merges_few = true;                                // See cl_kernels/sort/few.h.
@@ -51,7 +51,7 @@ class engine_state {
   probe_cache probes;
   chooser variants;
   program_cache programs;
-  std::shared_ptr<landing> results;
+  std::shared_ptr<pinned_pool> results;
   scratch_pool scratches;
   std::shared_ptr<staging> transfers;
 };

@@ -13,7 +13,7 @@ namespace lanepack::detail {
 /// A call shares one with its steps.
 struct faults {
   /// Two uints that start as 0. The first is set if the input is bad, in the way that `meaning`
-  /// says. The second gets the number of a check that has failed; see cl_kernels/checks.h.
+  /// says. The second gets the number of a check that has failed; see cl_kernels/launch/checks.h.
   array words;
   const char* meaning = nullptr;
   /// Whose checks those are, in the order of their numbers.

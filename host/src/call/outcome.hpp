@@ -19,8 +19,8 @@ struct outcome {
   std::optional<type> result_type;  // None if the result stays on the device.
   std::shared_ptr<void> result;     // The device writes here.
 
-  std::uint64_t kept_room = unlimited;
-  std::uint64_t dropped_room = unlimited;
+  std::uint64_t kept_capacity = unlimited;
+  std::uint64_t dropped_capacity = unlimited;
 
   faults watched;
   std::shared_ptr<void> found;  // A faults::found, if any are possible. The device writes here.

@@ -47,9 +47,10 @@ std::uint64_t selection::needed() const { return counts(outcome())[0]; }
 
 std::uint64_t selection::count() const {
   const auto [kept, all] = counts(outcome());
-  if (kept > outcome().kept_room) throw output_too_small("the output", kept, outcome().kept_room);
-  if (all - kept > outcome().dropped_room) {
-    throw output_too_small("the output for dropped items", all - kept, outcome().dropped_room);
+  if (kept > outcome().kept_capacity)
+    throw output_too_small("the output", kept, outcome().kept_capacity);
+  if (all - kept > outcome().dropped_capacity) {
+    throw output_too_small("the output for dropped items", all - kept, outcome().dropped_capacity);
   }
   return kept;
 }

@@ -41,7 +41,7 @@ engine_state::engine_state(handle<cl_command_queue> own_queue, const variant& fo
           [this](const target& candidate) { return probes.get(candidate); },
           tuning_file().read_or_report()),
       programs(context, device, described, disk),
-      results(std::make_shared<landing>(context, device)),
+      results(std::make_shared<pinned_pool>(context, device)),
       scratches(context),
       transfers(std::make_shared<staging>(context, device)) {
   // A mistake in what is forced shows now, not at the first call.

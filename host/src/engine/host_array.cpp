@@ -2,7 +2,7 @@
 
 #include "call/engine_state.hpp"
 #include "memory/fork.hpp"
-#include "memory/loans.hpp"
+#include "memory/host_buffer.hpp"
 #include "numbers/rounding.hpp"
 
 namespace lanepack {
@@ -49,8 +49,8 @@ host_array::host_array(const call& on, void* items, const type& item, std::uint6
                (owner.described.kind == "gpu" ? granule : alignment);
       lent = detail::round_up(before + bytes, granule);
     }
-    memory_ = detail::lend(owner.context, owner.described, access,
-                           static_cast<char*>(items) - before, lent);
+    memory_ = detail::host_buffer(owner.context, owner.described, access,
+                                  static_cast<char*>(items) - before, lent);
     shared_ = memory_.get() != nullptr;
     if (shared_) {
       items_ = span(memory_, item, before, size);

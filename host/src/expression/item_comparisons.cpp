@@ -47,7 +47,7 @@ std::string bits_of(const constant& literal, number format) {
                       round_to(literal.suffix == 'f' ? number::float32 : format, literal.number));
 }
 
-/// See cl_kernels/float_bits.h.
+/// See cl_kernels/core/float_bits.h.
 std::string compare_bits(const simple_comparison& c, number format) {
   const std::string bits = format == number::float64 ? "ulong" : "uint";
   const auto side = [&](const operand& o) {

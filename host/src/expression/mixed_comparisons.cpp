@@ -1,4 +1,4 @@
-// Comparisons of two kinds of number; see cl_kernels/mixed_comparisons.h.
+// Comparisons of two kinds of number; see cl_kernels/core/mixed_comparisons.h.
 #include <cmath>
 
 #include "expression/corrections.hpp"

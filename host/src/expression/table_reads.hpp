@@ -1,4 +1,5 @@
-// Putting a check round each read that an expression makes from a table; see cl_kernels/checks.h.
+// Putting a check round each read that an expression makes from a table; see
+// cl_kernels/launch/checks.h.
 #pragma once
 
 #include <string>

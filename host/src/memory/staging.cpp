@@ -70,10 +70,10 @@ class staging::transfer {
   std::uint64_t chunks() const { return divide_up(bytes_, chunk_bytes_); }
 
   /// Moves chunks until none is left, or some thread has failed.
-  void work(cl_command_queue queue, const pinned_pair& room) noexcept {
+  void work(cl_command_queue queue, const pinned_pair& pinned) noexcept {
     try {
-      flight current{room.chunks[0].data(), {}};
-      flight previous{room.chunks[1].data(), {}};
+      flight current{pinned.chunks[0].data(), {}};
+      flight previous{pinned.chunks[1].data(), {}};
       while (claim(current)) {
         start(queue, current);
         finish(previous);
@@ -188,13 +188,13 @@ void staging::run(transfer& job) {
   // Threads last for one copy, so that an idle engine has none for a fork or an exit to strand.
   std::vector<std::thread> helpers;
   helpers.reserve(threads - 1);
-  auto room = held_->pairs.cbegin();
+  auto pinned = held_->pairs.cbegin();
   try {
-    for (; helpers.size() < threads - 1; ++room)
-      helpers.emplace_back([&job, queue, room] { job.work(queue, *room); });
+    for (; helpers.size() < threads - 1; ++pinned)
+      helpers.emplace_back([&job, queue, pinned] { job.work(queue, *pinned); });
   } catch (const std::exception&) {  // Fewer threads only take longer.
   }
-  job.work(queue, *room);
+  job.work(queue, *pinned);
   for (std::thread& helper : helpers) helper.join();
 
   if (job.failure()) {

@@ -1,5 +1,5 @@
 // What one program is built from, whatever its variant: a kernel file, switches, types and the
-// user's expressions. See cl_kernels/contract.h.
+// user's expressions. See cl_kernels/core/contract.h.
 #pragma once
 
 #include <string>
@@ -36,10 +36,10 @@ class recipe {
   /// Defines LPK_`name` as 1 if `on`. `name` is a literal.
   void set(std::string_view name, bool on);
   bool is_on(std::string_view name) const;
-  /// Declares the types of `role`; see cl_kernels/types.h. Its items are at multiples of
+  /// Declares the types of `role`; see cl_kernels/core/types.h. Its items are at multiples of
   /// `alignment`. Unless `seen`, they are only moved, and types of one size share a program.
   void add_type(std::string role, const type& item, size_t alignment, bool seen);
-  /// The same for an input, which may be computed; see cl_kernels/source/items.h. What it has in
+  /// The same for an input, which may be computed; see cl_kernels/launch/sources.h. What it has in
   /// memory is at multiples of `alignment`, and its items are written at those of `written`.
   void add_source(const char* role, const span& items, size_t alignment, bool seen,
                   size_t written = 0);
@@ -52,7 +52,7 @@ class recipe {
   /// expressions that are left with none.
   std::vector<const expression*> spare_checks(std::uint64_t first_index);
 
-  /// Whether any expression has checks; see cl_kernels/checks.h.
+  /// Whether any expression has checks; see cl_kernels/launch/checks.h.
   bool has_checks() const;
   /// In the order of their checks' numbers.
   std::vector<labelled_expression> expressions() const {
@@ -109,6 +109,10 @@ class recipe {
   std::vector<typed_role> types_;
   std::vector<expression_role> expressions_;
 };
+
+constexpr size_t widest_word_bytes = 16;
+/// The bytes of the widest word that both numbers are multiples of.
+size_t common_word(size_t a, size_t b);
 
 /// Scratch before the first tile's state.
 constexpr unsigned ticket_bytes = 128;

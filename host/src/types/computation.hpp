@@ -1,4 +1,4 @@
-// What stands behind a generated or transformed span; see cl_kernels/source/items.h.
+// What stands behind a generated or transformed span; see cl_kernels/launch/sources.h.
 #pragma once
 
 #include <optional>

@@ -10,7 +10,7 @@ namespace lanepack::detail {
 /// Fewer items than this give a large GPU too few of its best tiles to keep it busy.
 constexpr std::uint64_t short_below = 2'500'000;
 
-/// Of a digit; see cl_kernels/source/ordinal.h.
+/// Of a digit; see cl_kernels/input/ordinal.h.
 constexpr std::uint64_t digit_bins = 256;
 
 struct workload {

@@ -36,12 +36,66 @@ def output_of(*command, **variables):
     return done.stdout
 
 
-@pytest.mark.parametrize(
-    "source", sorted(KERNELS.rglob("*.cl")), ids=lambda path: "/".join(path.parts[-2:])
-)
-def test_every_kernel_parses_alone(source):
+def names_of(pattern):
+    return sorted(path.relative_to(KERNELS).as_posix() for path in KERNELS.rglob(pattern))
+
+
+def expanded(name, order, seen):
+    """As the host writes a program: each file once, at its first include, even in an #if."""
+    if name in seen:
+        return ""
+    seen.add(name)
+
+    def expand(block):
+        names = order(re.findall(r'"(.*)"', block[0]))
+        ours = [expanded(each, order, seen) for each in names if (KERNELS / each).exists()]
+        return "".join(ours) if ours else block[0]
+
+    text = (KERNELS / name).read_text().replace("#pragma once", "")
+    return re.sub(r'(#include ".*"\n)+', expand, text)
+
+
+def clang_on(text, folder, *options):
+    (folder / "program.cl").write_text(text)
     includes = ["-I", KERNELS, "-I", KERNELS.parent / "shim/include"]
-    output_of("clang", "-cl-std=CL1.2", "-fsyntax-only", *includes, source)
+    return output_of("clang", "-cl-std=CL1.2", *includes, *options, folder / "program.cl")
+
+
+# With these, little is left out by an #if.
+SWITCHES = [f"-DLPK_{name}=1" for name in ["HAS_VALUES", "SMALL_ITEMS", "TRIES_ATOMICS"]]
+OTHER_SWITCHES = [
+    f"-DLPK_{name}=1" for name in ["HAS_OFFSETS", "WITHIN_OFFSETS", "HAS_EDGES", "COMPARES"]
+]
+
+
+@pytest.mark.parametrize("name", names_of("*.cl"))
+def test_every_kernel_parses_with_its_includes_in_either_order(name, tmp_path):
+    clang_on(f'#include "{name}"', tmp_path, "-fsyntax-only")
+    clang_on(expanded(name, reversed, set()), tmp_path, "-fsyntax-only", *SWITCHES)
+    clang_on(expanded(name, reversed, set()), tmp_path, "-fsyntax-only", *OTHER_SWITCHES)
+
+
+@pytest.fixture(scope="module")
+def settings_for(tmp_path_factory):
+    """For each header, the lines before the includes of a kernel that uses it."""
+    found = {"fold/extreme.h": "#define LPK_FINDS_EXTREME 1\n"}
+    for name in names_of("*.cl"):
+        text = (KERNELS / name).read_text()
+        for used in clang_on(text, tmp_path_factory.mktemp("uses"), "-MM").split():
+            found.setdefault(used.removeprefix(f"{KERNELS}/"), text.partition("#include")[0])
+    return found
+
+
+@pytest.mark.parametrize("name", names_of("*.h"))
+def test_every_header_parses_alone(name, settings_for, tmp_path):
+    text = f'{settings_for.get(name, "")}#include "{name}"'
+    # An arg-min's output is an index and an item's bits.
+    types = "F(input, uint, uint, plain, uint4, ) F(output, ulong2, ulong2, plain, uint4, )"
+    if name == "fold/extreme.h":
+        text = (
+            f'{settings_for[name]}#include "core/contract.h"\n#define LPK_TYPES(F) {types}\n{text}'
+        )
+    clang_on(text, tmp_path, "-fsyntax-only", *SWITCHES)
 
 
 def test_no_macro_is_variadic():
@@ -52,7 +106,7 @@ def test_no_macro_is_variadic():
 def test_the_contract_lists_every_macro_that_the_host_defines():
     sources = "".join(path.read_text() for path in (KERNELS.parent / "host/src").rglob("*.cpp"))
     defined = set(re.findall(r'(?:\.set|define)\("([A-Z0-9_]+)', sources))
-    listed = set(re.findall(r"#define LPK_(\w+)", (KERNELS / "contract.h").read_text()))
+    listed = set(re.findall(r"#define LPK_(\w+)", (KERNELS / "core/contract.h").read_text()))
     assert defined == listed - {"ALWAYS"}
 
 

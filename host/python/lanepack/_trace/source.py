@@ -65,7 +65,7 @@ class Source:
         self.tables: dict[str, tuple[Any, DType]] = {}
         """By name, each with the dtype to view it as."""
         self.errors: list[Exception] = []
-        """What the function's checks stand for; see cl_kernels/checks.h."""
+        """What the function's checks stand for; see cl_kernels/launch/checks.h."""
 
         names: dict[Node, str] = {}
         for node in in_order(node for _, node in results):
