@@ -26,8 +26,8 @@ constexpr size_t leaders = 5;  // Finalists besides each width's best.
 constexpr double fatigue =
     1.01;  // Each step taken from a candidate makes it seem this much slower.
 
-using family = std::pair<unsigned, bool>;
-family family_of(const variant& shape) { return {shape.width, shape.backend == "vector"}; }
+using variant_family = std::pair<unsigned, bool>;
+variant_family family_of(const variant& shape) { return {shape.width, shape.backend == "vector"}; }
 
 class searcher {
  public:
@@ -170,7 +170,7 @@ class searcher {
   /// alone would, since it may only have had a worse start.
   std::optional<variant> take_step(size_t length) {
     const std::vector<candidate*> ranked = passed(length);
-    std::map<family, double> best;
+    std::map<variant_family, double> best;
     for (const candidate* each : ranked)
       best.emplace(family_of(each->shape), each->seconds[length]);
     const auto cost = [&](const candidate* each) {
@@ -249,7 +249,7 @@ class searcher {
     };
     add(find(incumbent));
     add(find(space_.lengths[length].usual));
-    std::map<family, candidate*> best;
+    std::map<variant_family, candidate*> best;
     for (size_t k = 0; k < ranked.size(); ++k) {
       if (best.emplace(family_of(ranked[k]->shape), ranked[k]).second || k < leaders)
         add(ranked[k]);
@@ -279,7 +279,7 @@ class searcher {
     search_result::ranking ranking{
         space_.lengths[length].items, times[0].size(), {field[0]->shape, seconds(0)}, {usual}};
     ranking.copy_seconds = seconds(field.size());
-    std::map<family, search_result::timed> best;
+    std::map<variant_family, search_result::timed> best;
     for (size_t k = 0; k < field.size(); ++k) {
       if (times[k].empty()) continue;
       const search_result::timed each{field[k]->shape, seconds(k)};
