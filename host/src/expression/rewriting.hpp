@@ -56,12 +56,12 @@ class rewriting {
   /// Before any part around it is replaced.
   void replace_token(size_t at, const std::string& word) { pieces_[at] = word + " "; }
 
- private:
   void set(const node& part, std::string text) {
     for (size_t at = part.begin; at < part.end; ++at) pieces_[at].clear();
     pieces_[part.begin] = std::move(text);
   }
 
+ private:
   std::vector<std::string> pieces_;  // What stands for each token.
 };
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "expression/syntax.hpp"
-
 namespace lanepack::detail {
 namespace {
 
@@ -28,6 +26,9 @@ struct pointer {
             std::to_string(table.entry.size()) + "ul", table.entry.name()};
   }
 
+  std::string type_name() const {
+    return cast.empty() ? "__typeof__(" + table + ")" : "global const " + cast + "*";
+  }
   std::string unit() const { return cast.empty() ? entry_bytes : "sizeof(" + cast + ")"; }
   std::string steps() const { return offset.empty() ? "0" : offset; }
   std::string in_bytes() const { return offset.empty() ? start : advanced(start, offset, unit()); }
@@ -48,10 +49,8 @@ struct pointer {
 
   std::string index_call() const { return "lpk_index(lpk_bound, " + check + ", " + entries + ", "; }
   std::string piece(const std::string& at, const std::string& bytes) const {
-    const std::string type =
-        cast.empty() ? "__typeof__(" + table + ")" : "global const " + cast + "*";
-    return "((" + type + ")lpk_piece(lpk_bound, " + check + ", " + table + ", " + entries + " * " +
-           entry_bytes + ", " + at + ", " + bytes + "))";
+    return "((" + type_name() + ")lpk_piece(lpk_bound, " + check + ", " + table + ", " + entries +
+           " * " + entry_bytes + ", " + at + ", " + bytes + "))";
   }
   /// Itself if it points at something in its table, and else a pointer that may be read.
   std::string checked() const {
@@ -108,36 +107,11 @@ std::string vector_stride(const std::string& function) {
 }
 
 /// Follows pointers from the leaves up, and rewrites each part that reads through one.
-class read_checker {
+class follower {
  public:
-  read_checker(const syntax& tree, const std::vector<checked_table>& tables)
-      : tree_(tree), tables_(tables), pieces_(tree.words) {}
+  follower(lowering& job, const std::vector<checked_table>& tables) : job_(job), tables_(tables) {}
 
-  std::string run() {
-    for (const node& part : tree_.nodes) visit(part);
-    return text(tree_.root());
-  }
-
- private:
-  // A choice between tables repeats its test, so nested ones multiply.
-  static constexpr size_t most_bytes = 1 << 20;
-
-  std::string text(const node& part) const { return joined(slice(pieces_, part.begin, part.end)); }
-  void replace(const node& part, const std::string& with) {
-    for (size_t at = part.begin; at < part.end; ++at) pieces_[at].clear();
-    pieces_[part.begin] = "(" + with + ")";
-  }
-  const pointer* pointer_of(const node& part) const {
-    const auto found = pointers_.find(&part);
-    return found == pointers_.end() ? nullptr : &found->second;
-  }
-  void points(const node& part, pointer at) {
-    if (at.table.size() + at.start.size() + at.offset.size() > most_bytes)
-      throw error("its choices between tables are nested too deeply");
-    pointers_.emplace(&part, std::move(at));
-  }
-
-  void visit(const node& part) {
+  void operator()(const node& part) {
     for (const checked_table& table : tables_) {
       if (part.is(form::name, {table.name})) points(part, pointer::to(table));
     }
@@ -154,7 +128,8 @@ class read_checker {
     } else if (part.is(form::prefix, {"*"})) {
       read(part, *left);
     } else if (part.shape == form::cast && left == right && !pointee(part.word).empty()) {
-      points(part, left->cast_to(pointee(part.word)));
+      const std::string target = pointee(part.word);
+      points(part, left->cast_to(target == "double" && !job_.device.fp64 ? "ulong" : target));
     } else if (part.shape == form::conditional && right != nullptr) {
       const pointer* chosen = pointer_of(*part.parts[1]);
       if (chosen != nullptr && chosen->cast == right->cast)
@@ -168,36 +143,66 @@ class read_checker {
     }
   }
 
+ private:
+  // A choice between tables repeats its test, so nested ones multiply.
+  static constexpr size_t most_bytes = 1 << 20;
+
+  /// An entry, or a member of one.
+  struct place {
+    std::string check;
+    std::string sample;  // OpenCL C of the same type.
+  };
+
+  std::string text(const node& part) const { return job_.text.of(part); }
+  void replace(const node& part, const std::string& with) {
+    job_.text.set(part, "(" + with + ") ");
+  }
+  const pointer* pointer_of(const node& part) const {
+    const auto found = pointers_.find(&part);
+    return found == pointers_.end() ? nullptr : &found->second;
+  }
+  void points(const node& part, pointer at) {
+    if (at.table.size() + at.start.size() + at.offset.size() > most_bytes)
+      throw error("its choices between tables are nested too deeply");
+    pointers_.emplace(&part, std::move(at));
+  }
+
   void read(const node& part, const pointer& at) {
     if (part.parent != nullptr && part.parent->is(form::prefix, {"&"}))
       return points(*part.parent, at);
     const bool is_arrow = part.shape == form::prefix && part.begin == part.left().begin;
     replace(part, is_arrow ? at.checked() : at.entry());
-    in_entries_.emplace(&part, at.check);
+    places_.emplace(&part, place{at.check, "(*(" + at.type_name() + ")0)"});
   }
 
   /// An entry's member may be an array, whose own size then bounds an index.
   void visit_member(const node& part) {
-    const auto entry = in_entries_.find(&part.left());
-    if (entry == in_entries_.end() || (part.shape != form::member && part.shape != form::index))
-      return;
-    const std::string& check = in_entries_.emplace(&part, entry->second).first->second;
+    const auto found = places_.find(&part.left());
+    if (found == places_.end() || (part.shape != form::member && part.shape != form::index)) return;
+    const auto& [check, whole] = found->second;
+    const std::string piece = whole + (part.shape == form::member ? "." + part.word : "[0]");
+    places_.emplace(&part, place{check, piece});
     if (part.shape == form::member) return;
-    const std::string array = joined(slice(tree_.words, part.left().begin, part.left().end));
-    replace(part.right(), "lpk_index(lpk_bound, " + check + ", sizeof(" + array + ") / sizeof(" +
-                              array + "[0]), (" + text(part.right()) + "))");
+    replace(part.right(), "lpk_index(lpk_bound, " + check + ", sizeof(" + whole + ") / sizeof(" +
+                              piece + "), (" + text(part.right()) + "))");
   }
 
-  const syntax& tree_;
+  lowering& job_;
   const std::vector<checked_table>& tables_;
-  tokens pieces_;  // What stands for each token.
   std::map<const node*, pointer> pointers_;
-  std::map<const node*, std::string> in_entries_;  // Entries and their members, with their checks.
+  std::map<const node*, place> places_;
 };
 
-/// For a text that only the compiler can follow. It may index a table, or hand it to a function.
+}  // namespace
+
+std::function<void(const node&)> read_checker(lowering& job,
+                                              const std::vector<checked_table>& tables) {
+  return follower(job, tables);
+}
+
 std::string with_checked_subscripts(const std::string& text,
                                     const std::vector<checked_table>& tables) {
+  if (tables.empty()) return text;
   tokens all{""};
   for (const source_token& token : scan_source(text)) all.emplace_back(token.text);
   all.emplace_back();
@@ -220,14 +225,6 @@ std::string with_checked_subscripts(const std::string& text,
     }
   }
   return joined(pieces);
-}
-
-}  // namespace
-
-std::string with_checked_reads(const std::string& text, const std::vector<checked_table>& tables) {
-  if (tables.empty()) return text;
-  const auto tree = syntax::parse(text);
-  return tree ? read_checker(*tree, tables).run() : with_checked_subscripts(text, tables);
 }
 
 }  // namespace lanepack::detail

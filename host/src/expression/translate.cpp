@@ -50,10 +50,11 @@ void write_literal(lowering& job, const node& part) {
 }
 
 std::string lowered(typed_syntax& tree, const description& device, const type& result,
-                    bool is_verbatim) {
+                    const std::vector<checked_table>& tables, bool is_verbatim) {
   const meaning stored = tree.users.any_of(seen_type(result).name());
   const std::set<const node*> narrowed = widen_literals(tree, stored);
   lowering job{tree, device, rewriting(tree)};
+  const auto check_reads = read_checker(job, tables);
   if (!device.fp64) {
     refuse_doubles_in_macros(tree);
     for (size_t at = 0; at < tree.words.size(); ++at) {
@@ -67,6 +68,7 @@ std::string lowered(typed_syntax& tree, const description& device, const type& r
       continue;
     write_literal(job, part);
     convert_operands(job, part);
+    check_reads(part);
     if (!device.fp64) lower_doubles(job, part);
     lower_arithmetic(job, part);
     if (narrowed.count(&part) == 0) continue;
@@ -130,7 +132,7 @@ std::optional<type> type_of_values(const expression& source, const type& item) {
 
 std::string translate(const expression& source, const type& item,
                       const std::vector<variable>& variables, const description& device,
-                      const type& result) {
+                      const type& result, const std::vector<checked_table>& tables) {
   for (const auto& bound : source.bindings()) {
     const auto is_taken = [&](const variable& each) { return each.name == bound.name; };
     if (std::any_of(variables.begin(), variables.end(), is_taken)) {
@@ -140,8 +142,9 @@ std::string translate(const expression& source, const type& item,
   refuse_work_items(declarations_of(source, item, variables), tokenize(source.text()));
   auto tree = analyse(source, item, variables);
   if (tree) refuse_tables_as_numbers(*tree, source);
-  const std::string text = tree ? lowered(*tree, device, result, source.is_verbatim())
-                                : unparsed(source, item, variables, device, result);
+  const std::string text =
+      tree ? lowered(*tree, device, result, tables, source.is_verbatim())
+           : with_checked_subscripts(unparsed(source, item, variables, device, result), tables);
   return result == rank_type() ? "lpk_number_rank(" + text + ")" : text;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "device/description.hpp"
+#include "expression/table_reads.hpp"
 #include "expression/typing.hpp"
 #include "lanepack/expression.hpp"
 
@@ -20,9 +21,10 @@ std::optional<type> type_of_values(const expression& source, const type& item);
 
 /// `item` is the type of `variables`, and so of literals beside them, and the value is
 /// stored as `result`. Returns one parenthesised expression on one line. Throws `error` where the
-/// device cannot give its meaning.
+/// device cannot give its meaning. Each read from one of `tables` is checked.
 std::string translate(const expression& source, const type& item,
                       const std::vector<variable>& variables, const description& device,
-                      const type& result = truth_type());
+                      const type& result = truth_type(),
+                      const std::vector<checked_table>& tables = {});
 
 }  // namespace lanepack::detail

@@ -5,7 +5,6 @@
 #include "device/quirks.hpp"
 #include "device/sources.hpp"
 #include "expression/fitting.hpp"
-#include "expression/table_reads.hpp"
 #include "expression/typing.hpp"
 #include "program/recipe.hpp"
 #include "program/users_code.hpp"
@@ -36,7 +35,7 @@ std::string recipe::expression_role::body(const description& device, size_t earl
     const expression::binding& named = source.bindings()[k];
     if (is_checked(k)) tables.push_back({named.name, type_of_binding(named), earlier + k + 1});
   }
-  return with_checked_reads(translate(source, item, variables, device, result), tables);
+  return translate(source, item, variables, device, result, tables);
 } catch (const error& refusal) {
   throw build_error("cannot use " + quoted() + ": " + refusal.what(), {});
 }
