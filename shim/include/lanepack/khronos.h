@@ -6,7 +6,10 @@
 #ifndef LANEPACK_KHRONOS_H
 #define LANEPACK_KHRONOS_H
 
+// clang-format off
+#include "lanepack/subgroup.h"
 #include "lanepack/detail/vector_movement.h"
+// clang-format on
 
 #ifndef LP_DETAIL_HARDWARE
 #error "lanepack/khronos.h needs hardware subgroups; lanepack/subgroup.h works on every device"

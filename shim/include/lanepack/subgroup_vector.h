@@ -4,6 +4,7 @@
 #define LANEPACK_SUBGROUP_VECTOR_H
 
 // clang-format off
+#include "lanepack/subgroup.h"
 #include "lanepack/detail/vector_movement.h"
 #include "lanepack/detail/hide_names.h"
 // clang-format on

@@ -2,10 +2,7 @@
 #ifndef LANEPACK_DETAIL_VECTOR_MOVEMENT_H
 #define LANEPACK_DETAIL_VECTOR_MOVEMENT_H
 
-// clang-format off
-#include "lanepack/subgroup.h"
 #include "lanepack/detail/hide_names.h"
-// clang-format on
 
 // PoCL warns, at the caller's line, of how vectors wider than the CPU's are passed. These are
 // inlined.
