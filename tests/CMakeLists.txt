@@ -68,3 +68,8 @@ if(LANEPACK_CLI AND native_linux)
   add_subdirectory(install)
   add_subdirectory(manual)
 endif()
+if(native_linux)
+  add_test(NAME rooms COMMAND ${LANEPACK_PYTHON} -B -m pytest -q -p no:cacheprovider
+                              ${CMAKE_CURRENT_SOURCE_DIR}/rooms)
+  set_tests_properties(rooms PROPERTIES LABELS offline)
+endif()

@@ -112,7 +112,9 @@ def test_the_faces_use_the_public_headers():
 
 def test_the_transform_is_reached_through_its_abi_and_alone_knows_llvm():
     inside = "shim/transform"
-    reached = {needed for file, needed in EDGES if is_in(needed, inside) and not is_in(file, inside)}
+    reached = {
+        needed for file, needed in EDGES if is_in(needed, inside) and not is_in(file, inside)
+    }
     assert {file.parent for file in reached} == {Path(inside, "abi")}
     with_llvm = [file for file in FILES if "#include <llvm" in (ROOT / file).read_text()]
     assert with_llvm
