@@ -22,7 +22,7 @@ if(NOT APPLE AND NOT WIN32)
   set_target_properties(lanepack PROPERTIES LINK_DEPENDS ${exports})
 endif()
 
-# The same code with its insides in reach. The command and the tests link it in place of lanepack.
+# The same code with its insides in reach. The tests link it in place of lanepack.
 add_library(lanepack_internal STATIC EXCLUDE_FROM_ALL ${objects})
 target_link_libraries(lanepack_internal INTERFACE lanepack_host)
 

@@ -5,7 +5,8 @@ target_include_directories(lanepack_shim_api SYSTEM INTERFACE ${OpenCL_INCLUDE_D
 target_compile_definitions(lanepack_shim_api INTERFACE CL_TARGET_OPENCL_VERSION=300
                                                        CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 
-file(GLOB sources CONFIGURE_DEPENDS base/*.cpp device/*.cpp base/system/${LANEPACK_SYSTEM}/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS base/*.cpp check/*.cpp device/*.cpp
+     base/system/${LANEPACK_SYSTEM}/*.cpp)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   list(APPEND sources base/system/linux/child.cpp base/system/linux/memory_file.cpp)
 endif()
@@ -13,14 +14,9 @@ add_library(lanepack_shim OBJECT ${sources})
 target_link_libraries(lanepack_shim PUBLIC lanepack_shim_api OpenCL::OpenCL ${CMAKE_DL_LIBS})
 lanepack_embed(lanepack_shim shim_headers ${CMAKE_CURRENT_SOURCE_DIR}/include *.h)
 lanepack_embed(lanepack_shim shim_kernels ${CMAKE_CURRENT_SOURCE_DIR}/device/kernels *.cl)
+lanepack_embed(lanepack_shim check_kernels ${CMAKE_CURRENT_SOURCE_DIR}/check *.cl)
 
 install(DIRECTORY include/ base/include/ TYPE INCLUDE)
-
-# What `lanepack check` runs, which the library has no need of.
-file(GLOB sources CONFIGURE_DEPENDS check/*.cpp)
-add_library(lanepack_check STATIC EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(lanepack_check PUBLIC lanepack_shim)
-lanepack_embed(lanepack_check check_kernels ${CMAKE_CURRENT_SOURCE_DIR}/check *.cl)
 
 if(LANEPACK_CLI AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   # The layer links these objects by name.

@@ -16,13 +16,18 @@ find_library(LIBZIP_LIBRARY zip REQUIRED)
 target_include_directories(lanepack_cli SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIR})
 target_link_libraries(lanepack_cli PRIVATE ${LIBZIP_LIBRARY})
 
-# The commands that report on the shim see its insides, and know where its headers are.
-target_link_libraries(lanepack_cli PRIVATE lanepack_check lanepack_internal lanepack_run)
+target_link_libraries(lanepack_cli PRIVATE lanepack lanepack_run Threads::Threads)
+
+# `lanepack flags` names the folder of the kernel headers.
 file(RELATIVE_PATH bin_to_include ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 set_property(SOURCE commands/flags.cpp PROPERTY COMPILE_DEFINITIONS
              LANEPACK_BIN_TO_INCLUDE="${bin_to_include}"
              LANEPACK_SOURCE_INCLUDE="${PROJECT_SOURCE_DIR}/shim/include")
 
+if(BUILD_SHARED_LIBS AND NOT WIN32)
+  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_property(TARGET lanepack_cli APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+endif()
 install(TARGETS lanepack_cli)
 
 # Other programs could not load a sanitized layer.

@@ -2,7 +2,6 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "algorithms/record.hpp"
 #include "commands/bench.hpp"
 #include "commands/check.hpp"
 #include "commands/devices.hpp"
@@ -14,6 +13,7 @@
 #include "run/run.hpp"
 #include "system/self.hpp"
 #include "tuner/tune.hpp"
+#include "tuner/worker.hpp"
 
 namespace lanepack::cli {
 namespace {
@@ -93,14 +93,12 @@ int run(std::vector<std::string> words) {
 
   tune_options tuning;
   CLI::App* tuner = add_command("tune", "Find the fastest variant for a device, and save it");
-  std::vector<std::string> algorithms;
-  for (const detail::algorithm* each : detail::algorithms()) algorithms.emplace_back(each->name);
   tuner
-      ->add_option("--algorithm", tuning.algorithm,
+      ->add_option("--algorithm", tuning.task.algorithm,
                    "What to tune; select is copy_if and its family")
-      ->check(CLI::IsMember(algorithms))
+      ->check(CLI::IsMember(algorithm_names()))
       ->capture_default_str();
-  tuner->add_option("--item-bytes", tuning.item_bytes, "The size of an item")
+  tuner->add_option("--item-bytes", tuning.task.item_bytes, "The size of an item")
       ->check(CLI::IsMember({1, 2, 4, 8, 16}))
       ->capture_default_str();
   CLI::Option* offline =
@@ -114,7 +112,7 @@ int run(std::vector<std::string> words) {
       ->check(CLI::PositiveNumber)
       ->capture_default_str()
       ->excludes(offline);
-  tuner->add_option("--items", tuning.items, "The sample's size")
+  tuner->add_option("--items", tuning.task.items, "The sample's size")
       ->check(CLI::PositiveNumber)
       ->excludes(offline);
   tuner->add_flag("--dry-run", tuning.dry_run, "Save nothing");

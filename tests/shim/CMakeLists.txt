@@ -8,7 +8,7 @@ set_tests_properties(generated_test PROPERTIES LABELS split)
 
 lanepack_add_gtest(shim_test cases_test.cpp check_test.cpp kernel_test.cpp probe_test.cpp
                    targets_test.cpp work_group_test.cpp)
-target_link_libraries(shim_test PRIVATE lanepack_check shim_test_kernels)
+target_link_libraries(shim_test PRIVATE shim_test_kernels)
 set_tests_properties(shim_test PROPERTIES TIMEOUT 7200 COST 100)
 
 if(NOT native_linux)

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstdio>
 #include <iterator>
 #include <random>
 
-#include "common/posing.hpp"
+#include "common/clock.hpp"
 #include "lanepack/select.hpp"
 
 namespace lanepack::cli {
@@ -17,21 +16,13 @@ void check(cl_int status, const char* function) {
   if (status != CL_SUCCESS) throw opencl_error(function, status);
 }
 
-cl_ulong device_info(const engine& device, cl_device_info name) {
-  cl_ulong answer = 0;
-  check(clGetDeviceInfo(device.device(), name, sizeof answer, &answer, nullptr), "clGetDeviceInfo");
-  return answer;
-}
-
 /// By default, enough to outgrow the caches and to hide the cost of a launch.
-std::uint64_t sample_size(const engine& device, std::uint64_t wanted) {
-  const std::uint64_t most = std::min(device_info(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-                                      device_info(device, CL_DEVICE_GLOBAL_MEM_SIZE) / 3) /
-                             sizeof(cl_uint);
+std::uint64_t sample_size(const device_description& device, std::uint64_t wanted) {
+  const std::uint64_t most =
+      std::min(device.max_allocation, device.global_bytes / 3) / sizeof(cl_uint);
   if (wanted > most) throw error("--items: this device has room for " + std::to_string(most));
   if (wanted != 0) return wanted;
-  const bool gpu = (device_info(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
-  return std::min(most, std::uint64_t{1} << (gpu ? 27 : 25));
+  return std::min(most, std::uint64_t{1} << (device.kind == "gpu" ? 27 : 25));
 }
 
 /// The median of 9 runs that follow one to warm up.
@@ -40,9 +31,9 @@ double seconds(const Run& run) {
   run();
   std::array<double, 9> times{};
   for (double& time : times) {
-    const auto start = std::chrono::steady_clock::now();
+    const moment start = moment::clock::now();
     run();
-    time = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    time = seconds_since(start);
   }
   std::sort(times.begin(), times.end());
   return times[times.size() / 2];
@@ -62,7 +53,7 @@ void print_row(const std::string& label, std::uint64_t read, std::uint64_t writt
 
 void bench(const target_options& target, std::uint64_t items) {
   const engine device = target.make_engine();
-  std::vector<cl_uint> sample(sample_size(device, items));
+  std::vector<cl_uint> sample(sample_size(device.description(), items));
   std::generate(sample.begin(), sample.end(), std::mt19937(1));
   const buffer input = device.upload(sample);
   const buffer output = device.allocate(sample.size() * sizeof(cl_uint));
@@ -70,7 +61,7 @@ void bench(const target_options& target, std::uint64_t items) {
   const span to = span_of<cl_uint>(output);
 
   std::printf("device:  %s\n", device_name(device.device()).c_str());
-  if (poses_as_a_gpu(detail::describe(detail::loader_api(), device.device())))
+  if (device.description().poses_as_a_gpu())
     std::printf("         as the CPU poses; the times are the CPU's\n");
   std::printf("variant: %s\n", to_string(copy_if(device, from, to, below(0)).variant()).c_str());
   std::printf("sample:  %zu random 32-bit items\n\n", sample.size());

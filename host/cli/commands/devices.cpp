@@ -5,13 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "base/system/environment.hpp"
-#include "call/engine_state.hpp"
-#include "device/architecture.hpp"
-#include "device/probe.hpp"
-#include "device/quirks.hpp"
+#include "lanepack/check.hpp"
 #include "lanepack/kernel.hpp"
+#include "lanepack/tuner.hpp"
 #include "tuner/report.hpp"
-#include "variant/tuning_file.hpp"
 
 namespace lanepack::cli {
 namespace {
@@ -20,52 +17,33 @@ using json = nlohmann::ordered_json;
 
 constexpr std::uint64_t sample_items = 1 << 24;
 
-json claims(const detail::description& device) {
+json probes(const engine& owner) {
   json list = json::array();
-  if (device.max_subgroups > 0) list.push_back("core subgroups");
-  for (const std::string& extension : device.extensions) {
-    if (extension.find("subgroup") != std::string::npos) list.push_back(extension);
-  }
-  if (device.compute_capability > 0)
-    list.push_back("sm_" + std::to_string(device.compute_capability));
-  if (device.wave_width > 0) list.push_back("wave" + std::to_string(device.wave_width));
-  return list;
-}
-
-json probes(detail::engine_state& state) {
-  json list = json::array();
-  for (const detail::target& candidate : candidate_targets(state.described)) {
-    const detail::probe_result probed = state.variants.probed(candidate);
-    json entry{
-        {"backend", candidate.backend}, {"width", candidate.width}, {"passed", probed.passed}};
+  for (const probe_verdict& probed : probe_device(owner)) {
+    json entry{{"backend", probed.backend}, {"width", probed.width}, {"passed", probed.passed}};
     if (!probed.passed) entry["reason"] = probed.reason;
-    if (needs_whole_uniform_subgroups(state.described, candidate)) {
+    if (probed.whole_subgroups_only)
       entry["fault"] = "wrong with short subgroups or branches, so kernels get it only if forced";
-    }
     list.push_back(entry);
   }
   return list;
 }
 
 /// What authors' kernels get, and its subgroups and lanes in a work-group of three rows.
-json kernels(const engine& owner) {
-  const detail::description& device = owner.detail_state().described;
+json kernels(const engine& owner, const device_description& device) {
   const subgroup_target chosen = find_subgroup_target(owner);
   const size_t rows = std::min<size_t>(3, device.max_work_group);
-  const detail::shape group{std::min<size_t>(12, device.max_work_group / rows), rows};
-  const auto places = lane_mapping(detail::loader_api(), owner.context(), owner.device(), device,
-                                   {chosen.backend, chosen.width}, group);
+  const size_t columns = std::min<size_t>(12, device.max_work_group / rows);
+  const std::vector<lane_place> places = map_lanes(owner, chosen, columns, rows);
   json mapping = json::array();
   for (size_t k = 0; k < places.size(); ++k)
-    mapping[k / group.x].push_back({places[k].subgroup, places[k].lane});
+    mapping[k / columns].push_back({places[k].subgroup, places[k].lane});
   return {{"backend", chosen.backend}, {"width", chosen.width}, {"lane_mapping", mapping}};
 }
 
-json choice(detail::engine_state& state, const char* algorithm, std::uint64_t items) {
-  const detail::plan chosen = detail::task{algorithm}.settled(state, items);
-  json entry{{"algorithm", algorithm},
-             {"item_bytes", sizeof(cl_uint)},
-             {"length", detail::length_name(items)}};
+json choice(const engine& owner, const std::string& algorithm, std::uint64_t items) {
+  const variant_choice chosen = owner.variant_for(algorithm, sizeof(cl_uint), items);
+  json entry{{"algorithm", algorithm}, {"item_bytes", sizeof(cl_uint)}, {"length", chosen.length}};
   entry.update(to_report(chosen));
   entry.update(
       {{"variant", to_string(chosen)}, {"source", chosen.source}, {"reason", chosen.reason}});
@@ -73,23 +51,15 @@ json choice(detail::engine_state& state, const char* algorithm, std::uint64_t it
 }
 
 /// The file's path, and what it holds for this device.
-json tuning(const detail::description& device) {
-  const detail::tuning_file file;
-  size_t ours = 0;
-  size_t stale = 0;
-  try {
-    for (const detail::tuning_entry& entry : file.read()) {
-      if (entry.device == device.name) ++(entry.driver == device.driver ? ours : stale);
-    }
-  } catch (const error& failure) {
-    return {{"path", file.path().u8string()}, {"error", failure.what()}};
-  }
-  return {
-      {"path", file.path().u8string()}, {"entries", ours}, {"entries_for_other_drivers", stale}};
+json tuning(const device_description& device) try {
+  const auto [ours, stale] = count_tuning_entries(device);
+  return {{"path", tuning_file_path()}, {"entries", ours}, {"entries_for_other_drivers", stale}};
+} catch (const error& failure) {
+  return {{"path", tuning_file_path()}, {"error", failure.what()}};
 }
 
 json report(cl_device_id id, size_t index, const variant& forced) {
-  const detail::description device = detail::describe(detail::loader_api(), id);
+  const device_description device = describe_device(id);
   json entry{{"index", index},
              {"name", device.name},
              {"platform", device.platform},
@@ -100,19 +70,18 @@ json report(cl_device_id id, size_t index, const variant& forced) {
              {"max_work_group", device.max_work_group},
              {"local_bytes", device.local_bytes},
              {"global_bytes", device.global_bytes},
-             {"architecture", lineage_of(device).architecture},
-             {"claims", claims(device)},
+             {"architecture", device.architecture},
+             {"claims", device.claims},
              {"tuning_file", tuning(device)}};
   try {
     const engine owner(id, forced);
-    entry["probes"] = probes(owner.detail_state());
-    entry["copy_if"] = choice(owner.detail_state(), "select", sample_items);
-    for (const detail::algorithm* each : detail::algorithms()) {
+    entry["probes"] = probes(owner);
+    entry["copy_if"] = choice(owner, "select", sample_items);
+    for (const std::string& algorithm : algorithm_names()) {
       for (const std::uint64_t items : {sample_items, std::uint64_t{1}})
-        entry["choices"].push_back(choice(owner.detail_state(), each->name, items));
+        entry["choices"].push_back(choice(owner, algorithm, items));
     }
-    if (owner.detail_state().variants.forced().backend != "vector")
-      entry["kernels"] = kernels(owner);
+    if (owner.forced().backend != "vector") entry["kernels"] = kernels(owner, device);
   } catch (const error& failure) {  // One device must not hide the others.
     entry["error"] = failure.what();
   }

@@ -13,7 +13,6 @@
 #include "files/safetensors.hpp"
 #include "files/streams.hpp"
 #include "lanepack/select.hpp"
-#include "numbers/rounding.hpp"
 #include "system/self.hpp"
 
 namespace lanepack::cli {
@@ -37,7 +36,7 @@ class staging {
               std::uint64_t copies = 1) {
     if (count == 0) return items().first(0);
     const std::uint64_t skipped = first % copies;
-    const size_t originals = detail::divide_up(skipped + count, copies);
+    const size_t originals = (skipped + count - 1) / copies + 1;
     array.read(first / copies, originals, host_.data());
     if (copies > 1) {
       array.layout.item.with_constant_size([&](auto bytes) {

@@ -5,7 +5,6 @@
 
 #include "common/progress.hpp"
 #include "lanepack/top_k.hpp"
-#include "types/type_facts.hpp"
 
 namespace lanepack::cli {
 namespace {
@@ -15,7 +14,9 @@ constexpr std::uint64_t piece_items = 1 << 20;
 ordering largest_by(const std::string& by, const type& item) {
   const ordering largest = ordering::descending();
   if (!by.empty()) return largest.by_value(by);
-  if (!detail::facts_of(item).is_integer()) return largest.by(detail::seen_type(item), "fabs(x)");
+  if (item == type_of<double>()) return largest.by(item, "fabs(x)");
+  if (item == type_of<float>() || item == type_of<half>() || item == type_of<bfloat16>())
+    return largest.by(type_of<float>(), "fabs(x)");
   return largest.by(item.size() == 8 ? type_of<cl_ulong>() : type_of<cl_uint>(), "abs(x)");
 }
 
@@ -34,10 +35,15 @@ std::uint64_t top_count(const std::string& text, std::uint64_t size) {
   const size_t point = text.find_first_of(".%");
   std::string decimals = text.substr(point + 1);
   decimals = decimals.substr(0, decimals.find('%'));
-  const detail::wide_number whole = std::stoull("100" + std::string(decimals.size(), '0'));
-  const detail::wide_number share = std::stoull(text.substr(0, point) + decimals);
+  std::uint64_t whole = std::stoull("100" + std::string(decimals.size(), '0'));
+  std::uint64_t share = std::stoull(text.substr(0, point) + decimals);
   if (share > whole) throw refusal();
-  return (share * size / whole).bits();
+  if (share == whole) return size;
+  // Long multiplication from the last digit, in which nothing outgrows `size`.
+  std::uint64_t count = 0;
+  for (; whole > 1; whole /= 10, share /= 10)
+    count = size / 10 * (share % 10) + (size % 10 * (share % 10) + count) / 10;
+  return count;
 }
 
 std::vector<std::string> top_warnings(const std::string& by, const type& item) {

@@ -7,8 +7,6 @@
 #include <regex>
 #include <sstream>
 
-#include "device/architecture.hpp"
-#include "device/quirks.hpp"
 #include "lanepack/version.hpp"
 #include "system/self.hpp"
 
@@ -40,13 +38,13 @@ std::string verbatim(const std::string& text) {
   return text.empty() ? "" : block;
 }
 
-std::string about(const detail::description& device) {
+std::string about(const device_description& device) {
   std::ostringstream text;
   text << "lanepack  " LANEPACK_VERSION_STRING "\n"
        << "system    " << system_name() << '\n'
        << "device    " << device.name << " (" << device.platform << ")\n"
        << "driver    " << device.driver << ", " << device.version << '\n'
-       << "family    " << lineage_of(device).architecture << '\n'
+       << "family    " << device.architecture << '\n'
        << "limits    " << device.compute_units << " compute units, work-groups of "
        << device.max_work_group << ", " << device.local_bytes << " bytes of local memory\n";
   for (const std::string& extension : device.extensions) {
@@ -88,7 +86,7 @@ std::string plot(const json& length) {
   return "\n" + length["items"].dump() + " items:\n" + verbatim(text.str());
 }
 
-std::string tuning(const detail::description& device, const step_result& step) {
+std::string tuning(const device_description& device, const step_result& step) {
   if (!step.failure.empty()) return outcome(step);
   const json found = json::parse(step.output);
   std::string text =
@@ -102,8 +100,8 @@ std::string tuning(const detail::description& device, const step_result& step) {
   }
   if (!failures.empty()) text += "\nThese variants were ruled out:\n" + verbatim(failures);
 
-  const std::string no_rows = is_transformed(device) ? "the kernels went through the transform"
-                                                     : found.value("undecided", "");
+  const std::string no_rows = device.is_transformed ? "the kernels went through the transform"
+                                                    : found.value("undecided", "");
   if (!no_rows.empty())
     return text + "\nThere are no rows for the built-in table, since " + no_rows + ".\n";
   std::string rows;
@@ -114,7 +112,7 @@ std::string tuning(const detail::description& device, const step_result& step) {
 
 }  // namespace
 
-std::string report_page(const detail::description& device, const step_result& checked,
+std::string report_page(const device_description& device, const step_result& checked,
                         const step_result& timed, const step_result& tuned) {
   return "# lanepack report\n" + about(device) + "\n## Subgroup check\n" + outcome(checked) +
          "\n## Speed before tuning\n" + outcome(timed) + "\n## Speed by width\n" +

@@ -3,23 +3,22 @@
 #include <cmath>
 #include <iostream>
 
-#include "common/posing.hpp"
+#include "common/clock.hpp"
 #include "files/output_file.hpp"
 #include "files/streams.hpp"
 #include "report/page.hpp"
 #include "system/self.hpp"
-#include "tune/rounds.hpp"
 
 namespace lanepack::cli {
 
 void write_report(const target_options& target, const report_options& options) {
   if (!(options.budget <= 86400)) throw error("--budget is a number of seconds, up to a day");
-  const double deadline = detail::now() + options.budget;
+  const moment start = moment::clock::now();
   reserve_standard_descriptors();
   std::optional<output_file> output;
   if (options.output != standard_stream) output.emplace(options.output);
-  const auto device = detail::describe(detail::loader_api(), find_device(target.device));
-  require_own_times(device);
+  const device_description device = describe_device(find_device(target.device));
+  device.require_own_times();
 
   const auto step = [&](std::vector<std::string> command, double seconds) {
     std::cerr << "Running " << command[0] << ", for at most " << std::lround(seconds) << " s\n";
@@ -36,7 +35,7 @@ void write_report(const target_options& target, const report_options& options) {
   const step_result timed = step({"bench"}, options.budget / 4);
   const step_result tuned =
       step({"tune", "--json", "--dry-run", "--budget", std::to_string(options.budget / 4)},
-           std::max(deadline - detail::now(), 0.0));
+           std::max(options.budget - seconds_since(start), 0.0));
 
   const std::string page = report_page(device, checked, timed, tuned);
   if (output) {

@@ -4,14 +4,13 @@
 #include <list>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <sstream>
 
 #include "base/files.hpp"
 #include "base/system/child.hpp"
 #include "base/system/draft.hpp"
-#include "device/architecture.hpp"
-#include "device/probe.hpp"
-#include "device/sources.hpp"
+#include "lanepack/check.hpp"
 #include "system/self.hpp"
 
 namespace lanepack::cli {
@@ -133,23 +132,22 @@ offline_target find_offline_target(const std::string& name) {
     unsigned minor = 0;
     char dot = 0;
     if (std::istringstream(word) >> major >> dot >> minor && dot == '.')
-      newest = {word, detail::describe_offline(name, major, minor)};
+      newest = {word, {name, major, minor}};
   }
   if (!newest)
     throw error("there is no offline target '" + name + "'; there are " + known_targets());
   // An older compiler aborts when it is asked for an estimate.
   newest->estimates_cycles = true;
-  const detail::program_text sample{detail::probe_source(), {}};
+  const program_source sample{probe_program(), {}};
   newest->estimates_cycles = compile_offline(*newest, {sample})[0].failure.empty();
   return *newest;
 }
 
 std::vector<compilation> compile_offline(const offline_target& target,
-                                         const std::vector<detail::program_text>& programs,
+                                         const std::vector<program_source>& programs,
                                          const fs::path& folder) {
   const temporary_folder scratch;
-  for (const auto& [name, text] : detail::shim_headers())
-    scratch.write(fs::path("include") / name, text);
+  for (const auto& [name, text] : kernel_headers()) scratch.write(fs::path("include") / name, text);
   const auto searching = [](const fs::path& in) { return " -I \"" + in.generic_u8string() + '"'; };
   std::string includes = searching(scratch / "include");
   if (!folder.empty())

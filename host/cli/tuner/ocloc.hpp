@@ -5,9 +5,14 @@
 #include <filesystem>
 #include <vector>
 
-#include "program/recipe.hpp"
+#include "lanepack/offline.hpp"
 
 namespace lanepack::cli {
+
+struct program_source {
+  std::string source;
+  std::string options;
+};
 
 struct listing {
   std::string kernel;
@@ -25,7 +30,7 @@ struct compilation {
 
 struct offline_target {
   std::string device;  // For ocloc: one GPU, even where the user named a family.
-  detail::description described;
+  offline_gpu described;
   bool estimates_cycles = false;
 };
 
@@ -34,7 +39,7 @@ offline_target find_offline_target(const std::string& name);
 
 /// Compiles the programs side by side. They may include lanepack's headers, and files in `folder`.
 std::vector<compilation> compile_offline(const offline_target& target,
-                                         const std::vector<detail::program_text>& programs,
+                                         const std::vector<program_source>& programs,
                                          const std::filesystem::path& folder = {});
 
 }  // namespace lanepack::cli

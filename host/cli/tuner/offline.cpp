@@ -4,11 +4,9 @@
 #include <sstream>
 
 #include "base/files.hpp"
-#include "device/architecture.hpp"
 #include "tuner/ocloc.hpp"
 #include "tuner/report.hpp"
 #include "tuner/tune.hpp"
-#include "variant/chooser.hpp"
 
 namespace lanepack::cli {
 namespace {
@@ -16,24 +14,6 @@ namespace {
 using json = nlohmann::ordered_json;
 
 constexpr std::uint64_t largest_source = 16 << 20;
-
-/// With no device to try, what the driver claims is taken to work.
-detail::chooser chooser_for(const detail::description& device, const variant& forced) {
-  return {device, forced, [](const detail::target&) { return detail::probe_result{true}; }, {}};
-}
-
-/// The variant at each width of the hardware, or at the one that is forced.
-std::vector<detail::plan> plans_for(const detail::description& device, variant forced,
-                                    const detail::workload& work) {
-  std::set<size_t> widths = device.pinnable_widths;
-  if (forced.width != 0) widths = {forced.width};
-  std::vector<detail::plan> plans;
-  for (const size_t width : widths) {
-    forced.width = width;
-    plans.push_back(chooser_for(device, forced).plan_for(work));
-  }
-  return plans;
-}
 
 /// `items` are those that one subgroup serves.
 json row_of(json row, const listing& kernel, double items) {
@@ -71,21 +51,21 @@ const char* rank(json& rows) {
 
 /// Throws if a variant does not build.
 json count_variants(const offline_target& gpu, const variant& forced, const tune_options& options) {
-  const detail::description& device = gpu.described;
-  const detail::task timed{options.algorithm, options.item_bytes};
-  const detail::workload work = timed.work(detail::short_below);
-  const unsigned usual = chooser_for(device, {}).plan_for(work).width;
-  std::vector<detail::program_text> programs;
+  const bool selects = options.task.algorithm == "select";
+  const std::vector<offline_program> each_width =
+      offline_programs(gpu.described, options.task, forced);
+  std::vector<program_source> programs;
   json rows = json::array();
-  for (const detail::plan& shape : plans_for(device, forced, work)) {
+  for (const offline_program& each : each_width) {
+    const variant& shape = each.shape;
     for (const char* ranking : {"ballot", "scan"}) {
       const bool by_scan = ranking == std::string("scan");
-      if (by_scan && timed.algorithm != "select") continue;
-      programs.push_back(timed.text(device, shape));
-      programs.back().options += (by_scan ? " -DLPK_RANK_BY_SCAN " : " ") + options.build_options;
+      if (by_scan && !selects) continue;
+      programs.push_back({each.source, each.options + (by_scan ? " -DLPK_RANK_BY_SCAN " : " ") +
+                                           options.build_options});
       json& row = rows.emplace_back(to_report(shape));
-      if (timed.algorithm == "select") row["ranking"] = ranking;
-      row["default"] = !by_scan && shape.width == usual && forced.backend.empty();
+      if (selects) row["ranking"] = ranking;
+      row["default"] = !by_scan && each.is_default;
       row["items"] = shape.width * shape.rows * shape.run;
     }
   }
@@ -94,7 +74,7 @@ json count_variants(const offline_target& gpu, const variant& forced, const tune
     if (!built[k].failure.empty())
       throw error(rows[k].value("variant", "") + ": " + built[k].failure);
     for (const listing& kernel : built[k].kernels) {
-      if (kernel.kernel == detail::find_algorithm(timed.algorithm).kernel)
+      if (kernel.kernel == each_width[0].kernel)
         rows[k] = row_of(rows[k], kernel, rows[k]["items"]);
     }
   }
@@ -118,14 +98,12 @@ std::string read_source(const std::string& path) try {
 
 /// Throws if no width builds. A work-item counts as one item.
 json count_source(const offline_target& gpu, const variant& forced, const tune_options& options) {
-  const detail::description& device = gpu.described;
   const std::string source = read_source(options.source);
-  const std::vector<detail::plan> plans = plans_for(device, forced, {"select"});
-  std::vector<detail::program_text> programs;
-  programs.reserve(plans.size());
-  for (const detail::plan& each : plans)
-    programs.push_back(
-        {source, author_options(device, {each.backend, each.width}) + " " + options.build_options});
+  const std::vector<subgroup_target> targets = offline_targets(gpu.described, forced);
+  std::vector<program_source> programs;
+  programs.reserve(targets.size());
+  for (const subgroup_target& each : targets)
+    programs.push_back({source, each.options + " " + options.build_options});
   const std::vector<compilation> built = compile_offline(
       gpu, programs,
       std::filesystem::absolute(std::filesystem::u8path(options.source)).parent_path());
@@ -135,9 +113,9 @@ json count_source(const offline_target& gpu, const variant& forced, const tune_o
 
   json rows = json::array();
   for (size_t k = 0; k < built.size(); ++k) {
-    const json target{{"variant", to_string(variant{plans[k].backend, plans[k].width})},
-                      {"backend", plans[k].backend},
-                      {"width", plans[k].width}};
+    const json target{{"variant", to_string(variant{targets[k].backend, targets[k].width})},
+                      {"backend", targets[k].backend},
+                      {"width", targets[k].width}};
     if (built[k].kernels.empty()) rows.emplace_back(target)["failure"] = built[k].failure;
     for (const listing& kernel : built[k].kernels)
       rows.push_back(row_of(target, kernel, kernel.width));
@@ -175,7 +153,7 @@ void tune_offline(const variant& forced, const tune_options& options) {
   json rows = (options.source.empty() ? count_variants : count_source)(gpu, forced, options);
   const char* measure = rank(rows);
   const json report{{"target", options.offline},
-                    {"architecture", lineage_of(gpu.described).architecture},
+                    {"architecture", describe_device(gpu.described).architecture},
                     {"ranked_by", measure},
                     {"variants", rows}};
   options.as_json ? print_json(report) : print_table(report);

@@ -63,24 +63,24 @@ json to_report(const variant& shape) {
           {"window", shape.window}};
 }
 
-json to_report(const detail::description& device, const detail::task& timed,
-               const detail::search_result& found, const worker_bed& bed) {
+json to_report(const tuning_result& found) {
+  const device_description& device = found.device;
   json report{{"device", device.name},
               {"platform", device.platform},
               {"driver", device.driver},
-              {"algorithm", timed.algorithm},
-              {"item_bytes", timed.item_bytes}};
+              {"algorithm", found.task.algorithm},
+              {"item_bytes", found.task.item_bytes}};
   for (const auto& ranking : found.rankings) {
-    const auto row = [&](const detail::search_result::timed& each) {
-      return with_speed(to_report(each.shape), each.seconds, bed.bytes_moved(ranking.items));
+    const auto row = [&](const tuning_result::timed& each) {
+      return with_speed(to_report(each.shape), each.seconds, ranking.bytes);
     };
-    json length{{"length", detail::length_name(ranking.items)},
+    json length{{"length", ranking.length},
                 {"items", ranking.items},
                 {"rounds", ranking.rounds},
                 {"chosen", row(ranking.chosen)},
                 {"default", row(ranking.usual)},
                 {"copy", with_speed(json::object(), ranking.copy_seconds,
-                                    2 * ranking.items * timed.item_bytes)}};
+                                    2 * ranking.items * found.task.item_bytes)}};
     for (const auto& each : ranking.widths) length["widths"].push_back(row(each));
     report["lengths"].push_back(length);
   }

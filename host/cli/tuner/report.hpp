@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tuner/worker.hpp"
+#include "lanepack/tuner.hpp"
 
 namespace lanepack::cli {
 
@@ -14,8 +14,7 @@ std::string full_name(const variant& shape);
 nlohmann::ordered_json to_report(const variant& shape);
 
 /// What `--json` prints.
-nlohmann::ordered_json to_report(const detail::description& device, const detail::task& timed,
-                                 const detail::search_result& found, const worker_bed& bed);
+nlohmann::ordered_json to_report(const tuning_result& found);
 
 /// Draws that report's speeds as bars.
 void print_bars(const nlohmann::ordered_json& report);

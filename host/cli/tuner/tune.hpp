@@ -1,16 +1,15 @@
+// lanepack tune
 #pragma once
 
-#include <cstdint>
 #include <string>
 
 #include "common/target_options.hpp"
+#include "lanepack/tuner.hpp"
 
 namespace lanepack::cli {
 
 struct tune_options {
-  std::string algorithm = "select";
-  size_t item_bytes = 4;
-  std::uint64_t items = 0;
+  tuning_task task;
   double budget = 60;
   bool dry_run = false;
   bool as_json = false;
@@ -25,8 +24,5 @@ void tune(const target_options& target, const tune_options& options);
 
 /// `lanepack tune --offline`: compiles variants for an Intel GPU, and counts their instructions.
 void tune_offline(const variant& forced, const tune_options& options);
-
-/// `lanepack tune-worker`: the child process that `tune` starts.
-void serve_tuner();
 
 }  // namespace lanepack::cli

@@ -8,15 +8,12 @@
 #include <nlohmann/json.hpp>
 
 #include "base/system/child.hpp"
-#include "call/engine_state.hpp"
 #include "system/self.hpp"
-#include "tune/rounds.hpp"
-#include "tuner/tune.hpp"
 
 namespace lanepack {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(variant, backend, width, work_group, run, rows, window)
 namespace cli {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(worker_job, device, timed.algorithm, timed.item_bytes, lengths)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(worker_job, device, task.algorithm, task.item_bytes, task.items)
 
 namespace {
 
@@ -37,43 +34,12 @@ nlohmann::json receive_line(const detail::descriptor& pipe) {
   return nlohmann::json::parse(line);
 }
 
-/// The device, the sample, and an engine for each candidate so far.
-class workshop {
- public:
-  explicit workshop(worker_job job)
-      : job_(std::move(job)),
-        owner_(find_device(job_.device)),
-        sample_(owner_, job_.timed, job_.lengths.front()) {}
-
-  nlohmann::json answer(const variant& tried, std::uint64_t items) {
-    if (items == 0) return check(engine_for(tried));
-    const engine* on = tried.backend.empty() ? nullptr : &engine_for(tried);
-    const auto run = [&] { on != nullptr ? sample_.run(*on, items) : sample_.copy(items); };
-    // A new worker has yet to build the program, and PoCL builds again for a much longer launch.
-    if (warm_.insert(nlohmann::json{tried, items}.dump()).second) run();
-    return {{"seconds", detail::seconds_of(run)}, {"bytes", sample_.bytes_moved(items)}};
-  }
-
- private:
-  const engine& engine_for(const variant& tried) {
-    const engine& found =
-        engines_.try_emplace(nlohmann::json(tried).dump(), owner_.queue(), tried).first->second;
-    found.detail_state().programs.uses_disk = false;
-    return found;
-  }
-
-  nlohmann::json check(const engine& on) {
-    sample_.check(on, job_.lengths.back() / 3 + 1);  // Its last tile is ragged.
-    for (const std::uint64_t items : job_.lengths) sample_.check(on, items);
-    return {{"spill_bytes", on.detail_state().programs.spill_bytes()}};
-  }
-
-  worker_job job_;
-  engine owner_;
-  detail::sample sample_;
-  std::map<std::string, engine> engines_;
-  std::set<std::string> warm_;
-};
+nlohmann::json answer(test_bed& bed, const variant& tried, std::uint64_t items) {
+  // It is the other side that runs out of patience.
+  if (items == 0) return {{"spill_bytes", bed.admit(tried, HUGE_VAL)}};
+  const double seconds = bed.time(tried, items, HUGE_VAL);
+  return {{"seconds", seconds}, {"bytes", bed.bytes_moved(items)}};
+}
 
 }  // namespace
 
@@ -81,11 +47,14 @@ void serve_tuner() {
   be_expendable();
   const detail::descriptor requests = detail::descriptor::copy_of(standard_input);
   const detail::descriptor replies = divert_standard_output();  // A driver may chatter there.
-  std::optional<workshop> shop;
+  std::unique_ptr<test_bed> bed;
   for (nlohmann::json request; !(request = receive_line(requests)).is_null();) {
     try {
-      if (!shop) shop.emplace(request["job"].get<worker_job>());
-      send_line(replies, shop->answer(request["variant"], request["items"]));
+      if (!bed) {
+        const worker_job job = request["job"];
+        bed = make_test_bed(engine(find_device(job.device)), job.task);
+      }
+      send_line(replies, answer(*bed, request["variant"], request["items"]));
     } catch (const std::exception& failure) {
       send_line(replies, {{"failure", std::string(failure.what()).substr(0, longest_failure)}});
     }
@@ -106,7 +75,7 @@ class worker_bed::connection {
     const std::chrono::duration<double> longest(std::clamp(patience, 0.0, 1e6));
     if (awaited.wait_for(longest) != std::future_status::ready) {
       process_.kill();  // Which ends the reading.
-      throw detail::no_answer("gave no answer in " + std::to_string(std::lround(patience)) + " s");
+      throw no_answer("gave no answer in " + std::to_string(std::lround(patience)) + " s");
     }
     nlohmann::json reply = awaited.get();
     if (reply.is_null()) throw error("crashed: " + process_.wait());
@@ -121,11 +90,11 @@ class worker_bed::connection {
   detail::child process_;
 };
 
-worker_bed::worker_bed(worker_job job, double start) : job_(std::move(job)), start_(start) {}
+worker_bed::worker_bed(worker_job job, moment start) : job_(std::move(job)), start_(start) {}
 
 worker_bed::~worker_bed() = default;
 
-double worker_bed::elapsed() { return detail::now() - start_; }
+double worker_bed::elapsed() { return seconds_since(start_); }
 
 nlohmann::json worker_bed::ask(const variant& tried, std::uint64_t items, double patience) try {
   if (!worker_) worker_ = std::make_unique<connection>();
@@ -135,9 +104,8 @@ nlohmann::json worker_bed::ask(const variant& tried, std::uint64_t items, double
   throw;
 }
 
-void worker_bed::admit(const variant& tried, double patience) {
-  const nlohmann::json reply = ask(tried, 0, patience);
-  if (reply["spill_bytes"] != 0) throw error("spills " + reply["spill_bytes"].dump() + " bytes");
+std::uint64_t worker_bed::admit(const variant& tried, double patience) {
+  return ask(tried, 0, patience)["spill_bytes"];
 }
 
 double worker_bed::time(const variant& tried, std::uint64_t items, double patience) {

@@ -2,33 +2,31 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 
-#include "tune/search.hpp"
-#include "tune/task.hpp"
+#include "common/clock.hpp"
+#include "lanepack/tuner.hpp"
 
 namespace lanepack::cli {
 
 struct worker_job {
   std::string device;
-  detail::task timed;
-  std::vector<std::uint64_t> lengths;  // Longest first.
+  tuning_task task;
 };
 
 /// Starts a new worker after a failure, which may have damaged the last one's memory.
-class worker_bed : public detail::test_bed {
+class worker_bed : public test_bed {
  public:
-  /// Tuning began at `start`, by `detail::now`.
-  worker_bed(worker_job job, double start);
+  /// Tuning began at `start`.
+  worker_bed(worker_job job, moment start);
   ~worker_bed() override;
 
   double elapsed() override;
-  void admit(const variant& tried, double patience) override;
+  std::uint64_t admit(const variant& tried, double patience) override;
   double time(const variant& tried, std::uint64_t items, double patience) override;
-
-  /// What the task reads and writes at this length, once anything has been timed there.
-  std::uint64_t bytes_moved(std::uint64_t items) const { return bytes_moved_.at(items); }
+  std::uint64_t bytes_moved(std::uint64_t items) override { return bytes_moved_.at(items); }
 
  private:
   class connection;
@@ -36,10 +34,13 @@ class worker_bed : public detail::test_bed {
   nlohmann::json ask(const variant& tried, std::uint64_t items, double patience);
 
   worker_job job_;
-  double start_;
+  moment start_;
 
   std::unique_ptr<connection> worker_;
   std::map<std::uint64_t, std::uint64_t> bytes_moved_;
 };
+
+/// `lanepack tune-worker`: the child process.
+void serve_tuner();
 
 }  // namespace lanepack::cli

@@ -45,6 +45,13 @@ class engine {
   /// The variant that `copy_if` takes for `size` items, after any fallback. On a GPU it may build a
   /// program to find out. A costly predicate can cause another; `pending::variant` then tells.
   variant variant_for(const type& item, std::uint64_t size) const;
+  /// The same for any of `algorithm_names()`, on unsigned items of 1, 2, 4, 8 or 16 bytes.
+  variant_choice variant_for(const std::string& algorithm, size_t item_bytes,
+                             std::uint64_t size) const;
+  /// That of `device()`, which the engine has at hand.
+  device_description description() const;
+  /// What was forced, by the constructor or the environment.
+  const variant& forced() const noexcept;
   /// The back ends and widths that passed the probe. Probes those not yet tried.
   std::vector<variant> variants() const;
   engine_statistics statistics() const;
@@ -109,6 +116,13 @@ class call {
   [[nodiscard]] call length_from(const span& length) const;
   /// Numbers the first item `index`, not 0, in `i` and in index output.
   [[nodiscard]] call first_index(std::uint64_t index) const;
+  /// Says that the input is a copy of what the outputs hold. Invalid input then leaves the outputs
+  /// as they were, as in a call in place.
+  [[nodiscard]] call overwriting_input() const {
+    call changed = *this;
+    changed.settings_.overwrites_input = true;
+    return changed;
+  }
 
   const detail::call_settings& detail_settings() const noexcept { return settings_; }
   detail::call_settings& detail_settings() noexcept { return settings_; }

@@ -1,7 +1,9 @@
 // Building your own kernels against "lanepack/subgroup.h". See docs/subgroups.md.
 #pragma once
 
+#include <map>
 #include <string>
+#include <vector>
 
 #include "lanepack/engine.hpp"
 
@@ -20,6 +22,16 @@ struct subgroup_target {
 /// such target, and lists those it has.
 subgroup_target find_subgroup_target(const engine& owner, unsigned width = 0);
 
+/// Where a work-item lands.
+struct lane_place {
+  unsigned subgroup = 0;
+  unsigned lane = 0;
+};
+
+/// Runs one work-group of `columns` by `rows` on the target, and lists its work-items row by row.
+std::vector<lane_place> map_lanes(const engine& owner, const subgroup_target& target,
+                                  size_t columns, size_t rows = 1);
+
 struct subgroup_program : subgroup_target {
   handle<cl_program> program;
 
@@ -34,5 +46,8 @@ subgroup_program build_subgroup_program(const engine& owner, const std::string& 
 /// "subgroup.h", "subgroup_vector.h", "work_group.h" or "khronos.h" as one file that includes no
 /// other.
 std::string standalone_header(const std::string& name = "subgroup.h");
+
+/// The text of every kernel header by its path, such as "lanepack/subgroup.h".
+std::map<std::string, std::string> kernel_headers();
 
 }  // namespace lanepack

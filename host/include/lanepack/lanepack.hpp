@@ -2,10 +2,12 @@
 #pragma once
 
 #include "lanepack/by_key.hpp"
+#include "lanepack/check.hpp"
 #include "lanepack/engine.hpp"
 #include "lanepack/histogram.hpp"
 #include "lanepack/host_array.hpp"
 #include "lanepack/kernel.hpp"
+#include "lanepack/offline.hpp"
 #include "lanepack/partition.hpp"
 #include "lanepack/reduce.hpp"
 #include "lanepack/repeat.hpp"
@@ -16,4 +18,5 @@
 #include "lanepack/take.hpp"
 #include "lanepack/top_k.hpp"
 #include "lanepack/tune.hpp"
+#include "lanepack/tuner.hpp"
 #include "lanepack/unique.hpp"

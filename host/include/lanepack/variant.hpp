@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace lanepack {
 
@@ -25,5 +26,16 @@ struct variant {
 
 /// For example "ptx/32, tile 128 x 16 x 4": work-group, rows and run.
 std::string to_string(const variant& chosen);
+
+/// The variant that an algorithm takes, and why.
+struct variant_choice : variant {
+  /// "forced", "tuning file", "table" or "rule".
+  std::string source;
+  /// "short" or "long": the kind of array that was asked about. Each has its own variant.
+  std::string length;
+};
+
+/// As `variant_for`, the tuner and tuning files name them. "select" is `copy_if` and its family.
+std::vector<std::string> algorithm_names();
 
 }  // namespace lanepack

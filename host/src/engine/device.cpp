@@ -2,6 +2,7 @@
 
 #include "device/finding.hpp"
 #include "memory/fork.hpp"
+#include "variant/public_description.hpp"
 
 namespace lanepack {
 
@@ -17,6 +18,18 @@ cl_device_id find_device(const std::string& selector) {
 
 std::string device_name(cl_device_id device) {
   return full_name(detail::describe(detail::loader_api(), device));
+}
+
+device_description describe_device(cl_device_id device) {
+  return public_description(detail::describe(detail::loader_api(), device));
+}
+
+void device_description::require_own_times() const {
+  if (poses_as_a_gpu()) {
+    throw error("the CPU only poses as " + name +
+                ", so its times say nothing of that GPU; run this on the GPU itself, or see "
+                "`lanepack tune --offline`");
+  }
 }
 
 }  // namespace lanepack

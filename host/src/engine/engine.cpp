@@ -7,7 +7,9 @@
 #include "call/engine_state.hpp"
 #include "device/cache.hpp"
 #include "memory/fork.hpp"
+#include "tune/task.hpp"
 #include "types/computation.hpp"
+#include "variant/public_description.hpp"
 #include "variant/tuning_file.hpp"
 
 namespace lanepack {
@@ -119,6 +121,23 @@ variant engine::variant_for(const type& item, std::uint64_t size) const {
     return state_->variants.plan_for({"select", size, item.size(), item.size(), item.size()});
   }
 }
+
+variant_choice engine::variant_for(const std::string& algorithm, size_t item_bytes,
+                                   std::uint64_t size) const {
+  detail::refuse_fork();
+  const detail::plan chosen = detail::task{algorithm, item_bytes}.settled(*state_, size);
+  return {chosen, chosen.source, detail::length_name(size)};
+}
+
+std::vector<std::string> algorithm_names() {
+  std::vector<std::string> names;
+  for (const detail::algorithm* each : detail::algorithms()) names.emplace_back(each->name);
+  return names;
+}
+
+device_description engine::description() const { return public_description(state_->described); }
+
+const variant& engine::forced() const noexcept { return state_->variants.forced(); }
 
 std::vector<variant> engine::variants() const {
   detail::refuse_fork();

@@ -36,6 +36,22 @@ subgroup_target find_subgroup_target(const engine& owner, unsigned width) {
   return choose(owner, {forced.backend, width != 0 ? width : forced.width});
 }
 
+std::vector<lane_place> map_lanes(const engine& owner, const subgroup_target& target,
+                                  size_t columns, size_t rows) {
+  detail::refuse_fork();
+  const detail::description& device = owner.detail_state().described;
+  if (columns == 0 || rows == 0 || columns > device.max_work_group / rows) {
+    throw error("a work-group of this device has from 1 to " +
+                std::to_string(device.max_work_group) + " work-items");
+  }
+  std::vector<lane_place> places;
+  for (const auto [subgroup, lane] :
+       lane_mapping(detail::loader_api(), owner.context(), owner.device(), device,
+                    {target.backend, target.width}, {columns, rows}))
+    places.push_back({subgroup, lane});
+  return places;
+}
+
 handle<cl_kernel> subgroup_program::kernel(const std::string& name) const {
   return handle(detail::create(("clCreateKernel of '" + name + "'").c_str(), clCreateKernel,
                                program.get(), name.c_str()));
@@ -67,6 +83,10 @@ std::string standalone_header(const std::string& name) {
     if (line.rfind("#line ", 0) != 0) text.append(line).append("\n");
   }
   return text;
+}
+
+std::map<std::string, std::string> kernel_headers() {
+  return {detail::shim_headers().begin(), detail::shim_headers().end()};
 }
 
 }  // namespace lanepack

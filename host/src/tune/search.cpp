@@ -34,7 +34,7 @@ class searcher {
   searcher(test_bed& bed, const search_space& space, double budget)
       : bed_(bed), space_(space), budget_(budget), seeds_(space.seeds.begin(), space.seeds.end()) {}
 
-  search_result run(const search_observer& screened) {
+  tuning_result run(const search_observer& screened) {
     const auto attempt = [&](const variant& shape) {
       const double start = bed_.elapsed();
       screened(screen(shape));
@@ -58,7 +58,7 @@ class searcher {
       const double cost = attempt(*next);
       if (next->backend != usual_backend()) abroad += cost;
     }
-    search_result result;
+    tuning_result result;
     for (size_t length = 0; length < space_.lengths.size(); ++length)
       result.rankings.push_back(rank(length, result.rankings));
     result.candidates.assign(tried_.begin(), tried_.end());
@@ -67,7 +67,7 @@ class searcher {
   }
 
  private:
-  struct candidate : search_result::candidate {
+  struct candidate : tuning_result::candidate {
     std::vector<variant> steps;  // Those not yet taken, last first.
     unsigned steps_taken = 0;
     bool was_too_slow = false;
@@ -210,7 +210,8 @@ class searcher {
     const double limit =
         passed().empty() ? patience() : std::min(patience(), time_left() + grace_share * budget_);
     try {
-      bed_.admit(shape, limit);
+      if (const std::uint64_t spilt = bed_.admit(shape, limit))
+        throw error("spills " + std::to_string(spilt) + " bytes");
     } catch (const error& failure) {
       rule_out(added, failure);
       if (added.was_too_slow && limit < patience()) added.failure = "the budget ran out";
@@ -257,7 +258,7 @@ class searcher {
     return chosen;
   }
 
-  search_result::ranking rank(size_t length, const std::vector<search_result::ranking>& longer) {
+  tuning_result::ranking rank(size_t length, const std::vector<tuning_result::ranking>& longer) {
     // Lengths that share a variant share a program, which saves a build.
     const variant& usual = space_.lengths[length].usual;
     const bool shared = length != 0 && same_shape(usual, space_.lengths[0].usual);
@@ -276,16 +277,16 @@ class searcher {
     const auto seconds = [&](size_t k) {
       return times[k].empty() ? 0 : median(times[0]) * paired_ratio(times[k], times[0]);
     };
-    search_result::ranking ranking{
+    tuning_result::ranking ranking{
         space_.lengths[length].items, times[0].size(), {field[0]->shape, seconds(0)}, {usual}};
     ranking.copy_seconds = seconds(field.size());
-    std::map<variant_family, search_result::timed> best;
+    std::map<variant_family, tuning_result::timed> best;
     for (size_t k = 0; k < field.size(); ++k) {
       if (times[k].empty()) continue;
-      const search_result::timed each{field[k]->shape, seconds(k)};
+      const tuning_result::timed each{field[k]->shape, seconds(k)};
       if (same_shape(each.shape, usual)) ranking.usual = each;
       if (beats(times[k], times[0]) && each.seconds < ranking.chosen.seconds) ranking.chosen = each;
-      search_result::timed& of_width = best.emplace(family_of(each.shape), each).first->second;
+      tuning_result::timed& of_width = best.emplace(family_of(each.shape), each).first->second;
       if (each.seconds < of_width.seconds) of_width = each;
     }
     for (const auto& [kind, each] : best) ranking.widths.push_back(each);
@@ -304,7 +305,7 @@ class searcher {
 
 }  // namespace
 
-search_result search(test_bed& bed, const search_space& space, double budget,
+tuning_result search(test_bed& bed, const search_space& space, double budget,
                      const search_observer& screened) {
   return searcher(bed, space, budget).run(screened);
 }

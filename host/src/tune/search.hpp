@@ -6,28 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "lanepack/error.hpp"
-#include "lanepack/variant.hpp"
+#include "lanepack/tuner.hpp"
 
 namespace lanepack::detail {
-
-/// A candidate has outlasted the patience that it was given, which shows no fault in it.
-class no_answer : public error {
- public:
-  using error::error;
-};
-
-/// Where candidates run. What a member throws is why that candidate is out.
-class test_bed {
- public:
-  virtual ~test_bed() = default;
-  /// Seconds since tuning began.
-  virtual double elapsed() = 0;
-  /// Builds the candidate and checks its output, within `patience` seconds.
-  virtual void admit(const variant& tried, double patience) = 0;
-  /// One time for the candidate or, if it names no back end, for a copy of the items.
-  virtual double time(const variant& tried, std::uint64_t items, double patience) = 0;
-};
 
 struct search_space {
   struct length {
@@ -43,36 +24,10 @@ struct search_space {
   std::function<variant(const variant&)> fit;
 };
 
-struct search_result {
-  struct candidate {
-    variant shape;
-    std::string failure;
-    std::vector<double> seconds;  // For each length, from a few rounds.
-  };
-  struct timed {
-    variant shape;
-    double seconds = 0;
-  };
-  /// From the final rounds at one length.
-  struct ranking {
-    std::uint64_t items = 0;
-    size_t rounds = 0;
-    timed chosen;
-    timed usual;  // With no time, if it failed.
-    /// The best at each width, of subgroups and of vectors.
-    std::vector<timed> widths;
-    double copy_seconds = 0;
-  };
-  std::vector<candidate> candidates;
-  std::vector<ranking> rankings;
-  /// Why the rankings are no ground for changing what the device takes. Empty if they are.
-  std::string undecided;
-};
-
-using search_observer = std::function<void(const search_result::candidate&)>;
+using search_observer = std::function<void(const tuning_result::candidate&)>;
 
 /// Ends within `budget` seconds, unless no candidate has passed by then. Throws if none does.
-search_result search(test_bed& bed, const search_space& space, double budget,
+tuning_result search(test_bed& bed, const search_space& space, double budget,
                      const search_observer& screened);
 
 }  // namespace lanepack::detail

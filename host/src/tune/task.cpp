@@ -12,6 +12,8 @@ namespace {
 
 type item_of(const task& timed) {
   const size_t bytes = timed.item_bytes;
+  if (bytes == 0 || 16 % bytes != 0)
+    throw error("an item has 1, 2, 4, 8 or 16 bytes, not " + std::to_string(bytes));
   return type(bytes == 1   ? "uchar"
               : bytes == 2 ? "ushort"
               : bytes == 4 ? "uint"

@@ -6,5 +6,5 @@ lanepack_add_gtest(tuning_offline_test search_test.cpp selection_test.cpp stored
 target_link_libraries(tuning_offline_test PRIVATE tuning_data)
 set_tests_properties(tuning_offline_test PROPERTIES LABELS offline)
 
-lanepack_add_gtest(tuning_test device_test.cpp)
+lanepack_add_gtest(tuning_test device_test.cpp public_test.cpp)
 target_link_libraries(tuning_test PRIVATE tuning_data test_support)

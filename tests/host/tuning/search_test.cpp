@@ -25,11 +25,14 @@ double landscape(const variant& v) {
 struct simulation : test_bed {
   double elapsed() override { return clock; }
 
-  void admit(const variant& tried, double patience) override {
+  std::uint64_t bytes_moved(std::uint64_t items) override { return items; }
+
+  std::uint64_t admit(const variant& tried, double patience) override {
     const bool hangs = hanging(tried);
     const double build = same_shape(tried, untuned) ? usual_build : other_builds;
     clock += hangs ? patience : std::min(patience, build);
     if (hangs || patience < build) throw no_answer("no answer");
+    return spilling(tried) ? 64 : 0;
   }
 
   double time(const variant& tried, std::uint64_t, double) override {
@@ -42,7 +45,7 @@ struct simulation : test_bed {
     return seconds;
   }
 
-  search_result run(double budget = 60) {
+  tuning_result run(double budget = 60) {
     search_space space{
         {{1 << 24, untuned, current}, {1 << 19, untuned, current}}, {}, [](const variant& v) {
           if (v.work_group > 256 || v.rows > 32) throw error("too large");
@@ -51,7 +54,7 @@ struct simulation : test_bed {
     for (const char* backend : {"intel", "emulated"}) {
       for (const unsigned width : {16, 32, 8}) space.seeds.push_back({backend, width});
     }
-    search_result found = search(*this, space, budget, [&](const auto&) { ++reported; });
+    tuning_result found = search(*this, space, budget, [&](const auto&) { ++reported; });
     EXPECT_EQ(reported, found.candidates.size());
     EXPECT_LE(clock, budget);
     return found;
@@ -60,6 +63,7 @@ struct simulation : test_bed {
   std::function<double(const variant&)> cost = landscape;
   std::function<bool(const variant&)> hanging = [](const variant&) { return false; };
   std::function<bool(const variant&)> crashing = hanging;
+  std::function<bool(const variant&)> spilling = hanging;
   variant current = untuned;
   double usual_build = 0.5;
   double other_builds = 0.5;
@@ -69,11 +73,20 @@ struct simulation : test_bed {
   size_t reported = 0;
 };
 
+TEST(search, rules_out_a_variant_that_spills) {
+  simulation device;
+  device.spilling = [](const variant& v) { return v.width == 8; };
+  const tuning_result found = device.run();
+  EXPECT_EQ(found.rankings[0].chosen.shape.width, 16);
+  for (const auto& each : found.candidates)
+    EXPECT_EQ(each.failure, each.shape.width == 8 ? "spills 64 bytes" : "");
+}
+
 TEST(search, finds_the_fastest_through_noise_and_drift) {
   for (unsigned seed = 0; seed < 10; ++seed) {
     simulation device;
     device.random.seed(seed);
-    const search_result::ranking ranking = device.run().rankings.at(0);
+    const tuning_result::ranking ranking = device.run().rankings.at(0);
     EXPECT_EQ(to_string(ranking.chosen.shape), "intel/8, tile 64 x 8 x 2") << seed;
     EXPECT_NEAR(ranking.usual.seconds / ranking.chosen.seconds, landscape(untuned), 0.1);
     EXPECT_EQ(ranking.widths.size(), 3);
@@ -95,7 +108,7 @@ TEST(search, a_hang_or_a_crash_costs_that_candidate_alone) {
   simulation device;
   device.hanging = [](const variant& v) { return to_string(v) == "intel/32, tile 128 x 4 x 4"; };
   device.crashing = [&](const variant& v) { return same_shape(v, untuned) && device.clock > 20; };
-  const search_result found = device.run();
+  const tuning_result found = device.run();
   EXPECT_EQ(found.candidates.at(0).failure, "crashed");
   EXPECT_EQ(found.candidates.at(1).failure, "no answer");
   EXPECT_EQ(found.rankings.at(0).usual.seconds, 0);
@@ -110,7 +123,7 @@ TEST(search, a_default_that_fails_in_the_last_rounds_is_not_chosen) {
 }
 
 TEST(search, a_small_budget_times_the_default_and_decides_nothing) {
-  const search_result found = simulation().run(1);
+  const tuning_result found = simulation().run(1);
   EXPECT_TRUE(same_shape(found.rankings.at(0).chosen.shape, untuned));
   EXPECT_EQ(found.undecided, "only one variant was timed");
 }
