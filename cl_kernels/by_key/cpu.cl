@@ -23,8 +23,8 @@ LPK_INLINE void lpk_flag_heads(const lpk_by_key_job* job, uint first, uint count
   lpk_flag_block(&job->launch, &job->keys, first, count, &flags);
   for (uint at = 0; at < count; at += LPK_RUN) {
     const uint in_run = count - at < LPK_RUN ? count - at : LPK_RUN;
-    const uint marked = lpk_ballot_run(&job->keys, &flags, first, at, in_run);
-    const uint mask = lpk_heads_of(job, marked, (size_t)first + at, in_run);
+    const uint flagged = lpk_ballot_run(&job->keys, &flags, first, at, in_run);
+    const uint mask = lpk_heads_of(job, flagged, (size_t)first + at, in_run);
     if (!recounts) masks[(first % LPK_TILE + at) / LPK_RUN] = mask;
     heads->count += lpk_popcount(mask);
     heads->last_run = mask != 0 ? first + at : heads->last_run;
@@ -114,11 +114,12 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
     const uint first = tile * LPK_TILE;
     const uint size = lpk_items_at(&job.launch, first, LPK_TILE);
     if (size == 0) continue;
-    const lpk_total own = lpk_flag_tile(&job, tile, false, stage.masks);
-    lpk_prefix through;
+    const lpk_total aggregate = lpk_flag_tile(&job, tile, false, stage.masks);
+    lpk_prefix inclusive;
     const lpk_total before =
-        lpk_link_tile(&job, 0, tile, own, !LPK_REDUCES && own.heads != 0, &through).total;
-    lpk_write_carry(&job.launch, tile, through.total);
+        lpk_link_tile(&job, 0, tile, aggregate, !LPK_REDUCES && aggregate.heads != 0, &inclusive)
+            .total;
+    lpk_write_carry(&job.launch, tile, inclusive.total);
     if (LPK_REDUCES) {
       lpk_write_segments(&job, &stage, tile, before);
     } else {

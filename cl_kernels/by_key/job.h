@@ -15,10 +15,9 @@ LPK_INLINE bool lpk_is_aligned(const lpk_by_key_job* job) {
   return lpk_keys_are_aligned(&job->keys) && lpk_input_is_aligned(&job->input);
 }
 
-// A bit for each head among the `count` items from `position` on, of which some are `marked` by
-// input/flags.h.
-LPK_INLINE uint lpk_heads_of(const lpk_by_key_job* job, uint marked, size_t position, uint count) {
-  return ((marked ^ job->inversion) | lpk_first_head(&job->launch, position)) &
+// A bit for each head among the `count` items from `position` on, from the `flagged` ones.
+LPK_INLINE uint lpk_heads_of(const lpk_by_key_job* job, uint flagged, size_t position, uint count) {
+  return ((flagged ^ job->inversion) | lpk_first_head(&job->launch, position)) &
          lpk_first_bits(count);
 }
 

@@ -4,10 +4,10 @@
 #include "fold/segmented_parameters.h"
 
 // clang-format off
-#define LPK_PARAMETERS_by_key(SOURCE, ARRAY, NUMBER, VALUE)                           \
-  LPK_PARAMETERS_segmented(SOURCE, ARRAY, NUMBER, VALUE)                              \
-  SOURCE(keys, key, ALWAYS)                                                           \
-  NUMBER(inversion, uint) /* All ones if heads are the items that are not flagged. */   \
-  ARRAY(first_keys, lpk_key, WRITES_KEYS)                                             \
+#define LPK_PARAMETERS_by_key(SOURCE, ARRAY, NUMBER, VALUE)                    \
+  LPK_PARAMETERS_segmented(SOURCE, ARRAY, NUMBER, VALUE)                       \
+  SOURCE(keys, key, ALWAYS)                                                    \
+  NUMBER(inversion, uint) /* All ones if the unflagged items are the heads. */ \
+  ARRAY(first_keys, lpk_key, WRITES_KEYS)                                      \
   NUMBER(capacity, ulong) /* Of a reduction's outputs. */
 // clang-format on

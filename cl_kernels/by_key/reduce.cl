@@ -40,8 +40,8 @@ LPK_INLINE uint lpk_open_run(const lpk_by_key_job* job, lpk_run* run, size_t pos
     run->items[k] = k < count ? lpk_lift(&job->launch, run->input.items[k], position + k)
                               : lpk_last_of(lpk_nothing().total);
   }
-  const uint marked = lpk_flag_run(&job->launch, &job->keys, &run->keys, position, count);
-  return lpk_heads_of(job, marked, position, count) |
+  const uint flagged = lpk_flag_run(&job->launch, &job->keys, &run->keys, position, count);
+  return lpk_heads_of(job, flagged, position, count) |
          (lpk_first_bits(LPK_RUN) ^ lpk_first_bits(count));
 }
 
@@ -63,8 +63,8 @@ LPK_INLINE void lpk_load_rows(const lpk_by_key_job* job, size_t position, bool w
 // `before` to that of the earlier subgroups.
 LPK_INLINE lpk_total lpk_join_subgroups(const lpk_by_key_job* job, const lpk_group* group,
                                         lpk_accumulator last, uint heads, lpk_prefix* before) {
-  const lpk_total own = lpk_total_of(last, lp_reduce_add(group->sg, heads));
-  if (lp_local_id(group->sg) == 0) group->subgroup_totals[lp_id(group->sg)] = own;
+  const lpk_total aggregate = lpk_total_of(last, lp_reduce_add(group->sg, heads));
+  if (lp_local_id(group->sg) == 0) group->subgroup_totals[lp_id(group->sg)] = aggregate;
   return lpk_scan_subgroups(group->sg, &job->launch, group->subgroup_totals, LPK_SUBGROUPS, before);
 }
 
@@ -142,8 +142,8 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
   uint own_heads = 0;
   LPK_UNROLL for (uint k = 0; k < LPK_FLAG_WORDS; ++k) own_heads += popcount(heads[k]);
   lpk_prefix earlier;
-  const lpk_total own = lpk_join_subgroups(&job, &group, last, own_heads, &earlier);
-  if (leader) lpk_publish(launch, tile, LPK_AGGREGATE, own);
+  const lpk_total aggregate = lpk_join_subgroups(&job, &group, last, own_heads, &earlier);
+  if (leader) lpk_publish(launch, tile, LPK_AGGREGATE, aggregate);
 
   lpk_hasten_publishing();
   uint row_rank = earlier.total.heads;
@@ -160,15 +160,15 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
   // Its barrier also completes the packing.
   const lpk_total before = lpk_look_back(&job, &group, tile).total;
   const ulong rank = lpk_heads_earlier(launch) + before.heads;
-  const uint real_heads = own.heads - (LPK_TILE - count);
+  const uint real_heads = aggregate.heads - (LPK_TILE - count);
   const uint ends = real_heads + (count != LPK_TILE);
   if (leader) {
-    const lpk_total through = lpk_combine(launch, before, own);
-    lpk_publish(launch, tile, LPK_INCLUSIVE_PREFIX, through);
-    lpk_write_carry(launch, tile, through);
+    const lpk_total inclusive = lpk_combine(launch, before, aggregate);
+    lpk_publish(launch, tile, LPK_INCLUSIVE_PREFIX, inclusive);
+    lpk_write_carry(launch, tile, inclusive);
     if (lpk_ends_call(launch, tile)) *(global ulong*)launch->result = rank + real_heads;
     if (lpk_ends_call(launch, tile) && ends == real_heads)
-      lpk_write_total(&job, rank + real_heads - 1, lpk_last_of(through));
+      lpk_write_total(&job, rank + real_heads - 1, lpk_last_of(inclusive));
     if (ends != 0) {
       const lpk_accumulator lead = lpk_last_of(before);
       lpk_write_total(&job, rank - 1,

@@ -7,8 +7,8 @@
 LPK_INLINE uint lpk_last_head(const lpk_by_key_job* job, uint position) {
   uint last = LPK_SHARE;
   LPK_DONT_UNROLL for (uint j = 0; j < LPK_SHARE; j += LPK_RUN) {
-    const uint marked = lpk_flag_at(&job->launch, &job->keys, position + j, LPK_RUN);
-    const uint heads = lpk_heads_of(job, marked, position + j, LPK_RUN);
+    const uint flagged = lpk_flag_at(&job->launch, &job->keys, position + j, LPK_RUN);
+    const uint heads = lpk_heads_of(job, flagged, position + j, LPK_RUN);
     if (heads != 0) last = j + 31 - clz(heads);
   }
   return last;
@@ -35,8 +35,8 @@ LPK_INLINE void lpk_load_tile(const lpk_by_key_job* job, local lpk_segmented_til
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
     const size_t position = (size_t)first + lpk_run_start(row);
     const uint size = lpk_run_size(row, count);
-    const uint marked = lpk_flag_run(&job->launch, &job->keys, &keys[row], position, size);
-    heads[row] = lpk_heads_of(job, marked, position, size);
+    const uint flagged = lpk_flag_run(&job->launch, &job->keys, &keys[row], position, size);
+    heads[row] = lpk_heads_of(job, flagged, position, size);
   }
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
     lpk_mark_heads(stage->heads, lpk_run_start(row), heads[row]);
@@ -67,10 +67,12 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
   const lpk_group group = {sg, &window, subgroup_totals};
   uint heads;
   lpk_in_tile in_tile;
-  const lpk_total own = lpk_reduce_staged(&job.launch, &group, &stage, count, &heads, &in_tile);
-  lpk_prefix through;
-  lpk_prefix before = lpk_link_tile(&job, &group, tile, own, own.heads != 0, &through);
-  if (get_local_id(0) == 0) lpk_write_carry(&job.launch, tile, through.total);
+  const lpk_total aggregate =
+      lpk_reduce_staged(&job.launch, &group, &stage, count, &heads, &in_tile);
+  lpk_prefix inclusive;
+  lpk_prefix before =
+      lpk_link_tile(&job, &group, tile, aggregate, aggregate.heads != 0, &inclusive);
+  if (get_local_id(0) == 0) lpk_write_carry(&job.launch, tile, inclusive.total);
   const lpk_scan_output output = LPK_SCAN_OUTPUT_OF(job);
   lpk_scan_staged(sg, &job.launch, &output, &stage, tile, heads, &in_tile, &before, 0, count);
   lpk_end_checks(job.launch.bound);

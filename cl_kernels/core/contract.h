@@ -29,7 +29,7 @@
 #define LPK_TICKET_BYTES 128              // Scratch before the first tile's state.
 #define LPK_STATE_BYTES 64                // From one tile's state to the next.
 #define LPK_COUNTERS 4096                 // uints of local memory for a work-group to count in.
-#define LPK_COPIES_WORDS 0                // Some type's words are copied one by one; see core/types.h.
+#define LPK_COPIES_WORDS 0                // Some type is copied word by word; see core/types.h.
 #define LPK_USERS_TYPES 0                 // The file "definitions" declares the user's types.
 #define LPK_CHECKS 0                      // An expression may fail; see launch/checks.h.
 

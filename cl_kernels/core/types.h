@@ -23,6 +23,7 @@
 #define LPK_BY_WORDS(stored, item) item
 #endif
 
+// A coding declares `decode` and `encode`, between an item as it is stored and as it is seen.
 #define LPK_CODING_plain(stored, seen, decode, encode)                                         \
   typedef char stored##_has_another_size_on_the_host[sizeof(seen) == sizeof(stored) ? 1 : -1]; \
   typedef union {                                                                              \

@@ -18,18 +18,19 @@ LPK_INLINE void lpk_flag_block(const lpk_launch* launch, const lpk_key_source* k
   if (lpk_lacks_neighbour(launch, first)) {
     flags->of[0] = -1;
     for (long k = 1; k < count; ++k) {
-      flags->of[k] = -(char)lpk_marks(launch, lpk_key_at(keys, k - 1), lpk_key_at(keys, k), k);
+      flags->of[k] = -(char)lpk_is_flagged(launch, lpk_key_at(keys, k - 1), lpk_key_at(keys, k), k);
     }
     return;
   }
   LPK_WIDE_VECTORS for (long k = 0; k < count; ++k) {
-    flags->of[k] = -(char)lpk_marks(launch, lpk_key_at(keys, first + k - LPK_FLAGS_BY_NEIGHBOURS),
-                                    lpk_key_at(keys, first + k), first + (uint)k);
+    flags->of[k] =
+        -(char)lpk_is_flagged(launch, lpk_key_at(keys, first + k - LPK_FLAGS_BY_NEIGHBOURS),
+                              lpk_key_at(keys, first + k), first + (uint)k);
   }
 #endif
 }
 
-// A bit for each marked item among the `count` of the run that starts `at` items into that block.
+// A bit for each flagged item among the `count` of the run that starts `at` items into that block.
 // Higher bits are arbitrary.
 LPK_INLINE uint lpk_ballot_run(const lpk_key_source* keys, const lpk_flags* flags, uint first,
                                uint at, uint count) {

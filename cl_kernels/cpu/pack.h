@@ -1,9 +1,9 @@
-// Packing the marked items of a run on a CPU, by a permute where there is one.
+// Packing the flagged items of a run on a CPU, by a permute where there is one.
 #pragma once
 
 #include "arch/vector.h"
 
-// Items that a pack may write past the last marked one.
+// Items that a pack may write past the last flagged one.
 #define LPK_PACK_SLACK 16
 
 // Declares lpk_pack_NAME, which appends to `packed` the items of a run that `mask` has.

@@ -84,7 +84,7 @@ LPK_INLINE void lpk_scan_run(const lpk_launch* launch, const lpk_input_source* i
   }
 }
 
-// What a tile tells its successors, if its last head is at `from`, or it starts there and has none.
+// A tile's aggregate, if its last head is at `from`, or it starts there and has none.
 LPK_INLINE lpk_total lpk_total_from(const lpk_launch* launch, const lpk_input_source* input,
                                     uint tile, uint from, uint heads) {
   const uint end = tile * LPK_TILE + lpk_items_at(launch, tile * LPK_TILE, LPK_TILE);

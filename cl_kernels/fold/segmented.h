@@ -29,11 +29,11 @@ LPK_INLINE lpk_prefix lpk_segmented_seed(const lpk_launch* launch) {
 }
 
 // One work-item calls this for each tile, with the total up to its end.
-LPK_INLINE void lpk_write_carry(const lpk_launch* launch, uint tile, lpk_total through) {
+LPK_INLINE void lpk_write_carry(const lpk_launch* launch, uint tile, lpk_total inclusive) {
   if (tile != launch->tiles - 1) return;
   global lpk_segmented_carry* carry = (global lpk_segmented_carry*)launch->carry_out;
-  carry->heads = lpk_heads_earlier(launch) + through.heads;
-  carry->total = through;
+  carry->heads = lpk_heads_earlier(launch) + inclusive.heads;
+  carry->total = inclusive;
 }
 
 // What is written for the total of some of a segment's items.

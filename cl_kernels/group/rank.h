@@ -1,4 +1,4 @@
-// Counting and ranking marked items within a work-group.
+// Counting and ranking flagged items within a work-group.
 #pragma once
 
 #include "group/shape.h"
@@ -18,11 +18,11 @@ LPK_INLINE uint lpk_sum_subgroups(lp_subgroup sg, LPK_SHARED uint* subgroup_tota
   return sum;
 }
 
-// The rank of the first marked item of this lane's run, and moves `row_rank` on to the subgroup's
+// The rank of the first flagged item of this lane's run, and moves `row_rank` on to the subgroup's
 // next row. One ballot for each binary digit of the lanes' counts does the work of one for each
 // item of a run.
-LPK_INLINE uint lpk_rank_run(lp_subgroup sg, uint marked, uint* row_rank) {
-  const uint count = popcount(marked);
+LPK_INLINE uint lpk_rank_run(lp_subgroup sg, uint flagged, uint* row_rank) {
+  const uint count = popcount(flagged);
   uint rank = *row_rank;
 #ifdef LPK_RANK_BY_SCAN  // The usual way, which `lanepack tune --offline` counts for comparison.
   const uint through = lp_scan_inclusive_add(sg, count);
@@ -41,8 +41,8 @@ LPK_INLINE uint lpk_rank_run(lp_subgroup sg, uint marked, uint* row_rank) {
 // The flags on a lane's runs, packed so that they take few registers.
 #define LPK_FLAG_WORDS ((LPK_SHARE + 31) / 32)
 
-LPK_INLINE void lpk_add_flags(uint* flags, uint row, uint marked) {
-  flags[row * LPK_RUN / 32] |= marked << row * LPK_RUN % 32;
+LPK_INLINE void lpk_add_flags(uint* flags, uint row, uint flagged) {
+  flags[row * LPK_RUN / 32] |= flagged << row * LPK_RUN % 32;
 }
 LPK_INLINE uint lpk_flags_in(const uint* flags, uint row) {
   return flags[row * LPK_RUN / 32] >> row * LPK_RUN % 32 & lpk_first_bits(LPK_RUN);

@@ -1,5 +1,5 @@
 // Which items are flagged, from their keys: by a predicate, by their neighbours, or by a bitmask.
-// The first two have an lpk_marks, which sees only items that exist.
+// The first two have an lpk_is_flagged, which sees only items that exist.
 #pragma once
 
 #include "launch/sources.h"
@@ -26,7 +26,8 @@ LPK_INLINE uint lpk_read_bits(const lpk_key_source* mask, uint position, uint co
                             const lpk_key_seen b)
 LPK_SIGNATURE_equality;
 
-LPK_INLINE bool lpk_marks(const lpk_launch* launch, lpk_key previous, lpk_key key, uint position) {
+LPK_INLINE bool lpk_is_flagged(const lpk_launch* launch, lpk_key previous, lpk_key key,
+                               uint position) {
   return !lpk_equal(launch->bound, lpk_decode_key(previous), lpk_decode_key(key));
 }
 
@@ -36,7 +37,8 @@ LPK_INLINE bool lpk_marks(const lpk_launch* launch, lpk_key previous, lpk_key ke
   LPK_INLINE bool lpk_predicate(const lpk_bindings* lpk_bound, const lpk_key_seen x, const ulong i)
 LPK_SIGNATURE_predicate;
 
-LPK_INLINE bool lpk_marks(const lpk_launch* launch, lpk_key previous, lpk_key key, uint position) {
+LPK_INLINE bool lpk_is_flagged(const lpk_launch* launch, lpk_key previous, lpk_key key,
+                               uint position) {
   lpk_enter_item(launch->bound, position);
   const bool holds =
       lpk_predicate(launch->bound, lpk_decode_key(key), launch->first_index + position);
@@ -46,7 +48,7 @@ LPK_INLINE bool lpk_marks(const lpk_launch* launch, lpk_key previous, lpk_key ke
 
 #endif
 
-// Whether the item at `position` is the call's first, which has no neighbour and is always marked.
+// Whether the item at `position` is the call's first, which has no neighbour and is always flagged.
 LPK_INLINE bool lpk_lacks_neighbour(const lpk_launch* launch, size_t position) {
   return LPK_FLAGS_BY_NEIGHBOURS && position == 0 && launch->start == 0;
 }
@@ -60,8 +62,8 @@ LPK_INLINE void lpk_read_keys(const lpk_key_source* keys, lpk_key_run* run, size
   if (!LPK_FLAGS_BY_BITMASK) lpk_read_key_run(keys, run, position, count, whole);
 }
 
-// A bit for each marked item among the `count` in `run`, which start at `position`. Higher bits are
-// arbitrary.
+// A bit for each flagged item among the `count` in `run`, which start at `position`. Higher bits
+// are arbitrary.
 LPK_INLINE uint lpk_flag_run(const lpk_launch* launch, const lpk_key_source* keys,
                              const lpk_key_run* run, size_t position, uint count) {
   if (count == 0) return 0;
@@ -71,16 +73,16 @@ LPK_INLINE uint lpk_flag_run(const lpk_launch* launch, const lpk_key_source* key
   const bool alone = lpk_lacks_neighbour(launch, position);
   lpk_key previous = run->items[0];
   if (LPK_FLAGS_BY_NEIGHBOURS && !alone) previous = lpk_key_at(keys, (long)position - 1);
-  uint marked = 0;
+  uint flagged = 0;
   LPK_UNROLL for (uint k = 0; k < LPK_RUN; ++k) {
     if (k < count) {
-      marked |=
-          (uint)((k == 0 && alone) || lpk_marks(launch, previous, run->items[k], position + k))
+      flagged |=
+          (uint)((k == 0 && alone) || lpk_is_flagged(launch, previous, run->items[k], position + k))
           << k;
     }
     previous = run->items[k];
   }
-  return marked;
+  return flagged;
 #endif
 }
 

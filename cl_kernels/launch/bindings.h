@@ -9,6 +9,7 @@
 #include "core/mixed_comparisons.h"
 #include "core/types.h"
 
+// Every expression's values and tables, and the state of the checks.
 #define LPK_VALUE_FIELD(role, type, name) type role##_##name;
 #define LPK_TABLE_FIELD(role, type, name) \
   global const type* role##_##name;       \

@@ -48,6 +48,7 @@ enum { lpk_key_in_step = 1, lpk_value_in_step = 1, lpk_input_in_step = 1, lpk_of
     }                                                                                        \
   }
 
+// Declares what the top of this file lists. `raw` is the role of what is in memory.
 #define LPK_DECLARE_SOURCE(role, raw, kind)                                                        \
   typedef struct {                                                                                 \
     global const lpk_##raw* items;                                                                 \

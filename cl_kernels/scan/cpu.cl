@@ -108,9 +108,9 @@ LPK_KERNEL void lpk_scan(LPK_PARAMETERS(scan)) {
     lpk_carry_if_empty(&job, tile);
     if (size == 0) continue;
     const lpk_total total = lpk_scan_tile(&job, first, size, true, slots.totals + 1);
-    lpk_prefix through;
-    const lpk_prefix before = lpk_link_tile(&job, 0, tile, total, false, &through);
-    if (tile == job.launch.tiles - 1) lpk_write_carry(&job.launch, job.initial, &through);
+    lpk_prefix inclusive;
+    const lpk_prefix before = lpk_link_tile(&job, 0, tile, total, false, &inclusive);
+    if (tile == job.launch.tiles - 1) lpk_write_carry(&job.launch, job.initial, &inclusive);
     lpk_settle(&slots, 0, before.total);
     // Batches end on the output's cache lines, and are added up while those before them drain.
     for (size_t at = 0, end; at < size; at = end) {

@@ -50,9 +50,9 @@ LPK_INLINE void lpk_scan_share(const lpk_scan_job* job, local lpk_total* share, 
   lpk_prefix own = lpk_nothing();
   for (uint k = 0; k < count; ++k) {
     lpk_extend(&job->launch, &own, share[k]);
-    const lpk_total through = lpk_nest(&job->launch, running, in_tile, own.total);
-    share[k] = job->exclusive ? before : through;
-    before = through;
+    const lpk_total inclusive = lpk_nest(&job->launch, running, in_tile, own.total);
+    share[k] = job->exclusive ? before : inclusive;
+    before = inclusive;
   }
 #else
   for (uint k = 0; k < count; ++k) {
@@ -99,10 +99,10 @@ LPK_KERNEL void lpk_scan(LPK_PARAMETERS(scan)) {
                                          lpk_divide_up(count, LPK_SHARE), &in_tile);
 
   const lpk_group group = {sg, &window, subgroup_totals};
-  lpk_prefix through;
-  lpk_prefix before = lpk_link_tile(&job, &group, tile, total, false, &through);
+  lpk_prefix inclusive;
+  lpk_prefix before = lpk_link_tile(&job, &group, tile, total, false, &inclusive);
   if (get_local_id(0) == 0) {
-    if (tile == job.launch.tiles - 1) lpk_write_carry(&job.launch, job.initial, &through);
+    if (tile == job.launch.tiles - 1) lpk_write_carry(&job.launch, job.initial, &inclusive);
     if (LPK_FEEDS_EXPRESSION) slots[0] = before.total;
   }
 

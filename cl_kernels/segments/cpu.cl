@@ -73,12 +73,13 @@ LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
   for (uint tile; (tile = lpk_next_tile(&job.launch)) < job.launch.tiles;) {
     const uint count = lpk_open_tile(&job, tile);
     if (count == 0) continue;
-    const lpk_total own = lpk_recount(&job, 0, tile);
-    lpk_prefix through;
-    const lpk_total before = lpk_link_tile(&job, 0, tile, own, own.heads != 0, &through).total;
-    lpk_write_carry(&job.launch, tile, through.total);
+    const lpk_total aggregate = lpk_recount(&job, 0, tile);
+    lpk_prefix inclusive;
+    const lpk_total before =
+        lpk_link_tile(&job, 0, tile, aggregate, aggregate.heads != 0, &inclusive).total;
+    lpk_write_carry(&job.launch, tile, inclusive.total);
 #if LPK_REDUCES
-    lpk_write_totals(&job, tile, count, lpk_last_of(before), lpk_last_of(through.total));
+    lpk_write_totals(&job, tile, count, lpk_last_of(before), lpk_last_of(inclusive.total));
 #else
     const uint2 covered = lpk_covered(&job, tile * LPK_TILE, count);
     lpk_mask_heads(&job, tile, masks);

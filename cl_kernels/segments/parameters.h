@@ -4,13 +4,13 @@
 #include "fold/segmented_parameters.h"
 
 // clang-format off
-#define LPK_PARAMETERS_segments(SOURCE, ARRAY, NUMBER, VALUE)                \
-  LPK_PARAMETERS_segmented(SOURCE, ARRAY, NUMBER, VALUE)                     \
-  NUMBER(length, ulong) /* Of each segment, if there are no offsets. */      \
-  SOURCE(offsets, offset, HAS_OFFSETS)                                       \
-  NUMBER(segments, ulong) /* One less than the offsets. */                   \
-  ARRAY(bounds, ulong, HAS_OFFSETS) /* See lpk_find_bounds. */               \
-  ARRAY(fault, uint, HAS_OFFSETS)                                            \
+#define LPK_PARAMETERS_segments(SOURCE, ARRAY, NUMBER, VALUE)                 \
+  LPK_PARAMETERS_segmented(SOURCE, ARRAY, NUMBER, VALUE)                      \
+  NUMBER(length, ulong) /* Of each segment, if there are no offsets. */       \
+  SOURCE(offsets, offset, HAS_OFFSETS)                                        \
+  NUMBER(segments, ulong) /* One less than the offsets. */                    \
+  ARRAY(bounds, ulong, HAS_OFFSETS) /* See lpk_find_bounds. */                \
+  ARRAY(fault, uint, HAS_OFFSETS)                                             \
   NUMBER(range_count, uint) /* These are for reduce.cl, and have one each. */ \
   ARRAY(ranges, lpk_total, REDUCES) ARRAY(leads, lpk_total, REDUCES)
 

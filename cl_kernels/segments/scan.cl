@@ -48,10 +48,12 @@ LPK_KERNEL void lpk_segments(LPK_PARAMETERS(segments)) {
   const lpk_group group = {sg, &window, subgroup_totals};
   uint heads;
   lpk_in_tile in_tile;
-  const lpk_total own = lpk_reduce_staged(&job.launch, &group, &stage, count, &heads, &in_tile);
-  lpk_prefix through;
-  lpk_prefix before = lpk_link_tile(&job, &group, tile, own, own.heads != 0, &through);
-  if (get_local_id(0) == 0) lpk_write_carry(&job.launch, tile, through.total);
+  const lpk_total aggregate =
+      lpk_reduce_staged(&job.launch, &group, &stage, count, &heads, &in_tile);
+  lpk_prefix inclusive;
+  lpk_prefix before =
+      lpk_link_tile(&job, &group, tile, aggregate, aggregate.heads != 0, &inclusive);
+  if (get_local_id(0) == 0) lpk_write_carry(&job.launch, tile, inclusive.total);
   const lpk_scan_output output = LPK_SCAN_OUTPUT_OF(job);
   lpk_scan_staged(sg, &job.launch, &output, &stage, tile, heads, &in_tile, &before, covered.x,
                   covered.y);

@@ -16,8 +16,8 @@ LPK_INLINE uint lpk_recount(const lpk_select_job* job, const lpk_group* group, u
   lpk_flags flags;
   for (uint first = tile * LPK_TILE; first < (tile + 1) * LPK_TILE; first += LPK_RUN) {
     lpk_flag_block(&job->launch, &job->keys, first, LPK_RUN, &flags);
-    const uint marked = lpk_ballot_run(&job->keys, &flags, first, 0, LPK_RUN);
-    count += lpk_popcount(lpk_kept_of(job, marked, first, LPK_RUN));
+    const uint flagged = lpk_ballot_run(&job->keys, &flags, first, 0, LPK_RUN);
+    count += lpk_popcount(lpk_kept_of(job, flagged, first, LPK_RUN));
   }
   return count;
 }
@@ -57,7 +57,7 @@ LPK_INLINE void lpk_pack_block(const lpk_select_job* job, local lpk_stage* stage
     if (LPK_WRITES_KEYS) stage->keys[rank] = run.keys.items[0];
     if (LPK_NUMBERS_KEPT) stage->positions[rank] = position;
     if (LPK_WRITES_DROPPED) stage->dropped[position - tile->first - rank] = value;
-    rank += (alone || lpk_marks(&job->launch, previous, run.keys.items[0], position)) ^
+    rank += (alone || lpk_is_flagged(&job->launch, previous, run.keys.items[0], position)) ^
             (job->inversion & 1);
   }
   tile->kept = rank;
@@ -73,8 +73,8 @@ LPK_INLINE void lpk_pack_block(const lpk_select_job* job, local lpk_stage* stage
   for (size_t at = 0; at < count; at += LPK_RUN) {
     const size_t position = first + at;
     const uint in_run = count - at < LPK_RUN ? count - at : LPK_RUN;
-    const uint marked = lpk_ballot_run(&job->keys, &flags, first, at, in_run);
-    const uint mask = lpk_kept_of(job, marked, position, in_run);
+    const uint flagged = lpk_ballot_run(&job->keys, &flags, first, at, in_run);
+    const uint mask = lpk_kept_of(job, flagged, position, in_run);
 #if LPK_PACKS_VALUE
     LPK_PREFETCH(&job->values, position, LPK_RUN, LPK_AHEAD);
 #endif
@@ -141,8 +141,8 @@ LPK_KERNEL void lpk_select(LPK_PARAMETERS(select)) {
 #if LPK_UNORDERED
     tile.rank = lpk_claim(&job, tile.kept);
 #else
-    lpk_prefix through;
-    tile.rank = lpk_link_tile(&job, 0, index, tile.kept, false, &through).total;
+    lpk_prefix inclusive;
+    tile.rank = lpk_link_tile(&job, 0, index, tile.kept, false, &inclusive).total;
 #endif
     lpk_record_tile(&job, &tile, stage.kept);
     if (LPK_PACKS) lpk_write_tile(&job, &stage, &tile);

@@ -28,10 +28,9 @@ LPK_INLINE uint2 lpk_covered(const lpk_select_job* job, uint first, uint count) 
 #endif
 }
 
-// A bit for each kept item among the `count` from `position` on, of which some are `marked` by
-// input/flags.h.
-LPK_INLINE uint lpk_kept_of(const lpk_select_job* job, uint marked, uint position, uint count) {
-  uint kept = (marked ^ job->inversion) & lpk_first_bits(count);
+// A bit for each kept item among the `count` from `position` on, from the `flagged` ones.
+LPK_INLINE uint lpk_kept_of(const lpk_select_job* job, uint flagged, uint position, uint count) {
+  uint kept = (flagged ^ job->inversion) & lpk_first_bits(count);
 #if LPK_WITHIN_OFFSETS
   const uint2 covered = lpk_covered(job, position, 32);
   kept &= ~lpk_first_bits(covered.x) & lpk_first_bits(covered.y);

@@ -24,8 +24,9 @@ LPK_INLINE void lpk_flag_rows(const lpk_select_job* job, size_t position, bool w
   }
   LPK_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
     const size_t first = position + row * LPK_ROW;
-    const uint marked = lpk_flag_run(&job->launch, &job->keys, &runs[row].keys, first, counts[row]);
-    const uint kept = lpk_kept_of(job, marked, first, counts[row]);
+    const uint flagged =
+        lpk_flag_run(&job->launch, &job->keys, &runs[row].keys, first, counts[row]);
+    const uint kept = lpk_kept_of(job, flagged, first, counts[row]);
     if (LPK_WRITES_BITS) lpk_store_bits(job, first, counts[row], kept);
     lpk_add_flags(flags, row, kept);
   }
@@ -35,8 +36,8 @@ LPK_INLINE uint lpk_recount(const lpk_select_job* job, const lpk_group* group, u
   uint count = 0;
   LPK_DONT_UNROLL for (uint row = 0; row < LPK_ROWS; ++row) {
     const uint first = tile * LPK_TILE + (row * LPK_WORK_GROUP + lp_linear_id(group->sg)) * LPK_RUN;
-    const uint marked = lpk_flag_at(&job->launch, &job->keys, first, LPK_RUN);
-    count += popcount(lpk_kept_of(job, marked, first, LPK_RUN));
+    const uint flagged = lpk_flag_at(&job->launch, &job->keys, first, LPK_RUN);
+    count += popcount(lpk_kept_of(job, flagged, first, LPK_RUN));
   }
   uint before;
   return lpk_sum_subgroups(group->sg, group->subgroup_totals, count, &before);

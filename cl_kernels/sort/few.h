@@ -2,8 +2,7 @@
 // a large GPU that takes less time than more launches.
 //
 // In the first pass, a cluster compares its item with all the others of its run. If a segment has
-// several runs, a second merges them all at once: each lane of the cluster searches one for the
-// item.
+// several runs, a second merges them all at once: each lane of the cluster searches one.
 #pragma once
 
 #include "sort/checksum.h"

@@ -3,7 +3,7 @@
 // while for those that are not ready, and then recounts them from the input.
 //
 // Each of the three ways to combine what a window holds has:
-//   lpk_group                      the work-items that look back together, and their local memory
+//   lpk_group                     the work-items that look back together, and their local memory
 //   lpk_search, lpk_start_search  how far they have got, with the members `prefix` and `done`
 //   lpk_needs_seed                whether `prefix` must start from the total before the launch
 //   lpk_tile_to_poll              this work-item's tile, or a negative number
@@ -37,8 +37,7 @@ LPK_INLINE void lpk_release_window(void) {
 
 // Declares two functions for a job of `type`. The whole group calls them, and passes a barrier.
 //   seed     an expression in `job`: the lpk_prefix before the launch
-//   recount  a function of (job, group, tile): that tile's aggregate, in the bits that it would
-//   publish
+//   recount  a function of (job, group, tile): the very aggregate that the tile would publish
 //
 // lpk_look_back returns the tile's exclusive prefix. lpk_link_tile publishes its `aggregate` before
 // that, and its `inclusive` prefix after. If the tile `stands_alone`, those two are the same.
