@@ -45,9 +45,15 @@ LPK_INLINE uint lpk_guess_bin(const lpk_histogram_job* job, lpk_key item) {
 LPK_INLINE uint lpk_search_bin(const lpk_histogram_job* job, lpk_key item) {
   const lpk_distance distance = lpk_distance_of(job, item);
   if (distance > job->farthest) return job->bins;
-  uint bin = job->first_bin;
-  LPK_BINARY_SEARCH(uint, bin, job->last_bin, middle, job->starts[middle + 1] <= distance)
-  return bin;
+  // For x86, LLVM 15 would make a branch of LPK_BINARY_SEARCH here, which no CPU can predict.
+  uint first = job->first_bin;
+  for (uint last = job->last_bin; first < last;) {
+    const uint middle = last - (last - first) / 2;
+    const bool reached = job->starts[middle] <= distance;
+    first = reached ? middle : first;
+    last = reached ? last : middle - 1;
+  }
+  return first;
 }
 
 #else

@@ -47,8 +47,13 @@ LPK_INLINE ulong lpk_merge_from(const lpk_segmented_sort_job* job, const lpk_col
   // The next item of the left run is at `left`, and that of the right at `across - left`.
   const ulong across = middle + position;
   ulong left = max(pair.x, sub_sat(across, pair.y));
-  LPK_BINARY_SEARCH(ulong, left, min(position, middle), tried,
-                    !lpk_precedes(job, from->keys[across - tried - 1], from->keys[tried]))
+  // For x86, LLVM 15 would make a branch of LPK_BINARY_SEARCH here, which no CPU can predict.
+  for (ulong most = min(position, middle); left < most;) {
+    const ulong tried = left + (most - left) / 2;
+    const bool waits = lpk_precedes(job, from->keys[across - tried - 1], from->keys[tried]);
+    most = waits ? tried : most;
+    left = waits ? left : tried + 1;
+  }
   const ulong end = min(limit, pair.y);
   if (position != pair.x) *sum += lpk_hash(as_ulong(lpk_hash(position)) + left);
   for (ulong right = across - left; position < end; ++position) {
