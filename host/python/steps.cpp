@@ -133,7 +133,7 @@ class new_output {
 
   span items() const { return items_; }
 
-  nb::object take(const nb::tuple& shape) {
+  nb::object take(const nb::args& shape) {
     size_t used = items_.item_type().size();
     for (const nb::handle extent : shape) used *= nb::cast<size_t>(extent);
     {
@@ -185,11 +185,11 @@ void bind_steps(nb::module_& m) {
       .def("close", &steps::close, without_gil());
   nb::class_<given_output>(m, "GivenOutput")
       .def(nb::init<steps&, nb::handle, const type&, bool>(), nb::keep_alive<1, 2>())
-      .def("items", &given_output::items)
+      .def_prop_ro("span", &given_output::items)
       .def("collect", &given_output::collect, without_gil());
   nb::class_<new_output>(m, "NewOutput")
       .def(nb::init<steps&, std::uint64_t, const type&, nb::object, bool>(), nb::keep_alive<1, 2>())
-      .def("items", &new_output::items)
+      .def_prop_ro("span", &new_output::items)
       .def("take", &new_output::take);
 }
 

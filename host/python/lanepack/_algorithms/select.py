@@ -58,7 +58,7 @@ def _copy(array: Any, keep: Filter, out: Any, options: Options, invert: bool, or
         chosen = ~filter_of(call, keep) if invert else filter_of(call, keep)
         room = call.room(call.size, call.dtype, out)
         algorithm = _core.copy_if if ordered else _core.copy_if_unordered
-        return room.take_counted(call.run(algorithm, call.read(call.array), room.span, chosen))
+        return room.take(call.run(algorithm, call.read(call.array), room.span, chosen).count())
 
 
 def _copy_rows(call: Call[Any], mask: Any, row: Shape, out: Any, invert: bool) -> Any:
@@ -155,7 +155,7 @@ def transform_if(
         room = call.room(call.size, result, out)
         made = call.expression(traced, call.dtype, result)
         items, chosen = call.read(call.array), filter_of(call, keep)
-        return room.take_counted(call.run(_core.transform_if, items, room.span, made, chosen))
+        return room.take(call.run(_core.transform_if, items, room.span, made, chosen).count())
 
 
 @taking_tensors_and_columns
@@ -176,7 +176,7 @@ def indices_if(
             started = call.run(_core.indices_if, call.read(call.array), room.span, chosen)
         else:
             started = call.run(_core.indices_of_filter, room.span, chosen)
-        return room.take_counted(started)
+        return room.take(started.count())
 
 
 @taking_tensors_and_columns
@@ -197,7 +197,7 @@ def nonzero(a: ArrayT | Generated, **options: Unpack[Options]) -> tuple[ArrayT, 
             raise TypeError(f"nonzero takes bools and numbers, not {call.dtype}")
         if len(shape) == 1:
             room = call.room(call.size, INDEX)
-            return (room.take_counted(call.run(_core.indices_of_filter, room.span, chosen)),)
+            return (room.take(call.run(_core.indices_of_filter, room.span, chosen).count()),)
 
         flat = call.scratch(min(call.size, call.most_items(INDEX)), INDEX)
         count = call.run(_core.indices_of_filter, flat, chosen).count()

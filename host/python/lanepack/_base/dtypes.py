@@ -197,6 +197,11 @@ def _integers_of(dtype: DType) -> range:
     return range(np.iinfo(dtype).min, np.iinfo(dtype).max + 1) if dtype.kind in "iu" else range(0)
 
 
+@functools.lru_cache(maxsize=256)
+def _float_beside(item: DType) -> DType:
+    return item if name_of(item) in ("float32", *_NARROW_FLOATS) else np.dtype(np.float64)
+
+
 def scalar_beside(number: Any, item: DType) -> NDArray[Any]:
     """A value for an expression. As in NumPy 2, a Python number takes the items' type."""
     if isinstance(number, (np.generic, np.ndarray, bool)):
@@ -208,8 +213,7 @@ def scalar_beside(number: Any, item: DType) -> NDArray[Any]:
             raise OverflowError(f"the Python integer {number} is out of bounds beside {item}")
         held = np.asarray(number, item if fits else np.int64)
     elif isinstance(number, float):
-        floating = name_of(item) == "float32" or is_narrow_float(item)
-        held = rounded(number, item if floating else np.dtype(np.float64))
+        held = rounded(number, _float_beside(item))
     else:
         held = np.asarray(number)
     return held.astype(np.float32) if is_narrow_float(held.dtype) else held

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Generic, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     import pyopencl.array
 
 ArrayT = TypeVar("ArrayT", NDArray[Any], "pyopencl.array.Array")
+_Taken = TypeVar("_Taken", covariant=True)
 _NUMBERS = float, int, np.generic
 
 
@@ -42,20 +43,25 @@ class Options(TypedDict, total=False):
     engine: Engine | None
 
 
-class Room(Generic[ArrayT]):
+class Room(Protocol[_Taken]):
     """An output."""
+
+    @property
+    def span(self) -> _core.Span: ...
+
+    def take(self, *shape: int) -> _Taken:
+        """After the call has run, its first items as an array of that shape."""
+
+
+class CollectedRoom(Generic[ArrayT]):
+    """A `Room` that a function collects."""
 
     def __init__(self, span: _core.Span, collect: Callable[[Shape], ArrayT]) -> None:
         self.span = span
         self._collect: Callable[[Shape], ArrayT] = collect
 
     def take(self, *shape: int) -> ArrayT:
-        """After the call has run, its first items as an array of that shape."""
         return self._collect(shape)
-
-    def take_counted(self, selection: _core.Selection) -> ArrayT:
-        """As many items as that step keeps."""
-        return self._collect((selection.count(),))
 
 
 class Call(ABC, Generic[ArrayT]):
@@ -90,7 +96,10 @@ class Call(ABC, Generic[ArrayT]):
 
         NumPy takes any byte but 0 for True. Unless they are only flags, bools are made 0 or 1.
         """
-        key = id(array), array.dtype == BOOL and not as_flags and not isinstance(array, Generated)
+        key = (
+            id(array),
+            array.dtype.kind == "b" and not as_flags and not isinstance(array, Generated),
+        )
         if key not in self._spans:
             for out in self._outs:
                 self._note_overlap(array, out)
@@ -165,7 +174,9 @@ class Call(ABC, Generic[ArrayT]):
         if isinstance(text, Function):
             stored = BOOL if result is None else native(result)
             return self.bound(Source(self.types, text.stored_as(stored), stored))
-        bindings = [self._binding(*each, text, item) for each in self._extra_args.items()]
+        bindings = []
+        for name, bound in self._extra_args.items():
+            bindings.append(self._binding(name, bound, text, item))
         made = checked(text, bindings, self.types, item, result)
         preamble = self._options.get("preamble", "")
         return made if preamble == "" else made.with_source(preamble)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import weakref
 from collections.abc import Iterable
 from typing import Any
@@ -14,7 +15,7 @@ from pyopencl.array import Array
 from .. import _core
 from .._arrays.kinds import Shape
 from .._base.dtypes import BOOL, DType, native
-from .call import Call, Options, Room
+from .call import Call, CollectedRoom, Options, Room
 from .engine import Engine, handle_of
 from .gather import gather
 from .moves import copy
@@ -30,12 +31,26 @@ def _require_usable(memory: Any, dtype: DType) -> None:
         raise TypeError("lanepack takes PyOpenCL arrays in buffers, not in SVM")
 
 
-class _NewRoom(Room[Array]):
-    def take_counted(self, selection: _core.Selection) -> Array:
-        # The array is made while the device works, and then cut short.
-        made, count = self._collect((self.span.size(),)), selection.count()
-        made.shape, made.size, made.nbytes = (count,), count, count * made.dtype.itemsize
-        return made
+def _array_in(
+    memory: Any, queue: cl.CommandQueue, shape: Shape, dtype: DType, allocator: Any
+) -> Array:
+    """By PyOpenCL's fast constructor: its checks take as long as the rest of a short call."""
+    strides, step = [], dtype.itemsize
+    for extent in reversed(shape):
+        strides.append(step)
+        step *= extent or 1
+    return Array(
+        None,
+        shape,
+        dtype,
+        allocator=allocator,
+        data=memory,
+        strides=tuple(strides[::-1]),
+        _fast=True,
+        _size=int(math.prod(shape)),
+        _context=queue.context,
+        _queue=queue,
+    )
 
 
 class DeviceCall(Call[Array]):
@@ -117,7 +132,6 @@ class DeviceCall(Call[Array]):
         return self._span(memory, dtype, 0, size)
 
     def _new_room(self, size: int, dtype: DType, partial: bool) -> Room[Array]:
-        # An Array takes about as long to make as a GPU takes for a small call, so there is one.
         allocator, events = self.array.allocator, []
         memory = self._allocate(size * dtype.itemsize, allocator)
         _require_usable(memory, dtype)
@@ -128,10 +142,11 @@ class DeviceCall(Call[Array]):
             self._wait_for(events)
 
         def collect(shape: Shape) -> Array:
-            made = Array(self._queue, shape, dtype, allocator=allocator, data=memory, events=events)
+            made = _array_in(memory, self._queue, shape, dtype, allocator)
+            made.events += events
             return self._marked(made)
 
-        return _NewRoom(self._span(memory, dtype, 0, size), collect)
+        return CollectedRoom(self._span(memory, dtype, 0, size), collect)
 
     def _allocate(self, size: int, allocator: Any) -> Any:
         if size == 0:
@@ -165,7 +180,9 @@ class DeviceCall(Call[Array]):
                 events=out.events,
             )
 
-        return Room(self._span(out.base_data, out.dtype, out.offset, int(out.size)), collect)
+        return CollectedRoom(
+            self._span(out.base_data, out.dtype, out.offset, int(out.size)), collect
+        )
 
     def _admit(self, array: Array) -> None:
         _require_usable(array.base_data, array.dtype)

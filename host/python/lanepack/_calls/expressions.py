@@ -21,13 +21,6 @@ def scalar_binding(types: Types, name: str, number: Any, item: DType) -> Binding
     return name, held.dtype, types.value(held)
 
 
-def _with(bindings: list[Binding], text: str) -> _core.Expression:
-    made = _core.Expression(text)
-    for name, _, bound in bindings:
-        made = made.bind(name, bound)
-    return made
-
-
 def _levels_to_the_user() -> int:
     frame, levels = inspect.currentframe(), 0
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "lanepack":
@@ -39,10 +32,13 @@ def checked(
     text: str, bindings: list[Binding], types: Types, item: DType, result: DType | None
 ) -> _core.Expression:
     """Warns of what was likely not meant. The expression is stored as `result`, if there is one."""
-    made = _with(bindings, text)
     is_flag = result is not None and result == BOOL
     stored = None if is_flag else result
-    key = text, item, stored, *[(name, dtype, type(bound)) for name, dtype, bound in bindings]
+    made = _core.Expression(text)
+    key: tuple[Any, ...] = text, item, stored
+    for name, dtype, bound in bindings:
+        made = made.bind(name, bound)
+        key += name, dtype, type(bound)
     if (found := _warnings.get(key)) is None:
         if len(_warnings) >= _MOST_REMEMBERED:
             _warnings.clear()
@@ -50,4 +46,8 @@ def checked(
         found = _warnings[key] = made.warnings(types.of(item), stored_as)
     for message in found:
         warnings.warn(message, ExpressionWarning, stacklevel=_levels_to_the_user())
-    return _with(bindings, f"({text}\n) != 0") if is_flag else made
+    if is_flag:
+        made = _core.Expression(f"({text}\n) != 0")
+        for name, _, bound in bindings:
+            made = made.bind(name, bound)
+    return made

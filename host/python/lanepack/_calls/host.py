@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._arrays.kinds import Shape
 from .._base.dtypes import DType, native
-from .call import Call, Room
+from .call import Call, CollectedRoom, Room
 from .engine import handle_of
 
 if TYPE_CHECKING:
@@ -38,8 +38,8 @@ class HostCall(Call[NDArray[Any]]):
         held = native(dtype)
         made = _core.NewOutput(self._steps, size, self.types.of(held), held, partial)
         if held is dtype:
-            return Room(made.items(), made.take)
-        return Room(made.items(), lambda shape: made.take(shape).astype(dtype, copy=False))
+            return made
+        return CollectedRoom(made.span, lambda shape: made.take(*shape).astype(dtype, copy=False))
 
     def _given_room(self, out: NDArray[Any], partial: bool) -> Room[NDArray[Any]]:
         if not out.flags.writeable:
@@ -51,4 +51,4 @@ class HostCall(Call[NDArray[Any]]):
             lent.collect(count)
             return out if out.shape == shape else out.reshape(-1)[:count].reshape(shape)
 
-        return Room(lent.items(), collect)
+        return CollectedRoom(lent.span, collect)
