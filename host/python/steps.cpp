@@ -11,8 +11,8 @@
 namespace lanepack::python {
 namespace {
 
-/// A result of so many bytes moves to the start of its block, so that it holds no padding.
-constexpr size_t most_moved = 4 * host_array::alignment;
+/// A result of so many bytes is copied out of its block, so that it holds no padding.
+constexpr size_t most_copied = 4 * host_array::alignment;
 
 /// NumPy's, which live as long as the process.
 nb::handle numpy_empty, numpy_zeros, numpy_ndarray, numpy_byte;
@@ -141,8 +141,11 @@ class new_output {
       owner_.collect(lent_, used);
       lent_.end();
     }
-    if (used <= most_moved)
-      std::memmove(lent_.data(), lent_.data() + std::exchange(first_, 0), used);
+    if (used <= most_copied) {
+      const nb::object exact = numpy_empty(used, numpy_byte);
+      std::memcpy(array_bytes(exact, PyBUF_WRITABLE).data(), lent_.data() + first_, used);
+      return numpy_ndarray(shape, dtype_, exact);
+    }
     // Gives back the room that was not needed. Nothing else refers to the block yet.
     lent_.let_go();
     block_.attr("resize")(first_ + used, nb::arg("refcheck") = false);

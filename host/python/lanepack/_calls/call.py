@@ -79,7 +79,7 @@ class Call(ABC, Generic[ArrayT]):
         self.run = self._steps.run
         if events := options.get("wait_for"):
             self._wait_for(events)
-        self._extra_args = dict(options.get("extra_args") or ())
+        self._extra_args = dict(named) if (named := options.get("extra_args")) else {}
         # By the id of an array, which is held so that no other gets that id.
         self._spans: dict[tuple[int, bool], tuple[Any, _core.Span]] = {}
         self._outs: list[Any] = []
@@ -96,15 +96,15 @@ class Call(ABC, Generic[ArrayT]):
 
         NumPy takes any byte but 0 for True. Unless they are only flags, bools are made 0 or 1.
         """
-        key = (
-            id(array),
-            array.dtype.kind == "b" and not as_flags and not isinstance(array, Generated),
-        )
-        if key not in self._spans:
-            for out in self._outs:
-                self._note_overlap(array, out)
-            self._spans[key] = array, self._load_bools(array) if key[1] else self._load(array)
-        return self._spans[key][1]
+        are_bools = array.dtype.kind == "b" and not as_flags and not isinstance(array, Generated)
+        key = id(array), are_bools
+        if key in self._spans:
+            return self._spans[key][1]
+        for out in self._outs:
+            self._note_overlap(array, out)
+        items = self._load_bools(array) if are_bools else self._load(array)
+        self._spans[key] = array, items
+        return items
 
     def fetch(self, array: Any) -> NDArray[Any]:
         """The items on the host."""

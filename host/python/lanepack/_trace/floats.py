@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
+from .integers import rounded_up
 from .nodes import Node, select
 
 
@@ -12,13 +13,9 @@ def _signed_as(size: Node, sign: Node) -> Node:
     return size.apply("copysign", sign)
 
 
-def _differ_in_sign(rest: Node, b: Node) -> Node:
-    return rest.differs(0) & (rest < 0).differs(b < 0)
-
-
 def _remainder(a: Node, b: Node) -> Node:
     rest = a % b
-    moved = select(_differ_in_sign(rest, b), rest + b, rest)
+    moved = select(rounded_up(rest, b), rest + b, rest)
     return select(rest.equals(0), _signed_as(rest, b), moved)
 
 
@@ -26,7 +23,7 @@ def _floor_divide(a: Node, b: Node) -> Node:
     # Python's definition, which agrees with the remainder where floor(a / b) may not.
     rest, plain = a % b, a / b
     near = (a - rest) / b
-    near = select(_differ_in_sign(rest, b), near - 1, near)
+    near = select(rounded_up(rest, b), near - 1, near)
     below = near.apply("floor")
     whole = select(near - below > 0.5, below + 1, below)
     return select(b.equals(0), plain, select(near.equals(0), _signed_as(near, plain), whole))

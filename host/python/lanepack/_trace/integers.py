@@ -9,9 +9,8 @@ import numpy as np
 from .nodes import BOOL, Node, literal, select
 
 
-def _rounded_up(a: Node, b: Node) -> Node:
-    """Whether C's quotient is above the exact one."""
-    rest = a % b
+def rounded_up(rest: Node, b: Node) -> Node:
+    """Whether C's quotient by `b`, which leaves that rest, is above the exact one."""
     return rest.differs(0) & (rest < 0).differs(b < 0)
 
 
@@ -24,7 +23,7 @@ def floor_divide(a: Node, b: Node | int) -> Node:
     if _is_power_of_two(b):
         return a.apply("right_shift", int(b.detail).bit_length() - 1)
     cut = a / b
-    return select(_rounded_up(a, b), cut - 1, cut) if a.dtype.kind == "i" else cut
+    return select(rounded_up(a % b, b), cut - 1, cut) if a.dtype.kind == "i" else cut
 
 
 def remainder(a: Node, b: Node | int) -> Node:
@@ -32,7 +31,7 @@ def remainder(a: Node, b: Node | int) -> Node:
     if _is_power_of_two(b):
         return a & int(b.detail) - 1
     rest = a % b
-    return select(_rounded_up(a, b), rest + b, rest) if a.dtype.kind == "i" else rest
+    return select(rounded_up(rest, b), rest + b, rest) if a.dtype.kind == "i" else rest
 
 
 def _shift(op: str, a: Node, count: Node, past_the_end: Node | int) -> Node:
