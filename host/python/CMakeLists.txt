@@ -7,7 +7,7 @@ nanobind_add_module(lanepack_python NOMINSIZE NB_SUPPRESS_WARNINGS algorithms.cp
 target_include_directories(lanepack_python PRIVATE .)
 set_target_properties(lanepack_python PROPERTIES OUTPUT_NAME _core)
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)
-target_link_libraries(lanepack_python PRIVATE lanepack_internal)
+target_link_libraries(lanepack_python PRIVATE lanepack::lanepack)
 target_link_options(lanepack_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 
 if(SKBUILD)

@@ -1,7 +1,6 @@
 // lanepack._core: the public C++ API, name for name. Handles and addresses pass as integers.
 // lanepack/_core.pyi declares the same names, and the package's Python code makes them convenient.
 #include "binding.hpp"
-#include "call/engine_state.hpp"
 #include "system/huge_pages.hpp"
 
 namespace lanepack::python {
@@ -59,9 +58,8 @@ void bind_engine(nb::module_& m) {
           without_gil())
       .def("programs_built", [](const engine& e) { return e.statistics().programs_built; })
       .def("device_name", [](const engine& e) { return device_name(e.device()); })
-      .def("max_allocation",
-           [](const engine& e) { return e.detail_state().described.max_allocation; })
-      .def("has_fp64", [](const engine& e) { return e.detail_state().described.fp64; })
+      .def("max_allocation", [](const engine& e) { return e.description().max_allocation; })
+      .def("has_fp64", [](const engine& e) { return e.description().fp64; })
       .def(
           "variant_for",
           [](const engine& e, const type& item, std::uint64_t size) {

@@ -52,7 +52,7 @@ class steps {
   steps& operator=(const steps&) = delete;
 
   void after(address event) { on_ = on_.after(pointer<cl_event>(event)); }
-  void overwrite_input() { on_.detail_settings().overwrites_input = true; }
+  void overwrite_input() { on_ = on_.overwriting_input(); }
   void leave_result_in(const span& target) { result_ = target; }
   address last_event() const { return last_ ? address_of(last_->event()) : 0; }
 

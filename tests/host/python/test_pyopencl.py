@@ -165,3 +165,14 @@ def test_a_selection_from_a_pool_waits_for_events_and_warns_each_time(queue, poo
         with pytest.warns(lp.ExpressionWarning) as warned:
             lp.copy_if(items, "0 < x < 9")
         assert warned[0].filename == __file__
+
+
+@pytest.mark.parametrize("shape", [(), (0,), (6,), (2, 0, 3), (2, 1, 3)])
+def test_a_result_is_as_pyopencl_s_own_constructor_makes_it(queue, shape):
+    pool = cl_tools.MemoryPool(cl_tools.ImmediateAllocator(queue))
+    places = np.zeros(shape, "i8")
+    made = lp.take(cl_array.to_device(queue, ITEMS + 1, allocator=pool), places)
+    model = cl_array.Array(queue, shape, ITEMS.dtype, allocator=pool)
+    for name in vars(model).keys() - {"base_data", "events", "_flags"}:
+        assert getattr(made, name) == getattr(model, name), name
+    assert_same(made.get(), np.ones(shape, ITEMS.dtype))
