@@ -7,7 +7,8 @@
 //   lpk_search, lpk_start_search  how far they have got, with the members `prefix` and `done`
 //   lpk_needs_seed                whether `prefix` must start from the total before the launch
 //   lpk_tile_to_poll              this work-item's tile, or a negative number
-//   lpk_fold_window               takes in what was polled, and returns as lpk_poll_window does
+//   lpk_fold_window               takes in what was polled. Returns the tile that must be
+//                                 recounted and added to `prefix`, or a negative number.
 #pragma once
 
 #include "group/shape.h"
@@ -19,15 +20,6 @@
 #else
 #include "tile/in_order.h"
 #endif
-
-// Returns the tile that must be recounted and added to the search's `prefix`, or a negative number.
-LPK_INLINE int lpk_poll_window(const lpk_launch* launch, const lpk_group* group,
-                               lpk_search* search) {
-  const int polled = lpk_tile_to_poll(group, search);
-  lpk_total total = lpk_nothing().total;
-  const uint status = polled < 0 ? LPK_NO_TILE : lpk_await(launch, polled, &total);
-  return lpk_fold_window(launch, group, search, status, total);
-}
 
 LPK_INLINE void lpk_release_window(void) {
 #if !LPK_VECTOR
@@ -41,28 +33,31 @@ LPK_INLINE void lpk_release_window(void) {
 //
 // lpk_look_back returns the tile's exclusive prefix. lpk_link_tile publishes its `aggregate` before
 // that, and its `inclusive` prefix after. If the tile `stands_alone`, those two are the same.
-#define LPK_DECLARE_LOOK_BACK(type, seed, recount)                                         \
-  LPK_INLINE lpk_prefix lpk_look_back(const type* job, const lpk_group* group, int tile) { \
-    lpk_search search;                                                                     \
-    lpk_start_search(&search, tile);                                                       \
-    for (;;) {                                                                             \
-      if (lpk_needs_seed(&search)) search.prefix = seed;                                   \
-      const int late = lpk_poll_window(&job->launch, group, &search);                      \
-      if (search.done) return search.prefix;                                               \
-      lpk_release_window();                                                                \
-      if (late >= 0) lpk_extend(&job->launch, &search.prefix, recount(job, group, late));  \
-    }                                                                                      \
-  }                                                                                        \
-  LPK_INLINE lpk_prefix lpk_link_tile(const type* job, const lpk_group* group, uint tile,  \
-                                      lpk_total aggregate, bool stands_alone,              \
-                                      lpk_prefix* inclusive) {                             \
-    const bool leader = get_local_id(0) == 0;                                              \
-    const uint status = stands_alone ? LPK_INCLUSIVE_PREFIX : LPK_AGGREGATE;               \
-    if (leader) lpk_publish_loaded(&job->launch, tile, status, aggregate);                 \
-    const lpk_prefix exclusive = lpk_look_back(job, group, tile);                          \
-    *inclusive = exclusive;                                                                \
-    lpk_extend(&job->launch, inclusive, aggregate);                                        \
-    if (leader && !stands_alone)                                                           \
-      lpk_publish(&job->launch, tile, LPK_INCLUSIVE_PREFIX, inclusive->total);             \
-    return exclusive;                                                                      \
+#define LPK_DECLARE_LOOK_BACK(type, seed, recount)                                            \
+  LPK_INLINE lpk_prefix lpk_look_back(const type* job, const lpk_group* group, int tile) {    \
+    lpk_search search;                                                                        \
+    lpk_start_search(&search, tile);                                                          \
+    for (;;) {                                                                                \
+      const int polled = lpk_tile_to_poll(group, &search);                                    \
+      lpk_total total = lpk_nothing().total;                                                  \
+      const uint status = polled < 0 ? LPK_NO_TILE : lpk_await(&job->launch, polled, &total); \
+      if (lpk_needs_seed(&search)) search.prefix = seed;                                      \
+      const int late = lpk_fold_window(&job->launch, group, &search, status, total);          \
+      if (search.done) return search.prefix;                                                  \
+      lpk_release_window();                                                                   \
+      if (late >= 0) lpk_extend(&job->launch, &search.prefix, recount(job, group, late));     \
+    }                                                                                         \
+  }                                                                                           \
+  LPK_INLINE lpk_prefix lpk_link_tile(const type* job, const lpk_group* group, uint tile,     \
+                                      lpk_total aggregate, bool stands_alone,                 \
+                                      lpk_prefix* inclusive) {                                \
+    const bool leader = get_local_id(0) == 0;                                                 \
+    const uint status = stands_alone ? LPK_INCLUSIVE_PREFIX : LPK_AGGREGATE;                  \
+    if (leader) lpk_publish_loaded(&job->launch, tile, status, aggregate);                    \
+    const lpk_prefix exclusive = lpk_look_back(job, group, tile);                             \
+    *inclusive = exclusive;                                                                   \
+    lpk_extend(&job->launch, inclusive, aggregate);                                           \
+    if (leader && !stands_alone)                                                              \
+      lpk_publish(&job->launch, tile, LPK_INCLUSIVE_PREFIX, inclusive->total);                \
+    return exclusive;                                                                         \
   }
