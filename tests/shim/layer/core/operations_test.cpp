@@ -240,7 +240,10 @@ void check_control_flow(const provider& from) {
   std::vector<cl_uint> xs(256);
   std::generate(xs.begin(), xs.end(),
                 [random = std::minstd_rand()]() mutable { return random() % 4; });
+  const bool may_wait = query<cl_bool>("", clGetDeviceInfo, bench().device,
+                                       CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS) == CL_TRUE;
   for (const auto& [name, party_of] : cases) {
+    if (name == "after_a_flag" && !may_wait) continue;  // One subgroup waits for another there.
     std::vector<cl_uint> partners(xs.size());
     std::vector<std::array<cl_uint, 4>> expected(xs.size());
     for (size_t item = 0; item < xs.size(); ++item) {
