@@ -41,15 +41,15 @@
   LPK_IF(LPK_##used)(global uchar * lpk_given_##member LPK_COMMA)
 #define LPK_PLAIN_PARAMETER(member, type) type lpk_given_##member,
 
-// and to the statements that fill the job from those.
-#define LPK_ADDRESS(member) (lpk_given_##member + lpk_numbers.member)
-#define LPK_SOURCE_FILL(member, role, used)                                               \
-  LPK_IF(LPK_##used)                                                                      \
-  (lpk_open_##role##_source(&job.member, LPK_ADDRESS(member), lpk_numbers.member##_first, \
-                            &lpk_bound);)
+// and to the statements that fill the job from those. Each pastes a member's name itself: one that
+// is passed on is expanded first, and PoCL has macros for such names as `length`.
+#define LPK_SOURCE_FILL(member, role, used)                                       \
+  LPK_IF(LPK_##used)                                                              \
+  (lpk_open_##role##_source(&job.member, lpk_given_##member + lpk_numbers.member, \
+                            lpk_numbers.member##_first, &lpk_bound);)
 #define LPK_ARRAY_FILL(member, type, used) \
   job.member = 0;                          \
-  LPK_IF(LPK_##used)(job.member = (global type*)LPK_ADDRESS(member);)
+  LPK_IF(LPK_##used)(job.member = (global type*)(lpk_given_##member + lpk_numbers.member);)
 #define LPK_NUMBER_FILL(member, type) job.member = lpk_numbers.member;
 #define LPK_PLAIN_FILL(member, type) job.member = lpk_given_##member;
 
