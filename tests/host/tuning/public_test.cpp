@@ -75,7 +75,7 @@ TEST_F(public_api, the_verdicts_that_pass_are_the_engines_subgroup_variants) {
     if (each.backend != "vector") offered.push_back(each.backend + std::to_string(each.width));
   }
   EXPECT_EQ(passed, offered);
-  EXPECT_NE(probe_program().find("kernel void"), std::string::npos);
+  EXPECT_NE(probe_program().find("#define PROBE_FIELDS"), std::string::npos);
 }
 
 TEST_F(public_api, every_algorithm_tells_its_variant) {
