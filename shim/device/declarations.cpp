@@ -18,7 +18,7 @@ struct function_family {
   const char* types;
   std::array<const char*, 6> forms;  // Any at the end are null.
   const char* attribute = ", const";
-  built_in kind = built_in::computes;
+  built_in_kind kind = built_in_kind::computes;
 };
 
 namespace opencl_c {
@@ -31,7 +31,7 @@ constexpr const char* ternary = "$T$N $F($T$N, $T$N, $T$N)";
 constexpr const char* update = "$T $F(volatile $S $T*, $T)";
 constexpr const char* count = "$T $F(volatile $S $T*)";
 constexpr const char* swap = "$T $F(volatile $S $T*, $T, $T)";
-constexpr built_in moves_bits = built_in::moves_bits;
+constexpr built_in_kind moves_bits = built_in_kind::moves_bits;
 constexpr function_family families[] = {
     {"get_work_dim", "uint", {"$T $F(void)"}},
     {"get_global_size get_global_id get_global_offset get_local_size get_local_id "
@@ -231,9 +231,9 @@ std::optional<std::string> declarations_for(std::string_view source) {
   return text;
 }
 
-built_in built_in_named(const std::string& name) {
+built_in_kind built_in_named(const std::string& name) {
   static const auto* const kinds = [] {
-    auto* all = new std::map<std::string, built_in>;
+    auto* all = new std::map<std::string, built_in_kind>;
     for (const function_family& family : opencl_c::families) {
       std::istringstream names(family.names);
       for (std::string each; names >> each;) {
@@ -245,7 +245,7 @@ built_in built_in_named(const std::string& name) {
     return all;
   }();
   const auto found = kinds->find(name);
-  return found != kinds->end() ? found->second : built_in::none;
+  return found != kinds->end() ? found->second : built_in_kind::none;
 }
 
 bool may_lack_a_declaration(std::string_view log) {

@@ -8,14 +8,14 @@
 
 namespace lanepack::detail {
 
-enum class built_in {
+enum class built_in_kind {
   none,
   computes,
   moves_bits,  // It does the same for any type of the same size.
 };
 
 /// What a function of OpenCL C 1.2, or of its halves and images, does with its arguments.
-built_in built_in_named(const std::string& name);
+built_in_kind built_in_named(const std::string& name);
 
 /// Makes clang pass over opencl-c.h, as if it had been read.
 constexpr const char* without_opencl_c_h = " -D_OPENCL_H_";

@@ -97,9 +97,9 @@ std::string library_text(const CallInst& call, const namer& name) {
   static const Regex to_half("^convert_half([0-9]*)(_rt.)?$");
   static const Regex number("^u?(char|short|int|long)[0-9]*$");
   std::string function = callee_of(call).str();
-  const built_in kind = built_in_named(function);
-  if (kind == built_in::none) throw unsupported("'" + function + "'");
-  const bool keeps_halves = kind == built_in::moves_bits;
+  const built_in_kind kind = built_in_named(function);
+  if (kind == built_in_kind::none) throw unsupported("'" + function + "'");
+  const bool keeps_halves = kind == built_in_kind::moves_bits;
 
   std::vector<std::string> arguments;
   for (auto [type, is_pointer] : parameters_of(call)) {
