@@ -211,7 +211,9 @@ class Offline(unittest.TestCase):
 
     def test_no_plain_macro_of_the_program_reaches_the_headers_or_is_changed(self):
         self.need("clang")
-        text = "".join(path.read_text() for path in INCLUDE.rglob("*.h"))
+        # Only the layer and the transform include detail/intel, apart from a program's macros.
+        files = [path for path in INCLUDE.rglob("*.h") if path.parent.name != "intel"]
+        text = "".join(path.read_text() for path in files)
         words = set(re.findall(r"\b[A-Za-z]\w*", re.sub(r"//.*|\b\d\w*", "", text)))
         plain = sorted(word for word in words if not re.match(NOT_PLAIN, word))
         self.assertGreater(len(plain), 100)
