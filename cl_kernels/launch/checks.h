@@ -1,6 +1,6 @@
 // Checks of what expressions read from tables. The host writes these into an expression; see
-// host/src/expression/table_reads.hpp. A read that would leave its table takes its first entry or
-// zeros, and the call reports it.
+// host/src/expression/table_reads.hpp. A read that would leave its table takes one of its entries
+// or zeros, and the call reports it.
 //
 // Each check has a number, from 1 on. A work-item keeps the highest that has failed in a register,
 // so that loops still vectorise, and hands it to the host as it leaves the kernel.
@@ -48,7 +48,21 @@ LPK_INLINE bool lpk_check(const lpk_bindings* bound, uint number, bool fails) {
 
 LPK_INLINE bool lpk_is_past(ulong entries, ulong index) { return index >= entries; }
 
-// `index` if a table of `entries` has it, and else 0. One of 32 bits is checked in 32.
+// `index` if it is below `end`, and else 0 or the last that is. A GPU is quickest if its load does
+// not wait for the check.
+LPK_INLINE uint lpk_index_below(const lpk_bindings* bound, uint number, uint end, uint index) {
+  const bool fails = index >= end;
+#if LPK_VECTOR
+  return lpk_check(bound, number, fails) ? 0 : index;
+#else
+  ((lpk_bindings*)bound)->failed =
+      max(bound->failed, fails && !bound->excused ? bound->first_check + number : 0);
+  return min(index, sub_sat(end, 1u));
+#endif
+}
+
+// `index` if a table of `entries` has it, and else one that may be read. One of 32 bits is checked
+// in 32.
 LPK_OVERLOAD ulong lpk_index(const lpk_bindings* bound, uint number, ulong entries, ulong index) {
   return lpk_check(bound, number, lpk_is_past(entries, index)) ? 0 : index;
 }
@@ -58,7 +72,7 @@ LPK_OVERLOAD ulong lpk_index(const lpk_bindings* bound, uint number, ulong entri
 LPK_OVERLOAD int lpk_index(const lpk_bindings* bound, uint number, ulong entries, int index) {
   // The last term is 0. Without it the compiler would widen the index, and a gather with it.
   const uint end = (entries < 0x80000000u ? entries : 0x80000000u) + (bound->first_check >> 31);
-  return lpk_check(bound, number, (uint)index >= end) ? 0 : index;
+  return lpk_index_below(bound, number, end, index);
 }
 LPK_OVERLOAD uint lpk_index(const lpk_bindings* bound, uint number, ulong entries, uint index) {
   return lpk_check(bound, number, index >= (uint)entries && entries <= UINT_MAX) ? 0 : index;
