@@ -48,9 +48,10 @@ std::string narrowed(std::string_view wide, bool big_endian) {
   return text;
 }
 
+/// Those that are not blank.
 std::vector<std::string_view> lines_of(std::string_view text) {
   std::vector<std::string_view> lines;
-  for (size_t at = 0; (at = text.find_first_not_of("\r\n", at)) != npos; at += lines.back().size())
+  for (size_t at = 0; (at = text.find_first_not_of(" \r\n", at)) != npos; at += lines.back().size())
     lines.push_back(text.substr(at, text.find_first_of("\r\n", at) - at));
   return lines;
 }

@@ -68,6 +68,7 @@ def test_input_and_mask_from_one_archive(save):
 
 
 @pytest.mark.once
+@pytest.mark.system
 @either_save
 def test_zip64_directory_and_a_comment(save, monkeypatch):
     monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 10)

@@ -26,6 +26,7 @@ NOISE = sample(64).tobytes()
 CSV = "größe,fare\n1.5,-2e3\n,7\n12,0.25\n"
 PROSE = "The quick brown fox, so it is said, jumps over the lazy dog.\n"
 ARROW_SCHEMA = struct.pack("<iII", -1, 64, 16) + bytes.fromhex("00000a000c000600050008000a000000")
+POLARS_SCHEMA = struct.pack("<iIIi", -1, 64, 4, -14)
 
 
 def ids(value):
@@ -50,6 +51,9 @@ def test_a_header_overrules_dtype_under_any_name(contents):
         ("Parquet", b"PAR1" + NOISE + struct.pack("<I", 40) + b"PAR1"),
         ("Arrow (Feather)", b"ARROW1\0\0" + NOISE + b"ARROW1"),
         ("Arrow stream", ARROW_SCHEMA + NOISE + struct.pack("<ii", -1, 0)),
+        ("Arrow stream", POLARS_SCHEMA + NOISE + struct.pack("<ii", -1, 0)),
+        ("Feather", b"FEA1" + NOISE + struct.pack("<I", 40) + b"FEA1"),
+        ("MATLAB", b"MATLAB 5.0 MAT-file" + NOISE),
         ("GGUF", b"GGUF" + struct.pack("<IQQ", 3, 291, 24) + NOISE),
         ("HDF5", b"\x89HDF\r\n\x1a\n" + NOISE),
         ("SQLite", b"SQLite format 3\0" + NOISE),
@@ -80,6 +84,7 @@ def test_other_formats_are_named(name, contents):
         "名前,値\n東京,1\n大阪,2\n".encode(),
         "名前,値\n東京,1\n大阪,2\n".encode("utf-16"),
         b"1,2\n3,4\n",
+        b"1,2\n   \n3,4\n5,6\n",
         b"1.0 2.0 3.5\n",
         b"1.000000000000000000e+00\n" * 8,
         b"cat,dog\n" * 8,
