@@ -77,7 +77,9 @@ class Source:
         if results[0][0] == "" and stored.kind not in "mM":
             self._lines.append(f"return {names[results[0][1]]};")
         else:
-            self._lines.append(f"{returned} made = {'0' if is_vector(stored) else '{0}'};")
+            # NVIDIA's compiler wants more braces round the 0 of a struct that starts with one.
+            zero = "0" if is_vector(stored) else "{}" if stored.names else "{0}"
+            self._lines.append(f"{returned} made = {zero};")
             self._lines += (self._store(path, node.dtype, names[node]) for path, node in results)
             self._lines.append("return made;")
 
