@@ -9,18 +9,9 @@
 namespace lanepack::test {
 namespace {
 
-template <class Attempt>
-std::string invalidity(Attempt attempt) {
-  try {
-    attempt();
-  } catch (const invalid_data& failure) {
-    return failure.what();
-  }
-  return "(valid)";
-}
-
-#define EXPECT_INVALID(statement, words) \
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, words, invalidity([&] { (void)(statement); }))
+#define EXPECT_INVALID(statement, words)           \
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, words, \
+                      refusal<invalid_data>([&] { (void)(statement); }))
 
 class bounds : public testing::Test {
  protected:

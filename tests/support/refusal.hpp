@@ -9,11 +9,11 @@
 
 namespace lanepack::test {
 
-template <class Call>
+template <class Error = error, class Call>
 std::string refusal(Call attempt) {
   try {
     attempt();
-  } catch (const error& failure) {
+  } catch (const Error& failure) {
     return failure.what();
   }
   return "(accepted)";

@@ -1,7 +1,7 @@
 """The OpenCL C of each primitive step.
 
 {0} and so on are its operands, and {U} is an unsigned type that holds them. The functions
-are those of strings too, in cl_kernels/numbers and cl_kernels/mixed_comparisons.h.
+are those of strings too, in cl_kernels/numbers and cl_kernels/core/mixed_comparisons.h.
 """
 
 COMPARISONS = {
