@@ -30,7 +30,9 @@ def require(is_there, otherwise):
 
 
 def require_the_transform(installed):
-    require(list(installed.rglob("lanepack-transform")), "the transform is not built, for want of LLVM")
+    require(
+        list(installed.rglob("lanepack-transform")), "the transform is not built, for want of LLVM"
+    )
 
 
 def test_every_language_is_one_that_is_run():
