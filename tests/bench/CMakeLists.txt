@@ -46,7 +46,3 @@ lanepack_embed(lanepack_header_cost test_kernels ${PROJECT_SOURCE_DIR}/tests/shi
 add_executable(lanepack_layer_speed layer_speed.cpp)
 target_link_libraries(lanepack_layer_speed PRIVATE lanepack_internal)
 lanepack_embed(lanepack_layer_speed layer_kernels ${PROJECT_SOURCE_DIR}/tests/shim/layer/kernels speed.cl)
-
-add_executable(lanepack_transform_speed transform_speed.cpp)
-target_link_libraries(lanepack_transform_speed PRIVATE lanepack_internal)
-lanepack_embed(lanepack_transform_speed bench_kernels ${CMAKE_CURRENT_SOURCE_DIR} transform_speed.cl)
