@@ -46,6 +46,7 @@ target_link_libraries(lanepack_passes PUBLIC lanepack_shim ${llvm_library}
 # It runs in LLVM's library, and compiles twice as fast so.
 target_compile_options(lanepack_passes PRIVATE $<$<CONFIG:Release>:-O1>)
 lanepack_embed(lanepack_passes transform_declarations ${here}/front *.h)
+lanepack_embed(lanepack_passes transform_entry ${here} entry.h)
 lanepack_embed(lanepack_passes transform_support ${here} abi/*.h runtime/*.h)
 # LLVM's headers take longer to read than any of these files takes to compile.
 set_target_properties(lanepack_passes PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "base/disk_cache.hpp"
+#include "transform/entry.hpp"
 #include "transform/front/clang.hpp"
 #include "transform/front/objects.hpp"
 #include "transform/pipeline.hpp"
@@ -18,7 +19,9 @@ fs::path built_ins_file() { return own_file().replace_filename("built_ins.bc"); 
 reply link_kernels(const std::vector<std::string>& objects, const machine& target) {
   linked_objects program(objects);
   program.add_needed(built_ins_file());
-  return run_pipeline(program.whole(), target);
+  reply made = run_pipeline(program.whole(), target);
+  made.source += entries(made, target);
+  return made;
 }
 
 reply work(const request& asked) {
@@ -32,7 +35,7 @@ reply work(const request& asked) {
     if (!compiled.succeeded) return {outcome::failed, compiled.errors};
     if (asked.wanted == task::compile) return {outcome::done, compiled.errors, compiled.output};
     made = link_kernels({compiled.output}, asked.target);
-    made.log = compiled.errors;
+    made.log.insert(0, compiled.errors);
   }
   made.flushes_subnormals = llvm::is_contained(asked.options, "-cl-denorms-are-zero");
   return made;

@@ -48,10 +48,14 @@ kernel describe(const Function& function, const machine& target) {
   kernel facts;
   for (const Argument& each : function.args()) {
     const size_t space = number_in(function.getMetadata("kernel_arg_addr_space"), each.getArgNo());
-    facts.parameters.push_back({note_on(each, "kernel_arg_name"), note_on(each, "kernel_arg_type"),
-                                note_on(each, "kernel_arg_type_qual"),
-                                note_on(each, "kernel_arg_access_qual"),
-                                static_cast<unsigned>(space)});
+    parameter& own = facts.parameters.emplace_back(
+        parameter{note_on(each, "kernel_arg_name"), note_on(each, "kernel_arg_type"),
+                  note_on(each, "kernel_arg_type_qual"), note_on(each, "kernel_arg_access_qual"),
+                  static_cast<unsigned>(space), note_on(each, "kernel_arg_base_type"),
+                  c_type(each.getType())});
+    if (!each.hasByValAttr()) continue;
+    own.bytes = function.getParent()->getDataLayout().getTypeAllocSize(each.getParamByValType());
+    own.alignment = each.getParamAlign().valueOrOne().value();
   }
   facts.attributes = attributes_of(function);
   facts.uniform_groups =

@@ -24,7 +24,8 @@ bool are_transformed(const device_list& devices) {
 /// The program's compiler has what the application is told of the device.
 transform::request request_for(transform::task wanted, cl_device_id device, const char* options) {
   const offer given = offer_for(device);
-  transform::request made{wanted, {given.width, given.widths(), {}, asked.checks, asked.lockstep}};
+  transform::request made{wanted,
+                          {given.width, given.widths(), {}, asked.checks, asked.lockstep, true}};
   std::istringstream names(query_text("", device_info, device, CL_DEVICE_EXTENSIONS));
   made.target.extensions.assign(std::istream_iterator<std::string>(names), {});
   for (const auto& feature :

@@ -33,23 +33,23 @@ lp_cpu_report& shared_report() {
 }
 
 /// The largest work-group of up to 256 that divides the range.
-void choose_group(lp_cpu_launch& launch, size_t most) {
+void choose_group(lp_cpu_group& launch, size_t most) {
   size_t room = std::min<size_t>(most, 256);
   for (unsigned d = 0; d < 3; ++d) {
     size_t size = room;
     while (launch.global_size[d] % size != 0) --size;
-    launch.local_size[d] = size;
+    launch.enqueued_size[d] = size;
     room /= size;
   }
 }
 
-lp_cpu_launch plan(const transform::kernel& facts, size_t most, cl_uint dimensions,
-                   const size_t* offset, const size_t* range, const size_t* group) {
+lp_cpu_group plan(const transform::kernel& facts, size_t most, cl_uint dimensions,
+                  const size_t* offset, const size_t* range, const size_t* group) {
   const auto require = [](bool holds, cl_int otherwise) {
     check(holds ? CL_SUCCESS : otherwise, "");
   };
   require(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION);
-  lp_cpu_launch launch{};
+  lp_cpu_group launch{};
   launch.dimensions = dimensions;
   launch.seed = asked.seed;
   const bool is_fixed = facts.required_group[0] != 0;
@@ -67,12 +67,19 @@ lp_cpu_launch plan(const transform::kernel& facts, size_t most, cl_uint dimensio
                 (!is_fixed || size == facts.required_group[d]) &&
                 (!facts.uniform_groups || launch.global_size[d] % size == 0),
             CL_INVALID_WORK_GROUP_SIZE);
-    launch.local_size[d] = size;
+    launch.enqueued_size[d] = size;
   }
   if (group == nullptr && !is_fixed) choose_group(launch, most);
   for (unsigned d = 0; d < 3; ++d)
-    launch.groups[d] = (launch.global_size[d] + launch.local_size[d] - 1) / launch.local_size[d];
+    launch.groups[d] =
+        (launch.global_size[d] + launch.enqueued_size[d] - 1) / launch.enqueued_size[d];
   return launch;
+}
+
+size_t frame_bytes_of(const transform::kernel& facts, const lp_cpu_group& group) {
+  const unsigned* size = group.enqueued_size;
+  const size_t by_rows = size_t{(size[0] + facts.width - 1) / facts.width} * size[1] * size[2];
+  return facts.frame_bytes * (facts.together ? by_rows : 1);
 }
 
 std::uint64_t local_bytes_of(cl_kernel kernel, const transformed_kernel& known) {
@@ -97,7 +104,7 @@ cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     const transform::kernel& facts = *known.facts;
     auto* device = query<cl_device_id>("", next.clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
     auto* context = query<cl_context>("", next.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT);
-    lp_cpu_launch launch =
+    lp_cpu_group launch =
         plan(facts, offer_for(device).max_work_group, dimensions, offset, range, group);
     if (local_bytes_of(kernel, known) >
         query<cl_ulong>("", device_info, device, CL_DEVICE_LOCAL_MEM_SIZE))
@@ -110,18 +117,30 @@ cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
       __atomic_fetch_add(&shared_report().launches, 1, __ATOMIC_RELAXED);
     }
 
+    const size_t bytes = frame_bytes_of(facts, launch);
+    const size_t room =
+        query<cl_ulong>("", next.clGetDeviceInfo, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) -
+        transform::frame_alignment;
     const size_t workers = std::min<size_t>(
-        groups, query<cl_uint>("", next.clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS));
-    const size_t items = size_t{launch.local_size[0]} * launch.local_size[1] * launch.local_size[2];
-    const size_t frames = workers * (facts.together ? (items + facts.width - 1) / facts.width : 1);
-    const auto buffer = [&](size_t bytes, void* contents) {
+        {groups, query<cl_uint>("", next.clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS),
+         room / std::max<size_t>(bytes, 1)});
+    if (workers == 0) {
+      std::fprintf(
+          stderr,
+          "lanepack: a work-group needs %zu MiB of private memory, and the device's largest "
+          "buffer has %zu\n",
+          bytes >> 20, room >> 20);
+      return CL_OUT_OF_RESOURCES;
+    }
+    lp_cpu_launch shared{launch, 0,
+                         facts.waits ? 1 : std::clamp<size_t>(groups / (16 * workers), 1, 64)};
+    const auto buffer = [&](size_t size, void* contents) {
       const cl_mem_flags flags = contents != nullptr ? CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE;
-      return owned<cl_mem>(create("", next.clCreateBuffer, context, flags, bytes, contents),
+      return owned<cl_mem>(create("", next.clCreateBuffer, context, flags, size, contents),
                            next.clReleaseMemObject);
     };
-    const owned<cl_mem> own[] = {
-        buffer(sizeof(launch), &launch),
-        buffer(frames * facts.frame_bytes + transform::frame_alignment, nullptr)};
+    const owned<cl_mem> own[] = {buffer(sizeof(shared), &shared),
+                                 buffer(workers * bytes + transform::frame_alignment, nullptr)};
     const cl_mem hidden[] = {own[0].get(), own[1].get(), known.program->variables.get()};
 
     const std::lock_guard lock(known.program->launching);

@@ -1,4 +1,4 @@
-// What the layer and lanepack-transform say to each other, as CBOR on its standard streams.
+// What lanepack-transform and its callers say to each other, as CBOR on its standard streams.
 //
 // The transform is a process of its own, since PoCL brings another LLVM into the application's.
 #pragma once
@@ -19,8 +19,11 @@ struct machine {
   std::vector<std::string> extensions;  // And the features of OpenCL C 3.0.
   unsigned checks = 0;                  // An lp_cpu_checks.
   bool lockstep = false;
+  bool has_layer = false;  // Which launches the kernels. Otherwise the application does.
+  bool remarks = false;    // The log is to say what runs as scalars, and why.
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(machine, width, widths, extensions, checks, lockstep)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(machine, width, widths, extensions, checks, lockstep, has_layer,
+                                   remarks)
 
 enum class task {
   ping,     // Fails, with the cause in the log, if a part is missing.
@@ -37,8 +40,9 @@ struct request {
   std::map<std::string, std::string> headers;  // By the name that an #include gives.
   std::vector<std::string> options;
   std::vector<std::string> objects;
+  std::string name = "source";  // For messages.
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(request, wanted, target, source, headers, options, objects)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(request, wanted, target, source, headers, options, objects, name)
 
 /// SPIR's numbers.
 enum address_space : unsigned {
@@ -55,13 +59,20 @@ struct parameter {
   std::string qualifiers;
   std::string access;
   unsigned address_space = 0;
+  std::string base_type;  // Without typedefs.
+  std::string held_as;    // The type that the printer gives it.
+  /// Of a struct that is passed by value.
+  std::uint64_t bytes = 0;
+  std::uint64_t alignment = 0;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(parameter, name, type, qualifiers, access, address_space)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(parameter, name, type, qualifiers, access, address_space,
+                                   base_type, held_as, bytes, alignment)
 
 /// A frame starts at a multiple of this, which is also the size of an lp_cpu_frame.
 constexpr std::uint64_t frame_alignment = 512;
 
-/// After its own parameters, it takes buffers with the launch, the frames and the variables.
+/// Under the layer, after its own parameters it takes buffers with the launch, the frames and the
+/// variables.
 struct kernel {
   std::vector<parameter> parameters;
   std::string attributes;
@@ -71,9 +82,10 @@ struct kernel {
   std::uint64_t local_bytes = 0;  // Of its own arrays.
   std::uint64_t frame_bytes = 0;  // For a subgroup.
   bool together = false;          // Each subgroup of a work-group needs a frame of its own.
+  bool waits = false;             // A loop may be waiting for another work-group.
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(kernel, parameters, attributes, width, required_group,
-                                   uniform_groups, local_bytes, frame_bytes, together)
+                                   uniform_groups, local_bytes, frame_bytes, together, waits)
 
 enum class outcome { done, failed, bad_options };
 
@@ -81,7 +93,7 @@ struct reply {
   outcome ended = outcome::failed;
   std::string log;
   std::string object;     // Bitcode, if that was the task. Otherwise:
-  std::string source;     // OpenCL C 3.0, for the driver.
+  std::string source;     // OpenCL C, for the driver.
   std::string variables;  // The first contents of the program's global variables.
   std::map<std::string, kernel> kernels;
   bool flushes_subnormals = false;

@@ -1,17 +1,25 @@
 // What transformed kernels and the host both read. It is C++ and OpenCL C, on 64-bit Linux.
 #pragma once
 
-// A transformed kernel's first hidden argument.
+// A work-group, and the range that it is in.
 typedef struct {
   unsigned long global_size[3];
   unsigned long offset[3];
   unsigned long groups[3];
+  unsigned long id[3];
   unsigned long findings;  // The address of LP_CPU_FINDINGS records, or 0.
-  unsigned local_size[3];
+  unsigned enqueued_size[3];
+  unsigned local_size[3];  // Less than that at the end of a range that is no multiple of it.
   unsigned dimensions;
   unsigned seed;
-  // How many work-groups have been taken. Every core writes it, so it has a cache line to itself.
+} lp_cpu_group;
+
+// The first hidden argument of a kernel that the layer launches.
+typedef struct {
+  lp_cpu_group range;  // All but `id` and `local_size`.
+  // How many work-groups have been taken. Every core writes it, so it starts a cache line.
   unsigned long tickets __attribute__((aligned(128)));
+  unsigned long batch;  // How many a core takes at once.
 } lp_cpu_launch;
 
 enum lp_cpu_fault {

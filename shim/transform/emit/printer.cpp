@@ -38,38 +38,14 @@ struct file_scope {
     if (is_new) text += "constant sampler_t " + known->second + " = " + number + ";\n";
     return known->second;
   }
-
-  std::string record(const Argument& parameter) {
-    const DataLayout& sizes = parameter.getParent()->getParent()->getDataLayout();
-    const std::string name = "lp_cpu_struct" + std::to_string(names.size());
-    text += "typedef struct" + aligned(parameter.getParamAlign()) + " { uchar bytes[" +
-            std::to_string(sizes.getTypeAllocSize(parameter.getParamByValType())) + "]; } " + name +
-            ";\n";
-    return names[&parameter] = name;
-  }
 };
 
-bool is_kernel(const Function& function) {
-  return function.getCallingConv() == CallingConv::SPIR_KERNEL;
-}
-
-/// The driver tells a kernel's pointers apart by their address spaces. Any other is a global one.
-bool keeps_its_space(const Argument& parameter) {
-  return is_kernel(*parameter.getParent()) && parameter.getType()->isPointerTy() &&
-         !handle_of(parameter).isValid();
-}
-
-std::string parameter_type(const Argument& parameter, file_scope& outside) {
+std::string parameter_type(const Argument& parameter) {
   if (const Attribute handle = handle_of(parameter); handle.isValid()) {
     if (handle.getValueAsString() == "pipe") throw unsupported("pipes");
     return handle.getValueAsString().str();
   }
-  if (!keeps_its_space(parameter)) return c_type(parameter.getType());
-  if (parameter.hasByValAttr()) return outside.record(parameter);
-  const unsigned space = parameter.getType()->getPointerAddressSpace();
-  return space == local_space      ? "local uchar*"
-         : space == constant_space ? "constant uchar*"
-                                   : "global uchar*";
+  return c_type(parameter.getType());
 }
 
 /// It is an expression wherever it is used, and needs no statement.
@@ -94,10 +70,11 @@ class function_printer {
       current = nullptr;
       std::vector<std::string> parameters;
       for (const Argument& each : function.args())
-        parameters.push_back(parameter_type(each, outside_) + " " + variable(each));
-      return (is_kernel(function) ? "kernel void " : "LP_CPU_PART void ") +
-             function.getName().str() + "(" + join(parameters, ", ") + ") {\n" + declarations_ +
-             body_.str() + "}\n";
+        parameters.push_back(parameter_type(each) + " " + variable(each));
+      return "LP_CPU_PART " +
+             (function.getReturnType()->isVoidTy() ? "void" : c_type(function.getReturnType())) +
+             " " + function.getName().str() + "(" + join(parameters, ", ") + ") {\n" +
+             declarations_ + body_.str() + "}\n";
     } catch (const unsupported& what) {
       throw refusal(current != nullptr ? place_of(*current) : place_of(function), what);
     }
@@ -116,8 +93,7 @@ class function_printer {
     const auto* room = dyn_cast<AllocaInst>(&value);
     const Type* type = room != nullptr ? room->getAllocatedType() : value.getType();
     if (room != nullptr && type->isArrayTy()) {
-      declarations_ += (room->getAddressSpace() == local_space ? "local " : "") +
-                       c_type(type->getArrayElementType()) + " " + name + "[" +
+      declarations_ += c_type(type->getArrayElementType()) + " " + name + "[" +
                        std::to_string(type->getArrayNumElements()) + "]" +
                        aligned(room->getAlign()) + ";\n";
     } else {
@@ -130,11 +106,7 @@ class function_printer {
     if (const auto* global = dyn_cast<GlobalVariable>(&value)) return outside_.constant(*global);
     if (const auto* constant = dyn_cast<Constant>(&value))
       return constant_text(*constant, name_, sizes_);
-    if (const auto* parameter = dyn_cast<Argument>(&value)) {
-      if (!keeps_its_space(*parameter)) return variable(value);
-      return (parameter->hasByValAttr() ? "LP_CPU_ADDRESS(&" : "LP_CPU_ADDRESS(") +
-             variable(value) + ")";
-    }
+    if (isa<Argument>(value)) return variable(value);
     const auto& made = cast<Instruction>(value);
     if (!is_spelt_out(made)) return variable(made);
     if (isa<AllocaInst>(made)) return "LP_CPU_ADDRESS(&" + variable(made) + ")";
@@ -198,7 +170,8 @@ class function_printer {
       if (branch->isConditional()) body_ << "if (" << name_of(*branch->getCondition()) << ") ";
       for (unsigned k = 0; k < branch->getNumSuccessors(); ++k) jump(from, branch->getSuccessor(k));
     } else if (last.getNumSuccessors() == 0) {
-      body_ << "return;\n";
+      body_ << "return" << (last.getNumOperands() != 0 ? " " + name_of(*last.getOperand(0)) : "")
+            << ";\n";
     } else {
       throw unsupported("computed jumps");
     }
@@ -233,13 +206,10 @@ class function_printer {
 std::string print(const Module& module) {
   file_scope outside;
   std::string functions;
-  std::string kernels;  // They come after what they call.
   for (const Function& each : module) {
     if (!each.isDeclaration())
-      (is_kernel(each) ? kernels : functions) +=
-          function_printer(outside, module.getDataLayout()).print(each);
+      functions += function_printer(outside, module.getDataLayout()).print(each);
   }
-  functions += kernels;
   return type_definitions(functions) + outside.text + functions;
 }
 

@@ -52,8 +52,8 @@ std::uint64_t make_frames(llvm::Function& kernel, unsigned width);
 /// waits next. The kernel is left one block, with each stretch's mark, barrier if any, and call.
 void loop_over_lanes(llvm::Function& kernel, unsigned width);
 
-/// Replaces the kernel with the one that the driver runs, which takes subgroup after subgroup
-/// through the stretches. It reads the sizes in `facts`, and sets `together`.
+/// Replaces the kernel with the function that entry.hpp describes, which takes subgroup after
+/// subgroup through the stretches. It reads the sizes in `facts`, and sets `together` and `waits`.
 void schedule(llvm::Function& function, kernel& facts);
 
 }  // namespace lanepack::detail::transform

@@ -1,5 +1,4 @@
 #include "transform/ir/memory.hpp"
-#include "transform/ir/parts.hpp"
 #include "transform/ir/stretches.hpp"
 #include "transform/passes/passes.hpp"
 #include "transform/runtime/constants.h"
@@ -89,24 +88,22 @@ Value* add_turns(Function& function, std::vector<step>& steps, Value* schedule) 
   return frame;
 }
 
-/// An empty kernel with the same parameters, against which the driver checks the application's
-/// arguments, and then the launch, the frames and the variables.
-Function* with_hidden_parameters(Function& function) {
-  std::vector<Type*> types = function.getFunctionType()->params();
-  types.resize(types.size() + 3, PointerType::get(function.getContext(), global_space));
-  Function* made = Function::Create(FunctionType::get(function.getReturnType(), types, false),
-                                    Function::ExternalLinkage);
-  made->copyAttributesFrom(&function);
-  made->setMetadata(origin_metadata, function.getMetadata(origin_metadata));
-  for (Argument& each : function.args()) each.replaceAllUsesWith(made->getArg(each.getArgNo()));
-  function.getParent()->getFunctionList().push_back(made);
+/// An empty function that takes the work-group, the frames, the local arrays and the variables,
+/// and then the kernel's own parameters.
+Function* group_function_for(Function& kernel) {
+  std::vector<Type*> types(4, PointerType::get(kernel.getContext(), global_space));
+  types[2] = PointerType::get(kernel.getContext(), local_space);
+  append_range(types, kernel.getFunctionType()->params());
+  Function* made = Function::Create(FunctionType::get(kernel.getReturnType(), types, false),
+                                    Function::ExternalLinkage, "__lp_group_" + kernel.getName(),
+                                    kernel.getParent());
+  made->setMetadata(origin_metadata, kernel.getMetadata(origin_metadata));
+  for (Argument& each : kernel.args()) {
+    Argument* own = made->getArg(4 + each.getArgNo());
+    each.replaceAllUsesWith(own);
+    if (handle_of(each).isValid()) own->addAttr(handle_of(each));
+  }
   return made;
-}
-
-Value* make_array(IRBuilder<>& at, std::uint64_t bytes, address_space space) {
-  AllocaInst* array = at.CreateAlloca(ArrayType::get(at.getInt8Ty(), bytes), space);
-  array->setAlignment(Align(128));
-  return array;
 }
 
 }  // namespace
@@ -114,34 +111,28 @@ Value* make_array(IRBuilder<>& at, std::uint64_t bytes, address_space space) {
 void schedule(Function& function, kernel& facts) {
   BasicBlock& plain = function.front();
   std::vector<step> steps = steps_of(plain);
+  facts.waits = any_of(steps, [](const step& each) { return each.yields; });
   facts.together =
-      any_of(steps, [](const step& each) { return each.barrier != nullptr || each.yields; });
+      facts.waits || any_of(steps, [](const step& each) { return each.barrier != nullptr; });
 
-  Function* entry = with_hidden_parameters(function);
-  const auto hidden = [&](unsigned k) { return entry->getArg(function.arg_size() + k); };
+  Function* entry = group_function_for(function);
   IRBuilder<> at(BasicBlock::Create(function.getContext(), "", entry));
-  Value* state = make_array(at, LP_CPU_SCHEDULE_BYTES, private_space);
-  std::vector<Value*> inputs{state, hidden(2)};
-  for (const Argument& each : function.args()) inputs.push_back(entry->getArg(each.getArgNo()));
-  if (facts.local_bytes != 0) {
-    inputs.push_back(make_array(at, facts.local_bytes, local_space));
-    replace_calls(plain, "__lp_locals", inputs.back());
-  }
-  replace_calls(plain, "__lp_variables", hidden(2));
+  AllocaInst* state = at.CreateAlloca(ArrayType::get(at.getInt8Ty(), LP_CPU_SCHEDULE_BYTES));
+  state->setAlignment(Align(128));
+  replace_calls(plain, "__lp_locals", entry->getArg(2));
+  replace_calls(plain, "__lp_variables", entry->getArg(3));
   replace_calls(plain, "__lp_frame", add_turns(function, steps, state));
   plain.eraseFromParent();
 
-  // The turns are apart from the kernel, so that no pass of PoCL's for work-groups touches them.
-  const std::vector<BasicBlock*> blocks(pointer_iterator<Function::iterator>(function.begin()),
-                                        pointer_iterator<Function::iterator>(function.end()));
-  Function* turns = extract_part(function, "run", blocks, inputs);
-  make_call(at, at.getVoidTy(), "__lp_begin",
-            {state, hidden(0), hidden(1), make_call(at, at.getInt64Ty(), "__lp_worker"),
-             at.getInt32(facts.width), at.getInt32(facts.frame_bytes), at.getInt32(steps.size()),
-             at.getInt1(facts.together)});
-  at.CreateCall(turns, inputs);
-  at.CreateRetVoid();
-  entry->takeName(&function);
+  make_call(
+      at, at.getVoidTy(), "__lp_begin",
+      {state, entry->getArg(0), entry->getArg(1), at.getInt32(facts.width),
+       at.getInt32(facts.frame_bytes), at.getInt32(steps.size()), at.getInt1(facts.together)});
+  at.CreateBr(&function.front());
+  for (BasicBlock& block : make_early_inc_range(function)) {
+    block.removeFromParent();
+    block.insertInto(entry);
+  }
   function.eraseFromParent();
 }
 

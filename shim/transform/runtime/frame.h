@@ -7,11 +7,9 @@
 // The start of a subgroup's frame, whose size protocol.hpp knows. After it come a mask for each
 // stretch, of the lanes that wait for it, then the lanes' values and private arrays.
 typedef struct __attribute__((aligned(512))) {
-  const global lp_cpu_launch* launch;
+  const global lp_cpu_group* group;
   const global char* place;  // Of the barrier at which it waits.
-  ulong group[3];
-  ulong lanes;  // Those that exist.
-  uint local_size[3];
+  ulong lanes;               // Those that exist.
   uint subgroup;
   uint subgroups;
   uint bytes;   // From this frame to the next subgroup's.

@@ -1,16 +1,17 @@
 // Where a work-item is.
 
-#define LAUNCH __lp_frame()->launch
+static const global lp_cpu_group* group(void) { return __lp_frame()->group; }
+
 #define BY_DIMENSION(name, value, otherwise) \
   BUILT_IN size_t name(uint d) { return d < 3 ? value : otherwise; }
 
-BUILT_IN uint get_work_dim(void) { return LAUNCH->dimensions; }
-BY_DIMENSION(get_global_size, LAUNCH->global_size[d], 1)
-BY_DIMENSION(get_global_offset, LAUNCH->offset[d], 0)
-BY_DIMENSION(get_num_groups, LAUNCH->groups[d], 1)
-BY_DIMENSION(get_enqueued_local_size, LAUNCH->local_size[d], 1)
-BY_DIMENSION(get_local_size, __lp_frame()->local_size[d], 1)
-BY_DIMENSION(get_group_id, __lp_frame()->group[d], 0)
+BUILT_IN uint get_work_dim(void) { return group()->dimensions; }
+BY_DIMENSION(get_global_size, group()->global_size[d], 1)
+BY_DIMENSION(get_global_offset, group()->offset[d], 0)
+BY_DIMENSION(get_num_groups, group()->groups[d], 1)
+BY_DIMENSION(get_enqueued_local_size, group()->enqueued_size[d], 1)
+BY_DIMENSION(get_local_size, group()->local_size[d], 1)
+BY_DIMENSION(get_group_id, group()->id[d], 0)
 BY_DIMENSION(get_local_id, __lp_frame()->local_id[d][__lp_lane()], 0)
 
 static size_t place_in_range(uint d) {
@@ -31,6 +32,7 @@ BUILT_IN size_t get_local_linear_id(void) {
   return get_sub_group_id() * __lp_width() + __lp_lane();
 }
 BUILT_IN uint get_enqueued_num_sub_groups(void) {
-  const uint items = LAUNCH->local_size[0] * LAUNCH->local_size[1] * LAUNCH->local_size[2];
+  const uint items =
+      group()->enqueued_size[0] * group()->enqueued_size[1] * group()->enqueued_size[2];
   return (items + __lp_width() - 1) / __lp_width();
 }

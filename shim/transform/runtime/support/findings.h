@@ -2,7 +2,7 @@
 
 LP_CPU_APART void lp_cpu_record(const global lp_cpu_frame* frame, const global char* place,
                                 uint fault, ulong lanes) {
-  global lp_cpu_finding* all = (global lp_cpu_finding*)frame->launch->findings;
+  global lp_cpu_finding* all = (global lp_cpu_finding*)frame->group->findings;
   ulong key = fault + 1;
   for (uint k = 0; place[k] != 0; ++k) key = (key ^ (uchar)place[k]) * 0x100000001b3ul;
   key |= 1ul << 63;
@@ -11,7 +11,7 @@ LP_CPU_APART void lp_cpu_record(const global lp_cpu_frame* frame, const global c
     const ulong held = atom_cmpxchg(&finding->key, 0ul, key);
     if (held == key) return;
     if (held != 0) continue;
-    for (uint d = 0; d < 3; ++d) finding->group[d] = frame->group[d];
+    for (uint d = 0; d < 3; ++d) finding->group[d] = frame->group->id[d];
     finding->lanes = lanes;
     finding->subgroup = frame->subgroup;
     finding->fault = fault;

@@ -1,19 +1,15 @@
-// Which work-group, subgroup and lane runs next.
+// Which subgroup and lane of a work-group runs next.
 
 enum { LP_CPU_READY, LP_CPU_AT_BARRIER, LP_CPU_DONE };
 
 #define LP_CPU_WAITING(stretch) ((global ulong*)(frame + 1))[stretch]
 
 typedef struct {
-  global lp_cpu_launch* launch;
+  const global lp_cpu_group* group;
   lp_cpu_pointer frames;
   uint width;
   uint frame_bytes;
   bool together;  // Subgroups may wait for each other, so each has a frame. Otherwise they share.
-
-  // Of the current work-group.
-  ulong group[3];
-  uint local_size[3];
   uint subgroups;
   uint random;
   uint first;  // The subgroup that starts this round,
@@ -50,54 +46,40 @@ LP_CPU_INLINE void __lp_yield(global lp_cpu_frame* frame, uint resume) { frame->
 LP_CPU_INLINE void __lp_finish(global lp_cpu_frame* frame) { frame->state = LP_CPU_DONE; }
 LP_CPU_INLINE uint __lp_resume(global lp_cpu_frame* frame) { return frame->resume; }
 
-LP_CPU_INLINE ulong __lp_worker(void) { return get_group_id(0); }
-
 LP_CPU_INLINE global lp_cpu_frame* lp_cpu_frame_of(const global lp_cpu_schedule* s, uint subgroup) {
   return (global lp_cpu_frame*)(s->frames + (s->together ? subgroup : 0) * (ulong)s->frame_bytes);
 }
 
-LP_CPU_APART void __lp_begin(global lp_cpu_schedule* s, global lp_cpu_launch* launch,
-                             lp_cpu_pointer frames, ulong worker, uint width, uint frame_bytes,
-                             uint stretches, bool together) {
-  const uint items = launch->local_size[0] * launch->local_size[1] * launch->local_size[2];
-  const uint count = together ? (items + width - 1) / width : 1;
-  frames += -(ulong)frames % sizeof(lp_cpu_frame) + worker * count * frame_bytes;
-  *s = (lp_cpu_schedule){launch, frames, width, frame_bytes, together};
-  for (uint k = 0; k < count; ++k) {
+LP_CPU_INLINE void lp_cpu_start_round(global lp_cpu_schedule* s) {
+  s->turn = 0;
+  if (LP_CPU_CHECKS != LP_CPU_NO_CHECKS)
+    s->first = (s->random = lp_cpu_stir(s->random)) % s->subgroups;
+}
+
+LP_CPU_APART void __lp_begin(global lp_cpu_schedule* s, const global lp_cpu_group* group,
+                             lp_cpu_pointer frames, uint width, uint frame_bytes, uint stretches,
+                             bool together) {
+  const uint items = group->local_size[0] * group->local_size[1] * group->local_size[2];
+  const uint number =
+      (group->id[2] * group->groups[1] + group->id[1]) * group->groups[0] + group->id[0];
+  *s = (lp_cpu_schedule){group, frames, width, frame_bytes, together};
+  s->subgroups = (items + width - 1) / width;
+  s->random = lp_cpu_stir(lp_cpu_stir(group->seed) + number);
+  for (uint k = 0; k < (together ? s->subgroups : 1); ++k) {
     global lp_cpu_frame* frame = lp_cpu_frame_of(s, k);
-    frame->launch = launch;
+    frame->group = group;
     frame->bytes = frame_bytes;
     for (uint stretch = 0; stretch < stretches; ++stretch) LP_CPU_WAITING(stretch) = 0;
   }
-}
-
-// Work-groups start in order, so one that waits for an earlier one is never stuck.
-LP_CPU_INLINE bool lp_cpu_take_group(global lp_cpu_schedule* s) {
-  ulong ticket = atom_inc(&s->launch->tickets);
-  s->random = lp_cpu_stir(lp_cpu_stir(s->launch->seed) + (uint)ticket);
-  uint items = 1;
-  for (uint d = 0; d < 3; ++d) {
-    const ulong groups = s->launch->groups[d];
-    const ulong size = s->launch->local_size[d];
-    s->group[d] = ticket < groups ? ticket : ticket % groups;
-    ticket = ticket < groups ? 0 : ticket / groups;
-    items *= s->local_size[d] = min(size, s->launch->global_size[d] - s->group[d] * size);
-  }
-  s->subgroups = (items + s->width - 1) / s->width;
-  s->started = s->blamed = false;
-  return ticket == 0;
+  lp_cpu_start_round(s);
 }
 
 LP_CPU_INLINE void lp_cpu_start_subgroup(const global lp_cpu_schedule* s,
                                          global lp_cpu_frame* frame, uint subgroup) {
-  const uint columns = s->local_size[0];
-  const uint rows = s->local_size[1];
+  const uint columns = s->group->local_size[0];
+  const uint rows = s->group->local_size[1];
   const uint first = subgroup * s->width;
-  const uint size = min(s->width, columns * rows * s->local_size[2] - first);
-  for (uint d = 0; d < 3; ++d) {
-    frame->group[d] = s->group[d];
-    frame->local_size[d] = s->local_size[d];
-  }
+  const uint size = min(s->width, columns * rows * s->group->local_size[2] - first);
   uint3 id = (uint3)(first, 0, 0);
   if (first >= columns)
     id = (uint3)(first % columns, first / columns % rows, first / columns / rows);
@@ -148,7 +130,7 @@ LP_CPU_INLINE bool lp_cpu_end_round(global lp_cpu_schedule* s) {
   return true;
 }
 
-// The subgroup to run until it ends, yields or meets a barrier. Null when the work is all taken.
+// The subgroup to run until it ends, yields or meets a barrier. Null when all have ended.
 LP_CPU_APART global void* __lp_next(global lp_cpu_schedule* s) {
   for (;;) {
     while (s->turn < s->subgroups) {
@@ -159,9 +141,7 @@ LP_CPU_APART global void* __lp_next(global lp_cpu_schedule* s) {
       if (frame->state == LP_CPU_READY) return frame;
     }
     s->started = true;
-    s->turn = 0;
-    if (!lp_cpu_end_round(s) && !lp_cpu_take_group(s)) return 0;
-    if (LP_CPU_CHECKS != LP_CPU_NO_CHECKS)
-      s->first = (s->random = lp_cpu_stir(s->random)) % s->subgroups;
+    if (!lp_cpu_end_round(s)) return 0;
+    lp_cpu_start_round(s);
   }
 }

@@ -9,7 +9,7 @@ using printer_test = ir_test;
 
 TEST_F(printer_test, prints_any_module_as_it_stands) {
   Function& kernel = from_ir(R"(
-    define spir_kernel void @k(ptr addrspace(3) %p, i32 %n) {
+    define void @k(ptr addrspace(3) %p, i32 %n) {
     start:
       br label %loop
     loop:
@@ -20,13 +20,13 @@ TEST_F(printer_test, prints_any_module_as_it_stands) {
     })");
   EXPECT_EQ(print(*kernel.getParent()),
             R"(typedef uint lp_cpu_memory_uint __attribute__((may_alias, aligned(1)));
-kernel void k(local uchar* v3, uint v0) {
+LP_CPU_PART void k(lp_cpu_pointer v3, uint v0) {
 uint v1;
 uint v2;
 b0:;
 { const uint p0 = v0; const uint p1 = ((uint)0); v1 = p0; v2 = p1; goto b1; }
 b1:;
-*(volatile global lp_cpu_memory_uint*)LP_CPU_ADDRESS(v3) = v1;
+*(volatile global lp_cpu_memory_uint*)v3 = v1;
 { const uint p0 = v2; const uint p1 = v1; v1 = p0; v2 = p1; goto b1; }
 }
 )");

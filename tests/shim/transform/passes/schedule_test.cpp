@@ -21,10 +21,8 @@ TEST_F(schedule_test, subgroups_take_turns_only_at_barriers_and_in_loops_that_ma
     schedule(function, facts);
 
     EXPECT_EQ(facts.together, barriers + yields != 0) << body;
-    Function& entry = *module.getFunction("k");
-    EXPECT_EQ(entry.getCallingConv(), CallingConv::SPIR_KERNEL);
-    EXPECT_EQ(entry.arg_size(), 5U);
-    Function& turns = *calls_in(entry, "__lp_part").at(0)->getCalledFunction();
+    Function& turns = *module.getFunction("__lp_group_k");
+    EXPECT_EQ(turns.arg_size(), 6U);
     EXPECT_EQ(calls_in(turns, "__lp_block").size(), barriers) << body;
     EXPECT_EQ(calls_in(turns, "__lp_yield").size(), yields) << body;
     const auto* resume = cast<SwitchInst>(calls_in(turns, "__lp_resume").at(0)->user_back());
