@@ -14,6 +14,9 @@ install(FILES cmake/lanepack-config.cmake cmake/lanepack-width-tests.cmake
 file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE pc_libraries)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)  # By which the library finds the transform.
+  set(pc_run_path "-Wl,-rpath,\${libdir}/lanepack")
+endif()
 configure_file(cmake/lanepack.pc.in lanepack.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/lanepack.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

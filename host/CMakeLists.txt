@@ -5,7 +5,7 @@ target_link_libraries(lanepack_host PUBLIC lanepack_shim nlohmann_json::nlohmann
                                            Threads::Threads)
 lanepack_embed(lanepack_host variant_data ${CMAKE_CURRENT_SOURCE_DIR}/src/variant *.json)
 set(objects $<TARGET_OBJECTS:lanepack_host> $<TARGET_OBJECTS:lanepack_shim>
-            $<TARGET_OBJECTS:lanepack_kernels>)
+            $<TARGET_OBJECTS:lanepack_abi> $<TARGET_OBJECTS:lanepack_kernels>)
 
 add_library(lanepack ${objects})
 add_library(lanepack::lanepack ALIAS lanepack)
@@ -20,6 +20,17 @@ if(NOT APPLE AND NOT WIN32)
   set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
   target_link_options(lanepack PRIVATE "LINKER:--version-script=${exports}")
   set_target_properties(lanepack PROPERTIES LINK_DEPENDS ${exports})
+endif()
+
+# The library also looks for the transform on the run path of whatever it is linked into.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  target_link_options(lanepack INTERFACE
+    "$<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/lanepack>")
+endif()
+if(TARGET lanepack_transform AND NOT PROJECT_IS_TOP_LEVEL)
+  add_dependencies(lanepack lanepack_transform)
+  # CMake puts this on the run path, and takes it out again when it installs.
+  target_link_directories(lanepack PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/lib/lanepack>)
 endif()
 
 # The same code with its insides in reach. The tests link it in place of lanepack.

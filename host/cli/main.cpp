@@ -4,6 +4,7 @@
 
 #include "commands/bench.hpp"
 #include "commands/check.hpp"
+#include "commands/compile.hpp"
 #include "commands/devices.hpp"
 #include "commands/flags.hpp"
 #include "common/failures.hpp"
@@ -139,6 +140,17 @@ int run(std::vector<std::string> words) {
   add_command("flags", "Print the build options for kernels that use lanepack/subgroup.h")
       ->callback([&] { print_flags(target); });
 
+  compile_options kernels;
+  CLI::App* compiling =
+      app.add_subcommand("compile", "Rewrite subgroup kernels as plain OpenCL C for PoCL");
+  compiling->add_option("FILE", kernels.input, "OpenCL C; - is stdin")->required();
+  compiling->add_option("-o,--output", kernels.output, "The file to write; - is stdout")
+      ->required();
+  compiling->add_option("--width", kernels.width, "For each kernel that requires none")
+      ->check(CLI::IsMember({8, 16, 32, 64}));
+  compiling->add_option("--options", kernels.build_options, "Build options, as in --options=-DN=4");
+  compiling->callback([&] { compile(kernels); });
+
   std::string header = "subgroup.h";
   CLI::App* vendoring = app.add_subcommand("header", "Print a kernel header as one file");
   vendoring->add_option("NAME", header, "subgroup.h, subgroup_vector.h, work_group.h or khronos.h");
@@ -181,6 +193,9 @@ int run(std::vector<std::string> words) {
   } else {
     watch_for_crashes();
   }
+
+  // For want of a value there, it would take the next word.
+  words.erase(std::remove(words.begin(), words.end(), "--options="), words.end());
 
   std::vector<const char*> arguments;
   arguments.reserve(words.size());

@@ -15,4 +15,6 @@ if(SKBUILD)
   install(TARGETS lanepack_python DESTINATION ${package})
   # Python code cannot tell where an installer put the rest of the tree.
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/shim/include DESTINATION ${package})
+else()  # Where the module finds the transform.
+  set_property(TARGET lanepack_python APPEND PROPERTY BUILD_RPATH ${PROJECT_BINARY_DIR}/lib/lanepack)
 endif()

@@ -189,13 +189,6 @@ kernel_facts inspect(const cl_icd_dispatch& api, cl_program program, cl_device_i
   return facts;
 }
 
-std::vector<placement> lane_mapping(const cl_icd_dispatch& api, cl_context context,
-                                    cl_device_id device, const description& described,
-                                    const target& chosen, const shape& group) {
-  std::vector<placement> places(group.items());
-  trial(api, context, device, source_of("mapping.cl"), build_options(described, chosen))
-      .run("mapping", group, 1, {places});
-  return places;
-}
+std::string mapping_source() { return source_of("mapping.cl"); }
 
 }  // namespace lanepack::detail

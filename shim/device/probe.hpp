@@ -41,14 +41,7 @@ bool may_disappoint(const description& described, const target& chosen);
 kernel_facts inspect(const cl_icd_dispatch& api, cl_program program, cl_device_id device,
                      const description& described, const target& chosen);
 
-struct placement {
-  cl_uint subgroup;
-  cl_uint lane;
-};
-
-/// Where each work-item of one work-group lands, x running fastest. Calls no collective.
-std::vector<placement> lane_mapping(const cl_icd_dispatch& api, cl_context context,
-                                    cl_device_id device, const description& described,
-                                    const target& chosen, const shape& group);
+/// Has a kernel `mapping`, which writes each work-item's subgroup and lane, x running fastest.
+std::string mapping_source();
 
 }  // namespace lanepack::detail

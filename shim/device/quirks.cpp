@@ -59,6 +59,10 @@ bool miscompiles_branches(const description& device) {
   return pocl_version(device) >= 4 && pocl_version(device) < 7 && !is_sound;
 }
 
+bool miscompiles_the_emulation(const description& device) {
+  return optimises_barriers_wrongly(device) || miscompiles_branches(device);
+}
+
 // Seen in PoCL 7.1.
 bool needs_whole_uniform_subgroups(const description& device, const target& chosen) {
   return uses_built_ins(chosen) && device.platform == "Portable Computing Language" &&

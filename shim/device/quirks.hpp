@@ -41,6 +41,9 @@ bool compiles_to_give_a_binary(const description& device);
 /// Gets barriers in branches wrong, and neither the header nor an option can prevent it.
 bool miscompiles_branches(const description& device);
 
+/// Either way, some legal kernels on the emulation hang or give wrong results.
+bool miscompiles_the_emulation(const description& device);
+
 /// Results are right only if every subgroup is whole, and the whole work-group makes each call.
 bool needs_whole_uniform_subgroups(const description& device, const target& chosen);
 

@@ -1,10 +1,14 @@
 #include "device/sources.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <iomanip>
 #include <set>
 #include <sstream>
+
+#include "device/declarations.hpp"
+#include "device/quirks.hpp"
 
 namespace lanepack::detail {
 namespace {
@@ -77,10 +81,15 @@ std::optional<std::string_view> included_path(std::string_view line) {
   return line.substr(0, line.find_first_of("\">"));
 }
 
-std::string after_a_header(std::string_view source) {
+std::string after_a_header(std::string_view source, const std::string& name) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (source.rfind(byte_order_mark, 0) == 0) source.remove_prefix(byte_order_mark.size());
-  return "#line 1 \"source\"\n" + std::string(source);
+  std::string line = "#line 1 \"";
+  for (const char c : name) {
+    if (c == '"' || c == '\\') line += '\\';
+    line += c == '\n' || c == '\r' ? ' ' : c;
+  }
+  return line.append("\"\n").append(source);
 }
 
 std::string with_presumed_places(std::string log, std::string_view source) {
@@ -103,6 +112,21 @@ std::string expand_includes(std::string_view name, std::string_view source,
   std::set<std::string_view> once;
   expand(name, source, sets, once, out);
   return out;
+}
+
+std::vector<std::string> words_of(std::string_view options) {
+  std::vector<std::string> words(1);
+  bool quoted = false;
+  for (const char c : options) {
+    if (c == '"') {
+      quoted = !quoted;
+    } else if (quoted || std::isspace(static_cast<unsigned char>(c)) == 0) {
+      words.back() += c;
+    } else if (!words.back().empty()) {
+      words.emplace_back();
+    }
+  }
+  return words;
 }
 
 cl_program build_source(const cl_icd_dispatch& api, cl_context context, cl_device_id device,
@@ -129,6 +153,19 @@ cl_program build_source(const cl_icd_dispatch& api, cl_context context, cl_devic
     throw;
   }
   return program;
+}
+
+cl_program build_with_few_declarations(const cl_icd_dispatch& api, cl_context context,
+                                       cl_device_id device, const description& described,
+                                       const std::string& source, const std::string& options) {
+  const auto declared = parses_every_built_in(described) ? declarations_for(source) : std::nullopt;
+  try {
+    if (declared)
+      return build_source(api, context, device, *declared + source, options + without_opencl_c_h);
+  } catch (const build_error& failure) {
+    if (!may_lack_a_declaration(failure.log())) throw;
+  }
+  return build_source(api, context, device, source, options);
 }
 
 }  // namespace lanepack::detail

@@ -1,6 +1,7 @@
 // The back ends and widths that a device may be able to run.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 #include <vector>
@@ -8,6 +9,17 @@
 #include "device/description.hpp"
 
 namespace lanepack::detail {
+
+/// Those that lanepack gives a device, by the layer or by the transform.
+inline constexpr std::array subgroup_extensions{"cl_khr_subgroups",
+                                                "cl_khr_subgroup_ballot",
+                                                "cl_khr_subgroup_clustered_reduce",
+                                                "cl_khr_subgroup_extended_types",
+                                                "cl_khr_subgroup_non_uniform_arithmetic",
+                                                "cl_khr_subgroup_non_uniform_vote",
+                                                "cl_khr_subgroup_rotate",
+                                                "cl_khr_subgroup_shuffle",
+                                                "cl_khr_subgroup_shuffle_relative"};
 
 struct target {
   std::string backend;

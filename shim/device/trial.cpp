@@ -15,16 +15,21 @@ std::string to_string(const shape& group) {
 
 trial::trial(const cl_icd_dispatch& api, cl_context context, cl_device_id device,
              const std::string& source, const std::string& options)
+    : trial(api, context, device, nullptr) {
+  own_program_.reset(program_ = build_source(api, context, device, source, options));
+}
+
+trial::trial(const cl_icd_dispatch& api, cl_context context, cl_device_id device, cl_program built)
     : api_(api),
       context_(context),
       device_(device),
-      program_(build_source(api, context, device, source, options), api.clReleaseProgram),
+      program_(built),
+      own_program_(nullptr, api.clReleaseProgram),
       queue_(create("clCreateCommandQueue", api.clCreateCommandQueue, context, device, 0),
              api.clReleaseCommandQueue) {}
 
 owned<cl_kernel> trial::make_kernel(const char* name) const {
-  return {create("clCreateKernel", api_.clCreateKernel, program_.get(), name),
-          api_.clReleaseKernel};
+  return {create("clCreateKernel", api_.clCreateKernel, program_, name), api_.clReleaseKernel};
 }
 
 size_t trial::max_work_group(const char* kernel) const {

@@ -36,6 +36,8 @@ class trial {
   /// `source` is built as it is. Throws `build_error`.
   trial(const cl_icd_dispatch& api, cl_context context, cl_device_id device,
         const std::string& source, const std::string& options);
+  /// `built` must outlast this.
+  trial(const cl_icd_dispatch& api, cl_context context, cl_device_id device, cl_program built);
 
   /// The largest work-group that `kernel` runs with.
   size_t max_work_group(const char* kernel) const;
@@ -49,7 +51,8 @@ class trial {
   const cl_icd_dispatch& api_;
   cl_context context_;
   cl_device_id device_;
-  owned<cl_program> program_;
+  cl_program program_;
+  owned<cl_program> own_program_;
   owned<cl_command_queue> queue_;
 };
 

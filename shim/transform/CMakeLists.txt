@@ -2,7 +2,7 @@
 find_program(LANEPACK_LLVM_CONFIG NAMES llvm-config-15 llvm-config-19
              DOC "The LLVM for the transform: 15 or 19")
 if(NOT LANEPACK_LLVM_CONFIG)
-  message(STATUS "lanepack: no LLVM, so `lanepack run` will give CPUs no subgroups")
+  message(STATUS "lanepack: no LLVM, so there will be no transform to give CPUs subgroups")
   return()
 endif()
 
@@ -16,7 +16,7 @@ ask(llvm_library ${LANEPACK_LLVM_CONFIG} --link-shared --libfiles)
 ask(clang_resources ${llvm_bin}/clang -print-resource-dir)
 if(NOT EXISTS ${llvm_include}/llvm/IR/Module.h OR NOT clang_resources OR NOT llvm_library)
   message(STATUS "lanepack: ${LANEPACK_LLVM_CONFIG} lacks its headers, its library or its clang, "
-                 "so `lanepack run` will give CPUs no subgroups")
+                 "so there will be no transform to give CPUs subgroups")
   return()
 endif()
 
@@ -36,7 +36,7 @@ add_custom_command(
 
 # All but `main`, which the tests of the passes link too.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources ${here}/main.cpp)
+list(FILTER sources EXCLUDE REGEX "/transform/(abi/.*|main\\.cpp)$")
 add_library(lanepack_passes STATIC ${sources})
 target_include_directories(lanepack_passes SYSTEM PUBLIC ${llvm_include})
 target_compile_definitions(lanepack_passes PRIVATE LANEPACK_CLANG="${llvm_bin}/clang"
@@ -57,3 +57,7 @@ set_target_properties(lanepack_transform PROPERTIES OUTPUT_NAME lanepack-transfo
                       RUNTIME_OUTPUT_DIRECTORY ${folder} INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS lanepack_transform DESTINATION ${CMAKE_INSTALL_LIBDIR}/lanepack)
 install(FILES ${folder}/built_ins.bc DESTINATION ${CMAKE_INSTALL_LIBDIR}/lanepack)
+if(SKBUILD)  # Python's module cannot tell where an installer put the rest of the tree.
+  install(TARGETS lanepack_transform DESTINATION ${SKBUILD_PLATLIB_DIR}/lanepack)
+  install(FILES ${folder}/built_ins.bc DESTINATION ${SKBUILD_PLATLIB_DIR}/lanepack)
+endif()

@@ -21,6 +21,7 @@ reply link_kernels(const std::vector<std::string>& objects, const machine& targe
   program.add_needed(built_ins_file());
   reply made = run_pipeline(program.whole(), target);
   made.source += entries(made, target);
+  if (!target.has_layer) made.source.insert(0, plain_mark);
   return made;
 }
 

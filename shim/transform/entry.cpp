@@ -19,6 +19,9 @@ using namespace llvm;
 bool is_handle(const parameter& own) {
   return own.access != "none" || own.base_type == "sampler_t";
 }
+std::string handle_type(const parameter& own) {
+  return (own.access != "none" ? own.access + " " : "") + own.base_type;
+}
 bool is_pointer(const parameter& own) {
   return own.address_space != private_space && !is_handle(own);
 }
@@ -30,7 +33,7 @@ class parameter_writer {
   std::string declaration(const parameter& own) {
     // The driver has macros with the names of built-in functions, such as `length`.
     definitions_ += own.name.empty() ? "" : "#undef " + own.name + "\n";
-    if (is_handle(own)) return (own.access != "none" ? own.access + " " : "") + type_of(own) + " ";
+    if (is_handle(own)) return handle_type(own) + " ";
     if (!is_pointer(own)) return type_of(own) + " ";
     const auto word_if = [&](const char* word) {
       return StringRef(own.qualifiers).contains(word) ? std::string(word) + " " : "";
@@ -55,17 +58,21 @@ class parameter_writer {
   /// Of what it points to, if it is a pointer.
   std::string type_of(const parameter& own) {
     static const Regex in_the_language(
-        "^((u?(char|short|int|long)|float|double)(2|3|4|8|16)?|void|bool|image.*_t|sampler_t|"
+        "^((u?(char|short|int|long)|float|double)(2|3|4|8|16)?|void|bool|"
         "cl_mem_fence_flags|(atomic_)?(size|ptrdiff|u?intptr)_t|atomic_(u?(int|long)|float|double|"
         "flag))$");
+    static const Regex halves("^half(2|3|4|8|16)$");
     static const Regex plain("^((struct|union|enum) )?[A-Za-z_][A-Za-z0-9_]*$");
     const bool points = is_pointer(own);
     std::string name = StringRef(own.type).drop_back(points ? 1 : 0).str();
-    if (is_handle(own)) return own.base_type;
     if (in_the_language.match(name) || (points && name == "half")) return name;
     // A driver without cl_khr_fp16 has pointers to scalar halves, and nothing else of them.
-    if (name.rfind("half", 0) == 0 && name == StringRef(own.base_type).rtrim('*'))
-      return "ushort" + name.substr(4);
+    if (name == "half") return "ushort";
+    if (halves.match(name)) {
+      definitions_ +=
+          formatv("#ifndef cl_khr_fp16\ntypedef ushort{0} {1};\n#endif\n", name.substr(4), name);
+      return name;
+    }
     if (points && !plain.match(name)) return "uchar";
 
     std::string base = StringRef(own.base_type).drop_back(points ? 1 : 0).str();
@@ -91,7 +98,8 @@ class parameter_writer {
                    own.bytes != 0 ? "struct " + members : base);
   }
 
-  std::string definitions_;
+  std::string definitions_ =
+      "#ifdef cl_khr_fp16\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#endif\n";
   std::map<std::string, std::string> values_;
   std::map<std::string, std::string> pointees_;
 };
@@ -103,10 +111,24 @@ std::string passed(const parameter& own, const std::string& name) {
   return "__builtin_astype(" + name + ", " + own.held_as + ")";
 }
 
-std::string entry_of(const std::string& name, const kernel& facts, const machine& target,
-                     parameter_writer& writer) {
+std::string start_of(const std::string& name, const kernel& facts) {
+  std::string declared = "lp_cpu_pointer locals, lp_cpu_pointer variables";
+  std::string given = "LP_CPU_ADDRESS(&group), frames, locals, variables";
+  for (size_t k = 0; k < facts.parameters.size(); ++k) {
+    const parameter& own = facts.parameters[k];
+    declared += formatv(", {0} own{1}", is_handle(own) ? handle_type(own) : own.held_as, k);
+    given += formatv(", own{0}", k);
+  }
+  return formatv(
+      "LP_CPU_PART void __lp_start_{0}(__LP_RANGE, {1}) {{\n"
+      "__LP_RUN({2}, {3}, {4}, __lp_group_{0}({5}))\n}\n",
+      name, declared, facts.frame_bytes, facts.width, facts.together, given);
+}
+
+std::string kernel_of(const std::string& name, const kernel& facts, const machine& target,
+                      parameter_writer& writer) {
   std::vector<std::string> declared;
-  std::vector<std::string> given{"LP_CPU_ADDRESS(&__lp_group)", "__lp_frames",
+  std::vector<std::string> given{"__LP_THIS_RANGE",
                                  facts.local_bytes != 0 ? "LP_CPU_ADDRESS(__lp_locals)" : "0",
                                  "__lp_variables"};
   for (const parameter& own : facts.parameters) {
@@ -124,13 +146,14 @@ std::string entry_of(const std::string& name, const kernel& facts, const machine
   raw_string_ostream out(text);
   out << "#undef " << name << "\nkernel ";
   for (const StringRef each : attributes) {
-    if (!each.contains("(half")) out << "__attribute__((" << each << ")) ";
+    // The driver is not to see subgroups, and may have no halves.
+    if (!each.contains("sub_group") && !each.contains("(half"))
+      out << "__attribute__((" << each << ")) ";
   }
   out << "void " << name << '(' << join(declared, ", ") << ") {\n";
   if (facts.local_bytes != 0)
     out << "local uchar __lp_locals[" << facts.local_bytes << "] __attribute__((aligned(128)));\n";
-  out << formatv("__LP_RUN({0}, {1}, {2}, __lp_group_{3}({4}))\n}\n", facts.frame_bytes,
-                 facts.width, facts.together, name, join(given, ", "));
+  out << "if (__lp_is_first()) __lp_start_" << name << '(' << join(given, ", ") << ");\n}\n";
   return text;
 }
 
@@ -149,12 +172,16 @@ std::string variables_of(const reply& made) {
 
 std::string entries(const reply& made, const machine& target) {
   parameter_writer writer;
+  std::string starts;
   std::string kernels;
-  for (const auto& [name, facts] : made.kernels) kernels += entry_of(name, facts, target, writer);
+  for (const auto& [name, facts] : made.kernels) {
+    starts += start_of(name, facts);
+    kernels += kernel_of(name, facts, target, writer);
+  }
   return formatv("#line 1 \"lanepack\"\n#define LP_CPU_HAS_LAYER {0}\n", int{target.has_layer})
              .str() +
          std::string(transform_entry().at("entry.h")) +
-         (target.has_layer ? "" : variables_of(made)) + writer.definitions() + kernels;
+         (target.has_layer ? "" : variables_of(made)) + starts + writer.definitions() + kernels;
 }
 
 }  // namespace lanepack::detail::transform

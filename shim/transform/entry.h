@@ -1,5 +1,9 @@
 // What the kernels that entry.cpp writes are made of. Their parameters have the user's names, so
 // the names here are reserved ones.
+//
+// A kernel has __LP_HIDDEN after its own parameters. If __lp_is_first, it calls a function that has
+// __LP_RANGE before them and is all __LP_RUN. That is apart since PoCL keeps a copy of a kernel's
+// arrays for each work-item, and PoCL 3.1 gives one byte to an array of a variable length.
 
 #define __LP_FRAME_ALIGNMENT 512  // As in abi/protocol.hpp.
 
@@ -34,35 +38,42 @@ LP_CPU_APART bool __lp_take_group(global lp_cpu_launch* launch, private ulong2* 
   return ticket == 0;
 }
 
+// The layer launches a work-group of one for each core.
+LP_CPU_INLINE bool __lp_is_first(void) { return true; }
 LP_CPU_INLINE ulong __lp_worker(void) { return get_group_id(0); }
 
-// The layer launches a work-item for each core.
 #define __LP_HIDDEN \
   global lp_cpu_launch *__lp_launch, lp_cpu_pointer __lp_room, lp_cpu_pointer __lp_variables
-#define __LP_RUN(frame_bytes, width, together, call)                                              \
-  lp_cpu_group __lp_group = __lp_launch->range;                                                   \
-  const ulong __lp_bytes = __lp_frame_bytes(&__lp_group, frame_bytes, width, together);           \
-  const lp_cpu_pointer __lp_frames = __lp_aligned((ulong)__lp_room) + __lp_worker() * __lp_bytes; \
-  for (ulong2 __lp_batch = 0; __lp_take_group(__lp_launch, &__lp_batch, &__lp_group);) call;
+#define __LP_RANGE global lp_cpu_launch *launch, lp_cpu_pointer room, ulong worker
+#define __LP_THIS_RANGE __lp_launch, __lp_room, __lp_worker()
+
+#define __LP_RUN(frame_bytes, width, together, call)                                               \
+  lp_cpu_group group = launch->range;                                                              \
+  const lp_cpu_pointer frames =                                                                    \
+      __lp_aligned((ulong)room) + worker * __lp_frame_bytes(&group, frame_bytes, width, together); \
+  for (ulong2 batch = 0; __lp_take_group(launch, &batch, &group);) call;
 
 #else
 
+// The first work-item does its whole group's work.
 LP_CPU_INLINE bool __lp_is_first(void) {
   return get_local_id(2) == 0 && get_local_id(1) == 0 && get_local_id(0) == 0;
 }
 
-#define __LP_EACH(query) \
-  { query(0), query(1), query(2) }
-LP_CPU_INLINE void __lp_this_group(private lp_cpu_group* group) {
-  *group = (lp_cpu_group){__LP_EACH(get_global_size),
-                          __LP_EACH(get_global_offset),
-                          __LP_EACH(get_num_groups),
-                          __LP_EACH(get_group_id),
-                          0,
-                          __LP_EACH(get_local_size),
-                          __LP_EACH(get_local_size),
-                          get_work_dim()};
-}
+#define __LP_THREE(before, name) before name##0, before name##1, before name##2
+#define __LP_RANGE                                                             \
+  __LP_THREE(ulong, id), __LP_THREE(ulong, groups), __LP_THREE(ulong, offset), \
+      __LP_THREE(uint, size), uint dimensions
+
+LP_CPU_INLINE ulong __lp_id(uint d) { return get_group_id(d); }
+LP_CPU_INLINE ulong __lp_groups(uint d) { return get_num_groups(d); }
+LP_CPU_INLINE ulong __lp_offset(uint d) { return get_global_offset(d); }
+LP_CPU_INLINE uint __lp_size(uint d) { return get_local_size(d); }
+LP_CPU_INLINE uint __lp_dimensions(void) { return get_work_dim(); }
+#define __LP_EACH(query) query(0), query(1), query(2)
+#define __LP_THIS_RANGE                                                                     \
+  __LP_EACH(__lp_id), __LP_EACH(__lp_groups), __LP_EACH(__lp_offset), __LP_EACH(__lp_size), \
+      __lp_dimensions()
 
 // A kernel has no malloc, so frames that a thread's stack may not hold come from Linux itself.
 #define __LP_STACK_BYTES (1 << 20)
@@ -96,28 +107,29 @@ static constant char __lp_no_memory[] =
 
 // A kernel cannot return an error either.
 LP_CPU_APART ulong __lp_map(ulong bytes) {
-  const long read_write = 3, private_anonymous_unreserved = 0x4022;
-  const long address =
-      __lp_system_call(__LP_MMAP, 0, bytes, read_write, private_anonymous_unreserved);
+  const long access = 3;     // To read and write.
+  const long kind = 0x4022;  // Private, anonymous and not reserved.
+  const long address = __lp_system_call(__LP_MMAP, 0, bytes, access, kind);
   if (address >= 0) return address;
   __lp_system_call(__LP_WRITE, 2, (long)__lp_no_memory, sizeof(__lp_no_memory) - 1, 0);
   __builtin_trap();
 }
 
-// The first work-item does its whole group's work.
 #define __LP_RUN(frame_bytes, width, together, call)                                      \
-  if (__lp_is_first()) {                                                                  \
-    lp_cpu_group __lp_group;                                                              \
-    __lp_this_group(&__lp_group);                                                         \
-    const ulong __lp_bytes = __lp_frame_bytes(&__lp_group, frame_bytes, width, together); \
-    const lp_cpu_pointer __lp_frames =                                                    \
-        __lp_aligned(__lp_bytes == 0 ? 0                                                  \
-                     : __lp_bytes <= __LP_STACK_BYTES                                     \
-                         ? (ulong)__builtin_alloca(__lp_bytes + __LP_FRAME_ALIGNMENT)     \
-                         : __lp_map(__lp_bytes));                                         \
-    call;                                                                                 \
-    if (__lp_bytes > __LP_STACK_BYTES)                                                    \
-      __lp_system_call(__LP_MUNMAP, (long)__lp_frames, __lp_bytes, 0, 0);                 \
-  }
+  const lp_cpu_group group = {{groups0 * size0, groups1 * size1, groups2 * size2},        \
+                              {__LP_THREE(, offset)},                                     \
+                              {__LP_THREE(, groups)},                                     \
+                              {__LP_THREE(, id)},                                         \
+                              0,                                                          \
+                              {__LP_THREE(, size)},                                       \
+                              {__LP_THREE(, size)},                                       \
+                              dimensions};                                                \
+  const ulong bytes = __lp_frame_bytes(&group, frame_bytes, width, together);             \
+  const lp_cpu_pointer frames = __lp_aligned(                                             \
+      bytes == 0                  ? 0                                                     \
+      : bytes <= __LP_STACK_BYTES ? (ulong)__builtin_alloca(bytes + __LP_FRAME_ALIGNMENT) \
+                                  : __lp_map(bytes));                                     \
+  call;                                                                                   \
+  if (bytes > __LP_STACK_BYTES) __lp_system_call(__LP_MUNMAP, (long)frames, bytes, 0, 0);
 
 #endif

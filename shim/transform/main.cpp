@@ -1,4 +1,4 @@
-// lanepack-transform: answers one request of the layer's.
+// lanepack-transform: answers one request of the library's, or of the layer's.
 #include <cstdlib>
 #include <iostream>
 #include <iterator>
@@ -12,6 +12,8 @@ int main() try {
   const std::string bytes(std::istreambuf_iterator<char>(std::cin), {});
   return std::cout << answer(bytes) << std::flush ? 0 : 1;
 } catch (const std::exception& failure) {
-  std::cerr << "lanepack-transform is for the layer of `lanepack run`: " << failure.what() << '\n';
+  std::cerr
+      << "lanepack-transform answers only its own version of lanepack; see `lanepack compile`: "
+      << failure.what() << '\n';
   return 1;
 }

@@ -8,7 +8,7 @@ cmake --install "$1" --component Unspecified --prefix "$work/first" >/dev/null
 mv "$work/first" "$work/moved"
 test -f "$work/moved/include/lanepack/subgroup.h"
 if grep -qix 'LANEPACK_CLI:BOOL=ON' "$1/CMakeCache.txt"; then
-  [[ $("$work/moved/bin/lanepack" flags) == "-I$work/moved/include "* ]]
+  [[ $("$work/moved/bin/lanepack" flags --backend emulated) == "-I$work/moved/include "* ]]
 fi
 
 cmake -S "$here/consumer" -B "$work/build" -DCMAKE_PREFIX_PATH="$work/moved"

@@ -6,6 +6,8 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = sorted(
     str(page.relative_to(ROOT)) for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
@@ -20,6 +22,8 @@ def blocks(page, language):
 
 def output_of(*command):
     done = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    if "get the transform" in done.stderr and os.environ.get("LANEPACK_REQUIRE_TOOLS") != "1":
+        pytest.skip("the transform is not built, for want of LLVM")
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

@@ -26,6 +26,11 @@ inline const engine& test_engine() {
 
 inline const description& test_device() { return test_engine().detail_state().described; }
 
+inline const engine& header_engine() {
+  static const auto* shared = new engine(test::for_the_header(test_engine()));
+  return *shared;
+}
+
 inline std::vector<target> test_targets(unsigned width = 0) {
   std::vector<target> targets;
   for (const target& candidate :

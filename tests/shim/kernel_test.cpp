@@ -21,7 +21,7 @@ void expect_ranks(const std::string& source, const std::string& options, unsigne
 
 TEST(kernel, the_program_says_which_target_it_got) {
   const subgroup_program built =
-      build_subgroup_program(test_engine(), ranks_source(), "-Werror", 8);
+      build_subgroup_program(header_engine(), ranks_source(), "-Werror", 8);
   EXPECT_EQ(built.width, 8);
   EXPECT_FALSE(needs_whole_uniform_subgroups(test_device(), {built.backend, built.width}));
   EXPECT_NE(built.kernel("ranks").get(), nullptr);
@@ -39,7 +39,7 @@ TEST(kernel, a_forced_engine_is_obeyed) {
 
 TEST(kernel, a_mistake_is_reported_at_the_authors_line) {
   try {
-    build_subgroup_program(test_engine(), ranks_source(), "-Dranks=0");
+    build_subgroup_program(header_engine(), ranks_source(), "-Dranks=0");
     FAIL() << "it built";
   } catch (const build_error& failure) {
     EXPECT_NE(failure.log().find("source:4:"), std::string::npos) << failure.log();
@@ -57,7 +57,7 @@ TEST(kernel, vectors_wider_than_the_hardware_raise_no_warning) {
 }
 
 TEST(kernel, the_headers_work_under_the_options_of_real_programs) {
-  const subgroup_target chosen = find_subgroup_target(test_engine(), 8);
+  const subgroup_target chosen = find_subgroup_target(header_engine(), 8);
   for (const char* options :
        {"-cl-fast-relaxed-math -Dk=4 -Dv=1 -Dunused -Dlanes=8 -Dcount=8 -DLP_WORK_GROUP_SIZE=count",
         "-cl-finite-math-only -cl-single-precision-constant -cl-denorms-are-zero -cl-mad-enable"}) {
@@ -68,8 +68,9 @@ TEST(kernel, the_headers_work_under_the_options_of_real_programs) {
 }
 
 TEST(kernel, only_old_pocl_is_kept_from_optimising_and_only_unless_trusted) {
-  const auto is_unoptimised = [](const char* options) {
-    const subgroup_program built = build_subgroup_program(test_engine(), ranks_source(), options);
+  const engine emulating(test_engine().queue(), {"emulated"});
+  const auto is_unoptimised = [&](const char* options) {
+    const subgroup_program built = build_subgroup_program(emulating, ranks_source(), options);
     return built.options.find("-cl-opt-disable") != std::string::npos;
   };
   EXPECT_EQ(is_unoptimised(""), pocl_version(test_device()) == 3);
@@ -80,7 +81,7 @@ TEST(kernel, a_call_in_a_branch_leaves_a_store_to_its_lane) {
   if (miscompiles_branches(test_device())) GTEST_SKIP() << "see \"On PoCL\" in docs/subgroups.md";
   // With the options that authors get, and as a vendored header has none.
   for (const std::string& options :
-       {find_subgroup_target(test_engine(), 16).options,
+       {find_subgroup_target(header_engine(), 16).options,
         std::string("-DLP_BACKEND=LP_BACKEND_EMULATED -DLP_WIDTH=16")}) {
     for (const auto& [name, sums] : {std::pair{"in_a_loop", 3}, {"alone", 1}}) {
       std::vector<int> in(256), out(256, -1), expected = out;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "call/engine_state.hpp"
+#include "transform/abi/ask.hpp"
 
 namespace lanepack::test {
 
@@ -16,6 +17,17 @@ inline std::vector<detail::target> expected_of(const engine& owner,
     if (!is_guess || state.variants.probed(each).passed) expected.push_back(each);
   }
   return expected;
+}
+
+/// An engine on the same queue for `find_subgroup_target`, which names the emulation where lanepack
+/// would not choose it.
+inline engine for_the_header(const engine& owner) {
+  return engine(owner.queue(), {owner.description().miscompiles_branches ? "emulated" : ""});
+}
+
+/// The same for `build_subgroup_program`, which needs that only without the transform.
+inline engine for_programs(const engine& owner) {
+  return detail::transform::obstacle().empty() ? engine(owner.queue()) : for_the_header(owner);
 }
 
 }  // namespace lanepack::test

@@ -31,14 +31,23 @@ json probes(const engine& owner) {
 
 /// What authors' kernels get, and its subgroups and lanes in a work-group of three rows.
 json kernels(const engine& owner, const device_description& device) {
-  const subgroup_target chosen = find_subgroup_target(owner);
+  subgroup_target chosen;
+  try {
+    chosen = find_program_target(owner);
+  } catch (const error& refusal) {
+    if (!device.miscompiles_branches || !owner.forced().backend.empty()) throw;
+    return {{"refusal", refusal.what()}};  // The device still runs the algorithms.
+  }
   const size_t rows = std::min<size_t>(3, device.max_work_group);
   const size_t columns = std::min<size_t>(12, device.max_work_group / rows);
   const std::vector<lane_place> places = map_lanes(owner, chosen, columns, rows);
   json mapping = json::array();
   for (size_t k = 0; k < places.size(); ++k)
     mapping[k / columns].push_back({places[k].subgroup, places[k].lane});
-  return {{"backend", chosen.backend}, {"width", chosen.width}, {"lane_mapping", mapping}};
+  return {{"backend", chosen.backend},
+          {"width", chosen.width},
+          {"transformed", chosen.is_transformed},
+          {"lane_mapping", mapping}};
 }
 
 json choice(const engine& owner, const std::string& algorithm, std::uint64_t items) {
@@ -140,8 +149,12 @@ void print(const json& device) {
         << (probed["passed"] ? "passed" : "failed: " + text(probed["reason"]))
         << (probed.contains("fault") ? "; " + text(probed["fault"]) : "") << '\n';
   }
-  if (device.contains("kernels")) {
-    line("kernels") << target_name(device["kernels"]) << ", with these subgroup.lane by row:\n";
+  if (device.contains("kernels") && device["kernels"].contains("refusal")) {
+    line("kernels") << text(device["kernels"]["refusal"]) << '\n';
+  } else if (device.contains("kernels")) {
+    line("kernels") << target_name(device["kernels"])
+                    << (device["kernels"]["transformed"] ? " by the transform" : "")
+                    << ", with these subgroup.lane by row:\n";
     for (const json& row : device["kernels"]["lane_mapping"]) {
       line("");
       for (const json& place : row)

@@ -61,4 +61,7 @@ T queue_info(cl_command_queue queue, cl_command_queue_info key) {
   return query<T>("clGetCommandQueueInfo", clGetCommandQueueInfo, queue, key);
 }
 
+/// Fills what `forced` leaves open from `LANEPACK_BACKEND` and `LANEPACK_WIDTH`.
+variant with_environment(variant forced);
+
 }  // namespace lanepack::detail

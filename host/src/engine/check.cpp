@@ -3,7 +3,7 @@
 #include "call/engine_state.hpp"
 #include "check/run.hpp"
 #include "device/quirks.hpp"
-#include "lanepack/kernel.hpp"
+#include "device/sources.hpp"
 #include "memory/fork.hpp"
 
 namespace lanepack {
@@ -31,8 +31,11 @@ std::string probe_program() { return detail::probe_source(); }
 
 check_report check_device(const engine& owner, check_depth depth,
                           const std::function<void(const check_report&)>& progress) {
-  find_subgroup_target(owner);  // Throws if what is forced has no subgroups.
+  detail::refuse_fork();
   const detail::engine_state& state = owner.detail_state();
+  // Throws if what is forced has no subgroups.
+  choose_target(state.described, {owner.forced().backend, owner.forced().width},
+                [&](const auto& candidate) { return state.variants.probed(candidate).passed; });
   check_report report;
   std::vector<detail::target> targets;
   for (const detail::target& candidate : candidate_targets(state.described)) {

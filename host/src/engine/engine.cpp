@@ -15,8 +15,6 @@
 namespace lanepack {
 namespace detail {
 
-namespace {
-
 variant with_environment(variant forced) {
   if (forced.backend.empty()) forced.backend = environment("LANEPACK_BACKEND");
   const std::string width = environment("LANEPACK_WIDTH");
@@ -28,8 +26,6 @@ variant with_environment(variant forced) {
   }
   return forced;
 }
-
-}  // namespace
 
 engine_state::engine_state(handle<cl_command_queue> own_queue, const variant& forced)
     : queue(std::move(own_queue)),

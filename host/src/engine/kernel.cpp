@@ -4,8 +4,11 @@
 
 #include "call/engine_state.hpp"
 #include "device/probe.hpp"
+#include "device/quirks.hpp"
 #include "device/sources.hpp"
+#include "engine/transformed.hpp"
 #include "memory/fork.hpp"
+#include "transform/abi/ask.hpp"
 
 namespace lanepack {
 namespace {
@@ -16,6 +19,28 @@ subgroup_target choose(const engine& owner, const detail::target& wanted) {
       state.described, wanted,
       [&](const auto& candidate) { return state.variants.probed(candidate).passed; });
   return {chosen.backend, chosen.width, detail::author_options(state.described, chosen)};
+}
+
+/// Whether the transform serves a device, if it is installed. Under the layer it does so already.
+bool may_transform(const detail::engine_state& state) {
+  return runs_transformed_code(state.described) && state.variants.forced().backend.empty();
+}
+
+[[noreturn]] void refuse_the_emulation(const detail::description& device) {
+  const std::string& obstacle = detail::transform::obstacle();
+  const std::string exact =
+      !runs_transformed_code(device) ? "use PoCL 3 or later, which the transform serves"
+      : !obstacle.empty()
+          ? "get the transform: " + obstacle
+          : "build through the transform, with build_subgroup_program, "
+            "Python's build_program, `lanepack compile` or `lanepack run --width N`";
+  throw error("PoCL " + device.driver +
+              " miscompiles some kernels on emulated subgroups, so lanepack does not choose them. "
+              "There are two ways out:\n  - For exact subgroups, " +
+              exact +
+              ".\n  - To take the emulation all the same, name it: LANEPACK_BACKEND=emulated, "
+              "--backend emulated, or that back end for the engine. Read \"On PoCL\" in "
+              "docs/subgroups.md first.");
 }
 
 subgroup_program build_for(const engine& owner, subgroup_target chosen, const std::string& source,
@@ -32,8 +57,20 @@ subgroup_program build_for(const engine& owner, subgroup_target chosen, const st
 
 subgroup_target find_subgroup_target(const engine& owner, unsigned width) {
   detail::refuse_fork();
-  const variant& forced = owner.detail_state().variants.forced();
-  return choose(owner, {forced.backend, width != 0 ? width : forced.width});
+  const detail::engine_state& state = owner.detail_state();
+  const variant& forced = state.variants.forced();
+  subgroup_target chosen = choose(owner, {forced.backend, width != 0 ? width : forced.width});
+  if (chosen.backend == "emulated" && forced.backend.empty() &&
+      miscompiles_the_emulation(state.described))
+    refuse_the_emulation(state.described);
+  return chosen;
+}
+
+subgroup_target find_program_target(const engine& owner, unsigned width) {
+  detail::refuse_fork();
+  if (may_transform(owner.detail_state()) && detail::transform::obstacle().empty())
+    return detail::transformed_target(width != 0 ? width : owner.forced().width);
+  return find_subgroup_target(owner, width);
 }
 
 std::vector<lane_place> map_lanes(const engine& owner, const subgroup_target& target,
@@ -44,11 +81,15 @@ std::vector<lane_place> map_lanes(const engine& owner, const subgroup_target& ta
     throw error("a work-group of this device has from 1 to " +
                 std::to_string(device.max_work_group) + " work-items");
   }
-  std::vector<lane_place> places;
-  for (const auto [subgroup, lane] :
-       lane_mapping(detail::loader_api(), owner.context(), owner.device(), device,
-                    {target.backend, target.width}, {columns, rows}))
-    places.push_back({subgroup, lane});
+  const std::string source = detail::mapping_source();
+  const handle<cl_program> program =
+      target.is_transformed ? build_transformed(owner.detail_state(), target, source, "")
+                            : handle(detail::build_source(
+                                  detail::loader_api(), owner.context(), owner.device(), source,
+                                  build_options(device, {target.backend, target.width})));
+  std::vector<lane_place> places(columns * rows);
+  detail::trial(detail::loader_api(), owner.context(), owner.device(), program)
+      .run("mapping", {columns, rows}, 1, {places});
   return places;
 }
 
@@ -60,7 +101,9 @@ handle<cl_kernel> subgroup_program::kernel(const std::string& name) const {
 subgroup_program build_subgroup_program(const engine& owner, const std::string& source,
                                         const std::string& options, unsigned width) {
   const detail::engine_state& state = owner.detail_state();
-  subgroup_program built = build_for(owner, find_subgroup_target(owner, width), source, options);
+  const subgroup_target chosen = find_program_target(owner, width);
+  if (chosen.is_transformed) return {chosen, build_transformed(state, chosen, source, options)};
+  subgroup_program built = build_for(owner, chosen, source, options);
   const detail::target asked{built.backend, built.width};
   if (inspect(detail::loader_api(), built.program, owner.device(), state.described, asked)
           .has_its_width)

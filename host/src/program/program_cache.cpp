@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/system/process.hpp"
-#include "device/declarations.hpp"
 #include "device/quirks.hpp"
 #include "device/sources.hpp"
 #include "program/binary.hpp"
@@ -93,17 +92,9 @@ handle<cl_program> program_cache::load_or_build(const recipe& wanted, const plan
 
 handle<cl_program> program_cache::build(const std::string& source, const std::string& options,
                                         bool is_whole) const {
-  const auto declared =
-      is_whole && parses_every_built_in(described_) ? declarations_for(source) : std::nullopt;
-  try {
-    if (declared) {
-      return handle(build_source(loader_api(), context_, device_, *declared + source,
-                                 options + without_opencl_c_h));
-    }
-  } catch (const build_error& failure) {
-    if (!may_lack_a_declaration(failure.log())) throw;
-  }
-  return handle(build_source(loader_api(), context_, device_, source, options));
+  return handle(is_whole ? build_with_few_declarations(loader_api(), context_, device_, described_,
+                                                       source, options)
+                         : build_source(loader_api(), context_, device_, source, options));
 }
 
 }  // namespace lanepack::detail

@@ -20,9 +20,11 @@ std::vector<width_result> compare_widths(
     try {
       static_cast<subgroup_program&>(result) =
           build_subgroup_program(owner, source, options, width);
-      result.spill_bytes = inspect(detail::loader_api(), result.program, owner.device(),
-                                   owner.detail_state().described, {result.backend, width})
-                               .spill_bytes;
+      if (!result.is_transformed) {
+        result.spill_bytes = inspect(detail::loader_api(), result.program, owner.device(),
+                                     owner.detail_state().described, {result.backend, width})
+                                 .spill_bytes;
+      }
       const kernel_trial trial = prepare(result);
       const auto run = [&owner, enqueue = trial.run] {
         enqueue();

@@ -38,7 +38,7 @@ device_description public_description(const description& device) {
           device.extensions,
           claims_of(device),
           is_transformed(device),
-          optimises_barriers_wrongly(device) || miscompiles_branches(device)};
+          miscompiles_the_emulation(device)};
 }
 
 }  // namespace lanepack::detail

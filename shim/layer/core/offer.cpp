@@ -60,15 +60,7 @@ std::vector<size_t> offer::widths() const {
 }
 
 std::vector<std::string> offer::extensions() const {
-  std::vector<std::string> names{"cl_khr_subgroups",
-                                 "cl_khr_subgroup_ballot",
-                                 "cl_khr_subgroup_clustered_reduce",
-                                 "cl_khr_subgroup_extended_types",
-                                 "cl_khr_subgroup_non_uniform_arithmetic",
-                                 "cl_khr_subgroup_non_uniform_vote",
-                                 "cl_khr_subgroup_rotate",
-                                 "cl_khr_subgroup_shuffle",
-                                 "cl_khr_subgroup_shuffle_relative"};
+  std::vector<std::string> names(subgroup_extensions.begin(), subgroup_extensions.end());
   if (intel) names.insert(names.end(), {"cl_intel_subgroups", "cl_intel_required_subgroup_size"});
   return names;
 }

@@ -1,23 +1,8 @@
 #include "layer/core/options.hpp"
 
-#include <cctype>
+#include "device/sources.hpp"
 
 namespace lanepack::detail::layer {
-
-std::vector<std::string> words_of(std::string_view options) {
-  std::vector<std::string> words(1);
-  bool quoted = false;
-  for (const char c : options) {
-    if (c == '"') {
-      quoted = !quoted;
-    } else if (quoted || std::isspace(static_cast<unsigned char>(c)) == 0) {
-      words.back() += c;
-    } else if (!words.back().empty()) {
-      words.emplace_back();
-    }
-  }
-  return words;
-}
 
 std::vector<std::string> values_of(std::string_view flag, std::string_view options) {
   std::vector<std::string> values;

@@ -7,9 +7,6 @@
 
 namespace lanepack::detail::layer {
 
-/// Split at spaces, except between double quotes, which are dropped.
-std::vector<std::string> words_of(std::string_view options);
-
 /// What follows each `flag`, such as "-I", with or without a space between, and less its quotes.
 std::vector<std::string> values_of(std::string_view flag, std::string_view options);
 

@@ -3,12 +3,13 @@
 #include <iterator>
 #include <sstream>
 
+#include "device/sources.hpp"
 #include "layer/core/offer.hpp"
 #include "layer/core/options.hpp"
 #include "layer/core/survey.hpp"
 #include "layer/cpu/hooks.hpp"
-#include "layer/cpu/transform.hpp"
 #include "layer/cpu/transformed.hpp"
+#include "transform/abi/ask.hpp"
 
 namespace lanepack::detail::layer::cpu {
 namespace {
@@ -77,7 +78,9 @@ cl_int build_program(cl_program program, cl_uint count, const cl_device_id* list
     const device_list devices = devices_of(program);
     const auto loaded = transformed_of(program);
     const std::string source = source_of(program);
-    if (!are_transformed(devices) || (!loaded && source.empty()))
+    // What `lanepack compile` wrote has no subgroups left, and nothing that could be checked.
+    const bool is_done = source.rfind(transform::plain_mark, 0) == 0 && asked.checks == 0;
+    if (!are_transformed(devices) || (!loaded && source.empty()) || is_done)
       return rest.clBuildProgram(program, count, list, options, notify, data);
     check(judge(program, count, list, notify, data), "");
 

@@ -3,6 +3,7 @@
 
 #include "layer/core/offer.hpp"
 #include "layer/cpu/hooks.hpp"
+#include "transform/abi/protocol.hpp"
 
 namespace lanepack::detail::layer::cpu {
 namespace {
@@ -18,9 +19,7 @@ bool is_hidden(std::string_view name) {
 }
 
 std::vector<cl_name_version> names_of(cl_device_id device, cl_device_info key) {
-  std::vector<std::string> added{"__opencl_c_subgroups", "__opencl_c_generic_address_space",
-                                 "__opencl_c_program_scope_global_variables",
-                                 "__opencl_c_work_group_collective_functions"};
+  std::vector<std::string> added(transform::features.begin(), transform::features.end());
   cl_version version = CL_MAKE_VERSION(3, 0, 0);
   if (key != CL_DEVICE_OPENCL_C_FEATURES) {
     added = offer_for(device).extensions();

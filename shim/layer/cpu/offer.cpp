@@ -1,15 +1,16 @@
 // What a CPU gets.
 #include "device/quirks.hpp"
 #include "layer/cpu/hooks.hpp"
-#include "layer/cpu/transform.hpp"
+#include "transform/abi/ask.hpp"
 
 namespace lanepack::detail::layer::cpu {
 
 std::optional<offer> make_offer(const description& device) {
   if (!asked.transforms_cpus() || !runs_transformed_code(device)) return std::nullopt;
   offer made;
-  if (!obstacle().empty()) {
-    made.status = "needs the compiler transform for that, and is left as it is: " + obstacle();
+  if (!transform::obstacle().empty()) {
+    made.status =
+        "needs the compiler transform for that, and is left as it is: " + transform::obstacle();
     return made;
   }
   const device_profile* like = asked.like;

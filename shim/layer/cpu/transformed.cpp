@@ -2,6 +2,7 @@
 
 #include "device/declarations.hpp"
 #include "layer/core/offer.hpp"
+#include "transform/abi/ask.hpp"
 
 namespace lanepack::detail::layer::cpu {
 
@@ -10,8 +11,7 @@ build_record stand_in(cl_context context, const std::vector<cl_device_id>& devic
   const bool is_done = made.ended == transform::outcome::done;
   // An object has no code for the driver, which still answers the queries of its status.
   build_record record = is_done ? build_record{} : refusal(context, "");
-  const std::string options =
-      made.flushes_subnormals ? "-cl-std=CL3.0 -cl-denorms-are-zero" : "-cl-std=CL3.0";
+  const std::string options = transform::driver_options(made);
   const auto build = [&](const std::string& declared, const char* more) {
     if (is_done) record.built = from_source(context, declared + made.source + "\n");
     const cl_int status = next.clBuildProgram(record.built.get(), devices.size(), devices.data(),

@@ -12,6 +12,14 @@
 
 namespace lanepack::detail::transform {
 
+/// What the transform adds to OpenCL C 3.0, whatever the driver has.
+inline constexpr std::array features{"__opencl_c_subgroups", "__opencl_c_generic_address_space",
+                                     "__opencl_c_program_scope_global_variables",
+                                     "__opencl_c_work_group_collective_functions"};
+
+/// How a reply's source starts, if it needs no layer.
+constexpr std::string_view plain_mark = "// Written by lanepack's transform, for PoCL on a CPU.\n";
+
 /// The device that the program is to see.
 struct machine {
   unsigned width = 0;                   // For a kernel that requires none.

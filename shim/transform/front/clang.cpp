@@ -21,12 +21,8 @@ bool starts_with_any(const std::string& word, std::initializer_list<const char*>
 
 /// The standard's options. Those that only guide a vendor's optimiser are dropped.
 words for_clang(const words& options) {
-  constexpr std::array kept{"-w",
-                            "-Werror",
-                            "-cl-single-precision-constant",
-                            "-cl-finite-math-only",
-                            "-cl-fast-relaxed-math",
-                            "-cl-uniform-work-group-size"};
+  constexpr std::array kept{"-w", "-cl-single-precision-constant", "-cl-finite-math-only",
+                            "-cl-fast-relaxed-math", "-cl-uniform-work-group-size"};
   constexpr std::array dropped{"-g",
                                "-cl-denorms-are-zero",
                                "-cl-fp32-correctly-rounded-divide-sqrt",
@@ -39,12 +35,12 @@ words for_clang(const words& options) {
                                "-cl-unsafe-math-optimizations"};
   words out;
   for (auto word = options.begin(); word != options.end(); ++word) {
-    if (*word == "-D" || *word == "-U" || *word == "-I") {
+    if (*word == "-D" || *word == "-U" || *word == "-I" || *word == "-iquote") {
       if (word + 1 == options.end()) throw bad_option("error: nothing follows " + *word + "\n");
       out.push_back(*word);
       out.push_back(*++word);
     } else if (llvm::is_contained(kept, *word) ||
-               starts_with_any(*word, {"-D", "-U", "-I", "-Wno-", "-cl-std=CL"})) {
+               starts_with_any(*word, {"-D", "-U", "-I", "-W", "-cl-std=CL"})) {
       out.push_back(*word);
     } else if (!word->empty() && !llvm::is_contained(dropped, *word) &&
                !starts_with_any(*word, {"-cl-intel-", "-O"})) {
@@ -57,12 +53,12 @@ words for_clang(const words& options) {
 finished run_clang(const request& asked, const char* action) {
   // Without -fgnu89-inline, an `inline` helper gets no body.
   words command{LANEPACK_CLANG, "-cc1", action, "-o", "-", "-triple", "spir64", "-x", "cl"};
-  command.insert(
-      command.end(),
-      {"-cl-std=CL1.2", "-O0", "-disable-llvm-passes", "-disable-O0-optnone", "-fgnu89-inline",
-       "-debug-info-kind=line-tables-only", "-cl-kernel-arg-info", "-fdebug-compilation-dir=/",
-       "-ffp-contract=on", "-finclude-default-header", "-fdeclare-opencl-builtins",
-       "-internal-isystem", LANEPACK_CLANG_INCLUDE, "-D__OPENCL_VERSION__=300", "-I."});
+  command.insert(command.end(),
+                 {"-cl-std=CL1.2", "-O0", "-disable-llvm-passes", "-disable-O0-optnone",
+                  "-fgnu89-inline", "-debug-info-kind=line-tables-only", "-cl-kernel-arg-info",
+                  "-fdebug-compilation-dir=/", "-ffp-contract=on", "-finclude-default-header",
+                  "-fdeclare-opencl-builtins", "-internal-isystem", LANEPACK_CLANG_INCLUDE,
+                  "--system-header-prefix=lanepack/", "-D__OPENCL_VERSION__=300", "-I."});
   command.push_back("-D__LANEPACK_CHECKS__=" + std::to_string(asked.target.checks));
   command.push_back("-D__LANEPACK_WIDTH__=" + std::to_string(asked.target.width));
 
@@ -85,7 +81,7 @@ finished run_clang(const request& asked, const char* action) {
   command.insert(command.end(), options.begin(), options.end());
 
   return run_process(command, macros + std::string(transform_declarations().at("declarations.h")) +
-                                  after_a_header(asked.source));
+                                  after_a_header(asked.source, asked.name));
 }
 
 }  // namespace

@@ -6,7 +6,6 @@ import os
 import pickle
 import subprocess
 import sys
-import tempfile
 import time
 import warnings
 from pathlib import Path
@@ -39,11 +38,8 @@ def parser_for(description):
 
 def transformed(command, source, width, options=""):
     """What `lanepack compile` makes of the source."""
-    with tempfile.NamedTemporaryFile("w", suffix=".cl") as file:
-        file.write(source)
-        file.flush()
-        words = [command, "compile", file.name, f"--width={width}", f"--options={options} "]
-        return subprocess.check_output([*words, "-o", "-"], text=True)
+    words = [command, "compile", "-", f"--width={width}", f"--options={options}", "-o", "-"]
+    return subprocess.check_output(words, input=source, text=True)
 
 
 class Runtime:

@@ -112,7 +112,7 @@ bool dot_product(const lanepack::engine& engine) {
 int main() {
   try {
     const lanepack::engine engine;
-    const auto target = lanepack::find_subgroup_target(engine);
+    const auto target = lanepack::find_program_target(engine);
     std::cout << lanepack::device_name(engine.device()) << ", " << target.backend << '/'
               << target.width << '\n';
     bool all_right = true;

@@ -58,10 +58,12 @@ def test_a_parent_that_ignores_its_children(monkeypatch):
     assert_writes(np.int32([7, 8, 9]), *COMPACT[1:], **ignoring)
 
 
-@pytest.mark.parametrize("command", ["header", "flags", "devices", "--version"])
+@pytest.mark.parametrize("command", ["header", "flags --backend=emulated", "devices", "--version"])
 def test_a_full_stdout_is_a_failure(command):
     with open("/dev/full", "w") as full:
-        done = subprocess.run([COMMAND, command], stdout=full, stderr=subprocess.PIPE, text=True)
+        done = subprocess.run(
+            [COMMAND, *command.split()], stdout=full, stderr=subprocess.PIPE, text=True
+        )
     assert done.returncode == 1
     assert "cannot write to the standard output" in done.stderr
 

@@ -114,7 +114,7 @@ def test_an_unusable_file_is_reported_ignored_and_kept(text, cause):
     refused = run("tune")
     assert refused.returncode != 0
     assert cause in refused.stderr and str(FILE) in refused.stderr
-    ignored = run("flags")
+    ignored = run("flags", "--backend=emulated")
     assert ignored.returncode == 0
     assert ignored.stderr.count(cause) == 1
     assert FILE.read_text() == text

@@ -8,6 +8,7 @@
 #include "device/quirks.hpp"
 #include "host/faults/exercises.hpp"
 #include "host/faults/layer.hpp"
+#include "support/targets.hpp"
 #include "support/trials.hpp"
 
 namespace lanepack::test {
@@ -182,11 +183,11 @@ TEST_F(failed_calls, later_calls_of_every_algorithm) {
 }
 
 TEST_F(failed_calls, probing_and_building_an_authors_kernel) {
-  const engine shared(device);
-  const std::string options = find_subgroup_target(shared).options;
+  const engine shared = for_programs(engine(device));
+  const std::string options = find_program_target(shared).options;
   fail_each_call([&]() -> attempt {
     empty_the_cache();
-    return [&, fresh = engine(shared.queue())] {
+    return [&, fresh = engine(shared.queue(), shared.forced())] {
       const subgroup_program built = build_subgroup_program(fresh, "kernel void nothing() {}");
       EXPECT_EQ(built.options, options);
       EXPECT_NE(built.kernel("nothing").get(), nullptr);

@@ -1,7 +1,9 @@
 """Arrays of every layout, and their comparison."""
 
 import os
+from pathlib import Path
 
+import lanepack
 import numpy as np
 import pytest
 from hypothesis import strategies as st
@@ -16,6 +18,14 @@ full_scope = pytest.mark.skipif(not FULL, reason="its programs are built in the 
 def sample(few, everything):
     """Each type costs a program, so the default scope takes a few."""
     return everything if FULL else few
+
+
+def require_the_transform(queue):
+    """On PoCL, for a test that builds a kernel of its own."""
+    is_there = Path(lanepack.__file__).with_name("lanepack-transform").exists()
+    if "PoCL" in queue.device.version and not is_there:
+        required = os.environ.get("LANEPACK_REQUIRE_TOOLS") == "1"
+        (pytest.fail if required else pytest.skip)("the package was built without LLVM")
 
 
 @st.composite

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from python_support import require_the_transform
 
 ROOT = Path(__file__).resolve().parents[3]
 PAGES = sorted(
@@ -34,7 +35,9 @@ def run(tmp_path, monkeypatch, request):
         if "import torch" in code:
             pytest.importorskip("torch", reason="PyTorch is installed in the full scope")
         if "pyopencl" in code:
-            request.getfixturevalue("queue")  # It skips where PyOpenCL has no device.
+            queue = request.getfixturevalue("queue")  # It skips where PyOpenCL has no device.
+            if "build_program" in code:
+                require_the_transform(queue)
         variables["print"] = check
         exec(code, variables)
         return variables

@@ -22,7 +22,7 @@ def output_of(*command):
 def test_the_command_and_its_headers():
     assert output_of(COMMAND, "--version") == lp.__version__
     assert lp.__version__ == importlib.metadata.version("lanepack")
-    assert output_of(COMMAND, "flags").startswith(f"-I{PREFIX / 'include'} ")
+    assert output_of(COMMAND, "flags", "--backend=emulated").startswith(f"-I{PREFIX / 'include'} ")
 
 
 def test_the_command_runs_a_program_under_its_layer():

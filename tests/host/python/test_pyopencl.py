@@ -9,7 +9,7 @@ from pathlib import Path
 import lanepack as lp
 import numpy as np
 import pytest
-from python_support import assert_same
+from python_support import assert_same, require_the_transform
 
 cl = pytest.importorskip("pyopencl")
 cl_array = pytest.importorskip("pyopencl.array")
@@ -94,7 +94,7 @@ def test_large_results_are_right_and_are_freed(queue):
 def test_release_lets_go_of_a_context(queue):
     context = cl.Context([queue.device])
     before = context.reference_count
-    lp.build_options(cl.CommandQueue(context))
+    lp.count_if(ITEMS, ODD, queue=cl.CommandQueue(context))
     assert context.reference_count > before
     lp.release()
     gc.collect()
@@ -126,10 +126,14 @@ def test_a_forced_variant(queue):
 @pytest.mark.parametrize("how", ["build_options", "build_program"])
 def test_an_authors_kernel(queue, how):
     if how == "build_options":
-        program = cl.Program(queue.context, RANKS).build(lp.build_options(queue, width=16))
+        emulating = lp.Engine(queue, backend="emulated")
+        options = lp.build_options(queue, width=16, engine=emulating)
+        program = cl.Program(queue.context, RANKS).build(options)
     else:
-        program, _, width = lp.build_program(queue, RANKS, width=16)
+        require_the_transform(queue)
+        program, backend, width = lp.build_program(queue, RANKS, width=16)
         assert width == 16
+        assert "PoCL" not in queue.device.version or backend == "khr_ballot"
     out = cl_array.empty(queue, 64, "u4")
     program.ranks(queue, (64,), (64,), out.data)
     assert_same(out, np.arange(64, dtype="u4") % 16, out)

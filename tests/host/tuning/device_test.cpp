@@ -3,6 +3,7 @@
 #include "device/cache.hpp"
 #include "device/quirks.hpp"
 #include "host/tuning/fixture.hpp"
+#include "support/targets.hpp"
 #include "support/trials.hpp"
 #include "tune/task.hpp"
 #include "variant/tuning_file.hpp"
@@ -112,14 +113,14 @@ TEST_F(on_device, the_tuner_s_check_passes_right_output_and_fails_wrong) {
 }
 
 TEST_F(on_device, ranking_by_scan_keeps_the_same_items) {
-  const subgroup_target best = find_subgroup_target(default_engine(), 8);
+  const subgroup_target best = find_subgroup_target(for_the_header(default_engine()), 8);
   const engine on = engine_with({best.backend, 8, 16, 4, 2});
   on.detail_state().programs.extra_options = " -DLPK_RANK_BY_SCAN";
   expect_odd_kept(on);
 }
 
 TEST_F(on_device, an_author_s_widths_are_checked_timed_and_ranked) {
-  const engine& on = default_engine();
+  const engine on = for_programs(default_engine());
   const size_t size = 64;
   const buffer items = on.upload(std::vector<int>(size, 1));
   const buffer sums = on.allocate(size * sizeof(int));

@@ -28,7 +28,7 @@ std::vector<word> expected_of(const kernel& made, const std::vector<word>& in, s
   return out;
 }
 
-void check_kernel(unsigned seed, jumps allowed) {
+void check_kernel(unsigned seed, jumps allowed, bool by_default = false) {
   const unsigned width = 8U << seed % 4;
   const shape shapes[] = {{64}, {128}, {64}, {100}, {37, 2}, {64}, {2}};
   const shape group = shapes[seed % std::size(shapes)];
@@ -38,14 +38,16 @@ void check_kernel(unsigned seed, jumps allowed) {
   const std::string source =
       detail::expand_includes("frame.cl", detail::test_kernels().at("frame.cl"), {&parts});
   // The reference lets subgroups span rows, which hardware need not.
+  std::string options;
+  if (seed % 3 == 0 && group.y == 1) options = "-DLP_WORK_GROUP_SIZE=" + std::to_string(group.x);
   const char* backend = allowed == jumps::divergent   ? "khr_ballot"
                         : group.y > 1 || seed % 5 < 3 ? "emulated"
-                                                      : "";
-  std::string options =
-      find_subgroup_target(engine(detail::test_engine().queue(), {backend}), width).options;
-  if (seed % 3 == 0 && group.y == 1) options += " -DLP_WORK_GROUP_SIZE=" + std::to_string(group.x);
-  const detail::trial program(detail::loader_api(), detail::test_engine().context(),
-                              detail::test_engine().device(), source, options);
+                                                      : nullptr;
+  const engine on = by_default           ? detail::test_engine()
+                    : backend != nullptr ? engine(detail::test_engine().queue(), {backend})
+                                         : detail::header_engine();
+  const subgroup_program built = build_subgroup_program(on, source, options, width);
+  const detail::trial program(detail::loader_api(), on.context(), on.device(), built.program);
 
   std::mt19937 random(seed);
   for (word turn = 0; turn < 6; ++turn) {
@@ -58,8 +60,8 @@ void check_kernel(unsigned seed, jumps allowed) {
     const size_t at = std::mismatch(out.begin(), out.end(), expected.begin()).first - out.begin();
     ASSERT_EQ(at, out.size()) << "n = " << turn << ", work-item " << at / cells << ": out["
                               << at % cells << "] is " << out[at] << ", not " << expected[at]
-                              << "\nin work-groups of " << to_string(group) << ", with " << options
-                              << "\n"
+                              << "\nin work-groups of " << to_string(group) << ", with "
+                              << built.options << " " << options << "\n"
                               << made.helpers << "// The kernel:\n"
                               << made.body.text;
   }
@@ -67,6 +69,7 @@ void check_kernel(unsigned seed, jumps allowed) {
 
 class generated_kernel : public testing::TestWithParam<unsigned> {};
 using divergent_kernel = generated_kernel;
+using default_kernel = generated_kernel;
 
 TEST_P(generated_kernel, agrees_with_its_reference) {
   if (miscompiles_branches(detail::test_device()))
@@ -82,11 +85,18 @@ TEST_P(divergent_kernel, agrees_with_its_reference) {
   check_kernel(GetParam(), jumps::divergent);
 }
 
-unsigned kernel_count() {
-  return test_scope() == scope::full ? 1000 : test_scope() == scope::sample ? 28 : 6;
+TEST_P(default_kernel, agrees_with_its_reference) {
+  if (!runs_transformed_code(detail::test_device()) || !detail::transform::obstacle().empty())
+    GTEST_SKIP() << "needs PoCL and the transform";
+  check_kernel(GetParam(), jumps::divergent, true);
+}
+
+unsigned kernel_count(unsigned sample = 28) {
+  return test_scope() == scope::full ? 1000 : test_scope() == scope::sample ? sample : 6;
 }
 INSTANTIATE_TEST_SUITE_P(, generated_kernel, testing::Range(0U, kernel_count()));
 INSTANTIATE_TEST_SUITE_P(, divergent_kernel, testing::Range(0U, kernel_count()));
+INSTANTIATE_TEST_SUITE_P(, default_kernel, testing::Range(0U, kernel_count(14)));
 
 }  // namespace
 }  // namespace lanepack::test::generated

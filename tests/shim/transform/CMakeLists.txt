@@ -16,7 +16,7 @@ add_library(transform_test_kernels STATIC)
 lanepack_embed(transform_test_kernels transform_test_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels *.cl)
 target_link_libraries(transform_test_kernels PUBLIC layer_test_kernels)
 
-lanepack_add_gtest_program(transform_test ../layer/cpu/api_test.cpp runtime/half_test.cpp
+lanepack_add_gtest_program(transform_test ../layer/cpu/api_test.cpp default_test.cpp runtime/half_test.cpp
                            runtime/language_test.cpp)
 lanepack_add_gtest_program(transform_launch launch.cpp)
 lanepack_add_gtest_program(transform_scalars scalars.cpp)
@@ -42,6 +42,7 @@ function(add_transform_test name file)
 endfunction()
 add_transform_test(transform test_transform.py)
 set_tests_properties(transform PROPERTIES LABELS split COST 400)
+add_transform_test(compile test_compile.py)
 add_transform_test(checker test_checker.py)
 add_transform_test(like_a_gpu test_like.py)
 set_tests_properties(like_a_gpu PROPERTIES LABELS once COST 900)  # The longest start first.

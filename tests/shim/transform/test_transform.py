@@ -28,7 +28,13 @@ def test_standard_api(options):
 
 @pytest.mark.parametrize("options", ["--like tgllp --width 16", "--width 64 --check", *MORE])
 def test_language_and_host_calls(options):
-    assert_passed(run(*options.split(), "--", program("transform_test")))
+    assert_passed(
+        run(*options.split(), "--", program("transform_test"), "--gtest_filter=-by_default*")
+    )
+
+
+def test_without_the_layer():
+    assert_passed(execute(program("transform_test"), "--gtest_filter=-api.*"))
 
 
 def test_arithmetic_is_the_drivers():

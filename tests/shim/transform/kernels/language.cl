@@ -62,14 +62,6 @@ kernel void copies(global ushort2* out, global const ushort2* in) {
   wait_group_events(1, &done);
 }
 
-global uint counts[2] = {5, 1000};
-kernel void variables(global uint* out) {
-  const uint sum = sub_group_reduce_add(1u);
-  if (sub_group_elect()) atomic_add(counts + 1, sum);
-  barrier(CLK_GLOBAL_MEM_FENCE);
-  out[ID] = counts[0] + counts[1];
-}
-
 // Each subgroup waits for the one after it.
 kernel void turns(global uint* out) {
   local atomic_uint turn;

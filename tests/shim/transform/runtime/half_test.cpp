@@ -55,8 +55,8 @@ TEST_F(halves, round_as_they_should) {
     in[2 * k + 1] = random() | 0x200;  // Quiet, if it is a NaN.
   }
   const buffer out = upload(std::vector<cl_half>(16 * count));
-  launch(kernel_of(built(source_in("halves.cl"), "-Werror"), "halves"), {64, 1}, count / 64,
-         {upload(in), out});
+  launch(kernel_of(transformed_program(source_in("halves.cl"), "-Werror"), "halves"), {64, 1},
+         count / 64, {upload(in), out});
   const auto actual = download<cl_half>(out);
   for (size_t k = 0; k < count; ++k) {
     const auto expected = results_of(in[2 * k], in[2 * k + 1]);

@@ -11,7 +11,7 @@ class language : public transformed {
  protected:
   static handle<cl_kernel> kernel(const char* name) {
     static const auto* program =
-        new handle(built(source_in("language.cl"), "-cl-std=CL3.0 -Werror"));
+        new handle(transformed_program(source_in("language.cl"), "-cl-std=CL3.0 -Werror"));
     return kernel_of(*program, name);
   }
 
@@ -34,6 +34,7 @@ TEST_F(language, work_items_know_their_places_in_any_range) {
   const triple offset{5, 100, 7};
   const triple group{5, 3, 5};
   for (const triple& range : {triple{10, 6, 10}, triple{13, 4, 6}}) {
+    if (range[0] % group[0] != 0 && !on_a_cpu()) continue;  // PoCL alone refuses such a range.
     std::vector<std::array<cl_uint, 16>> expected(range[0] * range[1] * range[2]);
     for (size_t k = 0; k < expected.size(); ++k) {
       const triple at{k % range[0], k / range[0] % range[1], k / range[0] / range[1]};
@@ -116,9 +117,17 @@ TEST_F(language, asynchronous_copies_arrive) {
 }
 
 TEST_F(language, global_variables_last_between_launches) {
-  const cl_uint first = output<cl_uint>(kernel("variables"), 70)[0];
-  EXPECT_EQ(first, 1075U);
-  EXPECT_EQ(output<cl_uint>(kernel("variables"), 9)[8], first + 9);
+  handle<cl_program> program;
+  try {
+    program = transformed_program(source_in("variables.cl"), "-cl-std=CL3.0");
+  } catch (const build_error& failure) {
+    ASSERT_LT(pocl_version(bench().described), 5U) << failure.log();
+    EXPECT_HAS(failure.log(), "this driver has no variables outside functions");
+    return;
+  }
+  const auto variables = kernel_of(program, "variables");
+  EXPECT_EQ(output<cl_uint>(variables, 70)[0], 1075U);
+  EXPECT_EQ(output<cl_uint>(variables, 9)[8], 1084U);
 }
 
 TEST_F(language, a_subgroup_may_wait_for_a_later_one) {
