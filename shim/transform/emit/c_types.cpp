@@ -25,18 +25,24 @@ unsigned held_bits(const Type* type) {
 
 std::string with_length(const std::string& element, const Type* type) {
   const std::string length = length_of(type);
-  const bool is_usual = is_contained(std::array{"", "2", "3", "4", "8", "16"}, length);
+  const bool is_usual =
+      length.empty() ||
+      (held_bits(type) <= 64 && is_contained(std::array{"2", "3", "4", "8", "16"}, length));
   return (is_usual ? "" : odd_vector_prefix.str()) + element + length;
 }
 
 std::string integer_name(const Type* type) {
   const unsigned bits = held_bits(type);
-  if (bits > 64 || !(type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy())) {
+  if (bits > 128 || !(type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy())) {
     std::string text;
     raw_string_ostream(text) << "values of the type " << *type;
     throw unsupported(text);
   }
-  return bits == 8 ? "char" : bits == 16 ? "short" : bits == 32 ? "int" : "long";
+  return bits == 8    ? "char"
+         : bits == 16 ? "short"
+         : bits == 32 ? "int"
+         : bits == 64 ? "long"
+                      : "lpcpuhuge";
 }
 
 std::set<std::string> names_after(StringRef prefix, StringRef code) {
@@ -87,12 +93,18 @@ std::string converted(const std::string& text, const std::string& name, const Ty
                              : "((" + name + ")(" + text + "))";
 }
 
+std::string number_text(const APInt& number) {
+  std::string low = std::to_string(number.zextOrTrunc(64).getZExtValue()) + "ul";
+  if (number.getActiveBits() <= 64) return low;
+  return "((ulpcpuhuge)" + number_text(number.lshr(64)) + " << 64 | " + low + ")";
+}
+
 std::string truncated(const std::string& text, const Type* type) {
   std::string held = converted(text, c_type(type), type);
   const unsigned bits = type->getScalarSizeInBits();
   if (bits == held_bits(type)) return held;
-  const std::string mask = std::to_string(maskTrailingOnes<std::uint64_t>(bits));
-  return converted(held + " & (u" + integer_name(type) + ")" + mask + "ul", c_type(type), type);
+  const std::string mask = number_text(APInt::getAllOnes(bits));
+  return converted(held + " & (u" + integer_name(type) + ")" + mask, c_type(type), type);
 }
 
 std::string as_signed(const std::string& text, const Type* type) {

@@ -3,6 +3,7 @@
 // An integer is unsigned, with zeros above its bits. A half is its bits. A pointer is global.
 #pragma once
 
+#include <llvm/ADT/APInt.h>
 #include <llvm/IR/Type.h>
 
 #include <string>
@@ -19,6 +20,9 @@ std::string type_definitions(const std::string& code);
 
 /// "4" for a vector of four; nothing for a scalar.
 std::string length_of(const llvm::Type* type);
+
+/// Without a sign.
+std::string number_text(const llvm::APInt& number);
 
 /// Converts each element of `text` to the type `name`, which has as many as `shape`.
 std::string converted(const std::string& text, const std::string& name, const llvm::Type* shape);

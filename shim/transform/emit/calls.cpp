@@ -1,15 +1,13 @@
 // Calls: of the program's own functions, of the run-time support, and of the driver's library.
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/Regex.h>
 
 #include "device/declarations.hpp"
 #include "transform/emit/c_types.hpp"
 #include "transform/emit/expressions.hpp"
-#include "transform/ir/calls.hpp"
-#include "transform/ir/refusal.hpp"
+#include "transform/ir/library.hpp"
 
 namespace lanepack::detail::transform {
 namespace {
@@ -45,6 +43,8 @@ std::string intrinsic_text(const IntrinsicInst& call, const namer& name) {
       return applied("ctz", {given(0)});
     case Intrinsic::expect:
       return given(0);
+    case Intrinsic::trap:
+      return "__builtin_trap()";
     case Intrinsic::prefetch:
       return "";
     default:
@@ -71,28 +71,6 @@ std::string printf_text(const CallInst& call, const namer& name) {
   return applied("printf", arguments);
 }
 
-/// A parameter's type, as in "unsigned char vector[4] const AS1*", which only the name tells.
-struct declared_type {
-  std::string name;  // As in "uchar4".
-  bool is_pointer;
-};
-
-std::vector<declared_type> parameters_of(const CallInst& call) {
-  const std::string signature = demangle(call.getCalledOperand()->getName().str());
-  SmallVector<StringRef> each;
-  StringRef(signature).split('(').second.drop_back().split(each, ", ", -1, false);
-  static const Regex pattern("^(unsigned )?([a-zA-Z0-9_]+)( vector\\[([0-9]+)\\])?");
-  std::vector<declared_type> types;
-  for (const StringRef text : each) {
-    SmallVector<StringRef> parts;
-    if (!pattern.match(text, &parts)) break;
-    types.push_back(
-        {(parts[1].empty() ? "" : "u") + parts[2].str() + parts[4].str(), text.back() == '*'});
-  }
-  if (types.size() != call.arg_size()) throw unsupported("'" + signature + "'");
-  return types;
-}
-
 std::string library_text(const CallInst& call, const namer& name) {
   static const Regex to_half("^convert_half([0-9]*)(_rt.)?$");
   static const Regex number("^u?(char|short|int|long)[0-9]*$");
@@ -102,10 +80,11 @@ std::string library_text(const CallInst& call, const namer& name) {
   const bool keeps_halves = kind == built_in_kind::moves_bits;
 
   std::vector<std::string> arguments;
-  for (auto [type, is_pointer] : parameters_of(call)) {
+  for (const declared_type& declared : parameters_of(call)) {
+    std::string type = declared.name();
     const Value& given = *call.getArgOperand(arguments.size());
     if (keeps_halves && type.rfind("half", 0) == 0) type.replace(0, 4, "ushort");
-    arguments.push_back(is_pointer           ? "(global " + type + "*)" + name(given)
+    arguments.push_back(declared.is_pointer  ? "(global " + type + "*)" + name(given)
                         : number.match(type) ? converted(name(given), type, given.getType())
                                              : widened(name(given), given.getType()));
   }

@@ -58,7 +58,10 @@ std::string cast_text(const CastInst& cast, const std::string& a) {
   const auto to_floating = [&](const std::string& number) {
     if (!to->getScalarType()->isHalfTy()) return converted(number, c_type(to), to);
     return narrowed(
-        from->isFPOrFPVectorTy() ? number : converted(number, "float" + length_of(to), to), to);
+        from->isFPOrFPVectorTy()
+            ? number
+            : converted(number, c_type(to->getWithNewType(Type::getFloatTy(to->getContext()))), to),
+        to);
   };
   switch (cast.getOpcode()) {
     case Instruction::Trunc:
@@ -119,6 +122,8 @@ std::string constant_text(const Constant& constant, const namer& name, const Dat
   }
   if (isa<UndefValue>(constant) || constant.isNullValue()) return "((" + c_type(type) + ")0)";
   if (const auto* vector = dyn_cast<FixedVectorType>(type)) {
+    if (const Constant* only = constant.getSplatValue())
+      return "((" + c_type(type) + ")" + name(*only) + ")";
     std::vector<std::string> elements(vector->getNumElements());
     for (size_t k = 0; k < elements.size(); ++k)
       elements[k] = name(*constant.getAggregateElement(k));
@@ -126,7 +131,7 @@ std::string constant_text(const Constant& constant, const namer& name, const Dat
   }
   const std::string cast_to_type = "((" + c_type(type) + ")";
   if (const auto* integer = dyn_cast<ConstantInt>(&constant))
-    return cast_to_type + std::to_string(integer->getZExtValue()) + "ul)";
+    return cast_to_type + number_text(integer->getValue()) + ")";
   if (!isa<ConstantFP>(constant)) throw unsupported("this kind of constant");
   const std::string bits =
       std::to_string(cast<ConstantFP>(constant).getValueAPF().bitcastToAPInt().getZExtValue());

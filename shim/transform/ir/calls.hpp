@@ -30,12 +30,29 @@ inline bool is_barrier(const llvm::Value& value) { return calls(value, "__lp_mee
 /// Every site's first arguments, which are zero until a pass gives them.
 enum site_argument : unsigned { site_frame, site_place, site_lanes };
 
+/// Makes each site start a block, and returns those blocks.
+inline std::vector<llvm::BasicBlock*> split_at_sites(llvm::Function& kernel) {
+  std::vector<llvm::Instruction*> sites;
+  for (llvm::Instruction& each : instructions(kernel)) {
+    if (is_site(each)) sites.push_back(&each);
+  }
+  std::vector<llvm::BasicBlock*> blocks;
+  for (llvm::Instruction* site : llvm::reverse(sites))
+    blocks.push_back(site->getParent()->splitBasicBlock(site));
+  return blocks;
+}
+
 /// The attribute of a parameter that is an image, a sampler or a pipe: its type in OpenCL C.
 constexpr const char* handle_attribute = "lanepack.handle";
 
 inline llvm::Attribute handle_of(const llvm::Argument& parameter) {
   return parameter.getParent()->getAttributes().getParamAttr(parameter.getArgNo(),
                                                              handle_attribute);
+}
+
+inline unsigned components_of(const llvm::Type* type) {
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+  return vector != nullptr ? vector->getNumElements() : 1;
 }
 
 inline llvm::PointerType* pointer_type(llvm::IRBuilder<>& at, address_space space = global_space) {

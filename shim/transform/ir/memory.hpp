@@ -18,6 +18,25 @@ struct layout {
   }
 };
 
+inline void refuse_if_huge(const layout& frame, const llvm::Function& kernel) {
+  if (frame.bytes >> 31 != 0)
+    throw refusal(place_of(kernel), unsupported("2 GiB of private memory in a subgroup"));
+}
+
+/// The room that an array, an `__lp_posts` or any other value takes each time that it is kept.
+inline std::uint64_t lane_bytes(const llvm::Instruction& value) {
+  using namespace llvm;
+  const DataLayout& sizes = value.getModule()->getDataLayout();
+  if (const auto* array = dyn_cast<AllocaInst>(&value)) {
+    if (!array->isStaticAlloca())
+      throw refusal(place_of(value), unsupported("arrays of variable length"));
+    return alignTo(*array->getAllocationSizeInBits(sizes) / 8, array->getAlign());
+  }
+  if (calls(value, "__lp_posts")) return cast<ConstantInt>(value.getOperand(0))->getZExtValue();
+  return PowerOf2Ceil(components_of(value.getType())) *
+         PowerOf2Ceil(sizes.getTypeStoreSize(value.getType()->getScalarType()));
+}
+
 /// A variable's first value. Throws `unsupported`.
 inline std::string bytes_of(const llvm::GlobalVariable& variable) {
   using namespace llvm;
@@ -48,6 +67,9 @@ inline llvm::Instruction* typed(llvm::Instruction* access) {
   access->setMetadata(typed_access, llvm::MDNode::get(access->getContext(), {}));
   return access;
 }
+
+/// The metadata of an access to an interleaved private array, where idle lanes have room too.
+constexpr const char* own_access = "lanepack.own";
 
 /// Where a frame has the mask of the lanes that wait for a stretch.
 constexpr std::uint64_t waiting_offset(size_t stretch) {

@@ -6,6 +6,31 @@
 
 namespace lanepack::detail::transform {
 
+/// The parameters of a function that runs a work-group. The kernel's own come last.
+enum group_parameter : unsigned {
+  group_record,
+  group_frames,
+  group_locals,
+  group_variables,
+  group_own
+};
+
+/// An empty one, at the module's end.
+inline llvm::Function* group_function_for(llvm::Function& kernel, const llvm::Twine& name) {
+  using namespace llvm;
+  std::vector<Type*> types(group_own, PointerType::get(kernel.getContext(), global_space));
+  types[group_locals] = PointerType::get(kernel.getContext(), local_space);
+  append_range(types, kernel.getFunctionType()->params());
+  Function* made = Function::Create(FunctionType::get(kernel.getReturnType(), types, false),
+                                    Function::ExternalLinkage, name, kernel.getParent());
+  made->setMetadata(origin_metadata, kernel.getMetadata(origin_metadata));
+  for (const Argument& each : kernel.args()) {
+    if (handle_of(each).isValid())
+      made->getArg(group_own + each.getArgNo())->addAttr(handle_of(each));
+  }
+  return made;
+}
+
 /// Moves `blocks` to a new function at the module's end, and returns it. `inputs` has all that they
 /// use from elsewhere, which become its parameters.
 inline llvm::Function* extract_part(llvm::Function& kernel, const llvm::Twine& name,

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "transform/ir/loops.hpp"
 #include "transform/ir/stretches.hpp"
 #include "transform/passes/passes.hpp"
 
@@ -12,14 +13,6 @@ namespace lanepack::detail::transform {
 namespace {
 
 using namespace llvm;
-
-/// Whether a loop around it may be waiting for someone else's store.
-bool watches_memory(const Instruction& instruction) {
-  if (const auto* load = dyn_cast<LoadInst>(&instruction))
-    return load->isVolatile() && load->getPointerAddressSpace() != private_space;
-  return calls(instruction, "__lp_fence") ||
-         (calls(instruction, "atom") && !instruction.use_empty());
-}
 
 struct source_loop {
   unsigned last = 0;  // The place of the last block that jumps back.
@@ -29,13 +22,8 @@ struct source_loop {
 class cutter {
  public:
   explicit cutter(Function& kernel) : kernel_(kernel) {
-    std::vector<Instruction*> sites;
-    for (Instruction& each : instructions(kernel)) {
-      if (is_site(each)) sites.push_back(&each);
-    }
     entries_.insert(&kernel.front());
-    for (Instruction* site : reverse(sites))
-      entries_.insert(site->getParent()->splitBasicBlock(site));
+    for (const BasicBlock* block : split_at_sites(kernel)) entries_.insert(block);
     for (BasicBlock& block : kernel) {
       places_[&block] = blocks_.size();
       blocks_.push_back(&block);

@@ -15,16 +15,6 @@ bool is_remade(const Value& value) {
          calls(value, "__translate_sampler_initializer");
 }
 
-std::uint64_t lane_bytes(const Instruction& value) {
-  const DataLayout& sizes = value.getModule()->getDataLayout();
-  if (const auto* array = dyn_cast<AllocaInst>(&value))
-    return alignTo(*array->getAllocationSizeInBits(sizes) / 8, array->getAlign());
-  if (calls(value, "__lp_posts")) return cast<ConstantInt>(value.getOperand(0))->getZExtValue();
-  const auto* vector = dyn_cast<FixedVectorType>(value.getType());
-  return PowerOf2Ceil(vector != nullptr ? vector->getNumElements() : 1) *
-         PowerOf2Ceil(sizes.getTypeStoreSize(value.getType()->getScalarType()));
-}
-
 struct frame_plan {
   std::vector<stretch> stretches;
   DenseMap<const BasicBlock*, const stretch*> owners;
@@ -37,16 +27,13 @@ struct frame_plan {
     }
     for (const Instruction& each : instructions(kernel)) {
       const auto* array = dyn_cast<AllocaInst>(&each);
-      if (array != nullptr && !array->isStaticAlloca())
-        throw refusal(place_of(each), unsupported("arrays of variable length"));
       if (is_remade(each) ? !is_room(each) : !crosses_stretches(each)) continue;
       const std::uint64_t bytes = width * lane_bytes(each);
       const Align usual(std::clamp<std::uint64_t>(PowerOf2Ceil(bytes), 1, 128));
       offsets[&each] =
           room.add(bytes, array != nullptr ? std::max(usual, array->getAlign()) : usual);
     }
-    if (room.bytes >> 31 != 0)
-      throw refusal(place_of(kernel), unsupported("2 GiB of private memory in a subgroup"));
+    refuse_if_huge(room, kernel);
   }
 
   bool is_entry(const BasicBlock* block) const { return owners.lookup(block)->blocks[0] == block; }

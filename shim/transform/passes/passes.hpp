@@ -20,8 +20,15 @@ std::vector<llvm::Function*> flatten(llvm::Module& module);
 /// Turns variables into values, folds constants, and drops what is then unused.
 void simplify(llvm::Function& function);
 
-/// Makes constants of the width and of how much is checked, and simplifies.
-void specialise(llvm::Function& kernel, unsigned width, unsigned checks);
+/// Makes a constant of how much is checked, in every function. With no checks, the built-in
+/// functions call the primitives that `widen` knows.
+void fix_checks(llvm::Module& module, unsigned checks);
+
+/// Makes a constant of the width, and simplifies.
+void specialise(llvm::Function& kernel, unsigned width);
+
+/// Drops what is repeated or unused, and merges blocks. It keeps no order.
+void tidy(llvm::Function& function);
 
 /// Keeps lanes in lockstep, with a site between any two accesses to local or volatile memory that
 /// may touch one array, unless both only read. It adds none from an atomic exchange to the next.
@@ -39,6 +46,10 @@ struct variable_buffer {
 /// Makes each local array an offset from `__lp_locals()`, and each global variable one from
 /// `__lp_variables()`. Returns the bytes of the local arrays.
 std::uint64_t place_variables(llvm::Function& kernel, variable_buffer& shared);
+
+/// Orders the blocks as lanes go through them: as in the source, but each after all that lead to it
+/// within a trip. Each loop's blocks then lie together, and a last one makes its only jump back.
+void arrange(llvm::Function& kernel);
 
 /// Cuts the kernel into stretches, and copies no code. The blocks of each then lie together, after
 /// its mark, and only an unconditional branch leads to a mark.

@@ -1,4 +1,5 @@
 #include "transform/ir/memory.hpp"
+#include "transform/ir/parts.hpp"
 #include "transform/ir/stretches.hpp"
 #include "transform/passes/passes.hpp"
 #include "transform/runtime/constants.h"
@@ -88,24 +89,6 @@ Value* add_turns(Function& function, std::vector<step>& steps, Value* schedule) 
   return frame;
 }
 
-/// An empty function that takes the work-group, the frames, the local arrays and the variables,
-/// and then the kernel's own parameters.
-Function* group_function_for(Function& kernel) {
-  std::vector<Type*> types(4, PointerType::get(kernel.getContext(), global_space));
-  types[2] = PointerType::get(kernel.getContext(), local_space);
-  append_range(types, kernel.getFunctionType()->params());
-  Function* made = Function::Create(FunctionType::get(kernel.getReturnType(), types, false),
-                                    Function::ExternalLinkage, "__lp_group_" + kernel.getName(),
-                                    kernel.getParent());
-  made->setMetadata(origin_metadata, kernel.getMetadata(origin_metadata));
-  for (Argument& each : kernel.args()) {
-    Argument* own = made->getArg(4 + each.getArgNo());
-    each.replaceAllUsesWith(own);
-    if (handle_of(each).isValid()) own->addAttr(handle_of(each));
-  }
-  return made;
-}
-
 }  // namespace
 
 void schedule(Function& function, kernel& facts) {
@@ -115,18 +98,20 @@ void schedule(Function& function, kernel& facts) {
   facts.together =
       facts.waits || any_of(steps, [](const step& each) { return each.barrier != nullptr; });
 
-  Function* entry = group_function_for(function);
+  Function* entry = group_function_for(function, "__lp_group_" + function.getName());
+  for (Argument& each : function.args())
+    each.replaceAllUsesWith(entry->getArg(group_own + each.getArgNo()));
   IRBuilder<> at(BasicBlock::Create(function.getContext(), "", entry));
   AllocaInst* state = at.CreateAlloca(ArrayType::get(at.getInt8Ty(), LP_CPU_SCHEDULE_BYTES));
   state->setAlignment(Align(128));
-  replace_calls(plain, "__lp_locals", entry->getArg(2));
-  replace_calls(plain, "__lp_variables", entry->getArg(3));
+  replace_calls(plain, "__lp_locals", entry->getArg(group_locals));
+  replace_calls(plain, "__lp_variables", entry->getArg(group_variables));
   replace_calls(plain, "__lp_frame", add_turns(function, steps, state));
   plain.eraseFromParent();
 
   make_call(
       at, at.getVoidTy(), "__lp_begin",
-      {state, entry->getArg(0), entry->getArg(1), at.getInt32(facts.width),
+      {state, entry->getArg(group_record), entry->getArg(group_frames), at.getInt32(facts.width),
        at.getInt32(facts.frame_bytes), at.getInt32(steps.size()), at.getInt1(facts.together)});
   at.CreateBr(&function.front());
   for (BasicBlock& block : make_early_inc_range(function)) {

@@ -1,5 +1,7 @@
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/DCE.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/InstSimplifyPass.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -9,26 +11,36 @@
 #include "transform/passes/passes.hpp"
 
 namespace lanepack::detail::transform {
+namespace {
 
 using namespace llvm;
 
-void simplify(Function& function) {
-  static auto& analyses = *[] {
-    auto* made = new FunctionAnalysisManager;
-    (new PassBuilder)->registerFunctionAnalyses(*made);
-    return made;
+FunctionAnalysisManager& shared_analyses() {
+  static auto* const made = [] {
+    auto* all = new FunctionAnalysisManager;
+    (new PassBuilder)->registerFunctionAnalyses(*all);
+    return all;
   }();
-  const auto run = [&](auto pass) { analyses.invalidate(function, pass.run(function, analyses)); };
+  return *made;
+}
+
+template <class... Passes>
+void run_llvm(Function& function, Passes... passes) {
+  FunctionAnalysisManager& analyses = shared_analyses();
+  (analyses.invalidate(function, passes.run(function, analyses)), ...);
+  analyses.clear();
+}
+
+}  // namespace
+
+void simplify(Function& function) {
   for (bool changed = true; changed;) {
     EliminateUnreachableBlocks(function);
 #if LLVM_VERSION_MAJOR >= 16
-    run(SROAPass(SROAOptions::PreserveCFG));
+    run_llvm(function, SROAPass(SROAOptions::PreserveCFG), InstSimplifyPass(), DCEPass());
 #else
-    run(SROAPass());
+    run_llvm(function, SROAPass(), InstSimplifyPass(), DCEPass());
 #endif
-    run(InstSimplifyPass());
-    run(DCEPass());
-    analyses.clear();
     changed = false;
     for (BasicBlock& block : function) changed |= ConstantFoldTerminator(&block, true);
   }
@@ -38,11 +50,20 @@ void simplify(Function& function) {
   }
 }
 
-void specialise(Function& kernel, unsigned width, unsigned checks) {
-  IRBuilder<> constants(kernel.getContext());
-  replace_calls(instructions(kernel), "__lp_width", constants.getInt32(width));
-  replace_calls(instructions(kernel), "__lp_checks", constants.getInt32(checks));
+void fix_checks(Module& module, unsigned checks) {
+  Value* level = IRBuilder<>(module.getContext()).getInt32(checks);
+  for (Function& function : module) replace_calls(instructions(function), "__lp_checks", level);
+}
+
+void specialise(Function& kernel, unsigned width) {
+  replace_calls(instructions(kernel), "__lp_width",
+                IRBuilder<>(kernel.getContext()).getInt32(width));
   simplify(kernel);
+}
+
+void tidy(Function& function) {
+  simplify(function);
+  run_llvm(function, EarlyCSEPass(), ADCEPass());
 }
 
 }  // namespace lanepack::detail::transform

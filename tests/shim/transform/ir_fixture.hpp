@@ -37,8 +37,10 @@ class ir_test : public testing::Test {
   }
 
   Function& flat(const std::string& source) {
-    Function& kernel = *flatten(*from_source(source).getParent()).front();
-    specialise(kernel, target.width, target.checks);
+    Module& module = *from_source(source).getParent();
+    fix_checks(module, target.checks);
+    Function& kernel = *flatten(module).front();
+    specialise(kernel, target.width);
     return kernel;
   }
 
@@ -46,7 +48,7 @@ class ir_test : public testing::Test {
   /// For a module that a refusal has left half done.
   void forget() { module_ = nullptr; }
 
-  machine target{8, {8, 16}, {"cl_khr_subgroups", "cl_khr_fp16"}};
+  machine target{8, {8, 16}, {"cl_khr_subgroups", "cl_khr_fp16"}, 1};
 
  private:
   LLVMContext context_;

@@ -1,11 +1,16 @@
 // Intel's block reads and writes. As on its GPUs, the lowest lane says where the block is.
 
+static ulong block_start(ulong start, uint alignment) {
+  if (WIDENED) return sub_group_broadcast_first(start);
+  return __lp_meet_at_block(SITE, __lp_width(), start, alignment);
+}
+
 static BUILT_IN global uint* lp_detail_block_start(const global uint* block, uint alignment) {
-  return (global uint*)__lp_meet_at_block(SITE, __lp_width(), (ulong)block, alignment);
+  return (global uint*)block_start((ulong)block, alignment);
 }
 
 static BUILT_IN int2 lp_detail_block_start(int2 corner, uint alignment) {
-  return as_int2(__lp_meet_at_block(SITE, __lp_width(), as_ulong(corner), alignment));
+  return as_int2(block_start(as_ulong(corner), alignment));
 }
 
 #define LP_DETAIL_BLOCK_CALL(name) intel_sub_group_block_##name

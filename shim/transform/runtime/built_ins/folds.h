@@ -1,14 +1,15 @@
 // Reductions and scans over a subgroup, or over its clusters.
 
-#define FOLD(T, WIDE, LEAST, MOST)                                            \
-  static BUILT_IN T fold(uint who, uint op, uint shape, uint cluster, T v) {  \
-    const WIDE identity = op == LP_CPU_min   ? (WIDE)MOST                     \
-                          : op == LP_CPU_max ? (WIDE)LEAST                    \
-                          : op == LP_CPU_and ? (WIDE)-1                       \
-                                             : (WIDE)(op == LP_CPU_mul);      \
-    global WIDE* posts = post((WIDE)v);                                       \
-    __lp_meet_to_fold_##WIDE(SITE, who, posts, op, shape, cluster, identity); \
-    return (T)posts[__lp_lane()];                                             \
+#define FOLD(T, WIDE, LEAST, MOST)                                                \
+  static BUILT_IN T fold(uint who, uint op, uint shape, uint cluster, T v) {      \
+    const WIDE identity = op == LP_CPU_min   ? (WIDE)MOST                         \
+                          : op == LP_CPU_max ? (WIDE)LEAST                        \
+                          : op == LP_CPU_and ? (WIDE)-1                           \
+                                             : (WIDE)(op == LP_CPU_mul);          \
+    if (WIDENED) return __lp_meet_to_combine(v, op, shape, cluster, (T)identity); \
+    global WIDE* posts = post((WIDE)v);                                           \
+    __lp_meet_to_fold_##WIDE(SITE, who, posts, op, shape, cluster, identity);     \
+    return (T)posts[__lp_lane()];                                                 \
   }
 SCALARS(FOLD)
 

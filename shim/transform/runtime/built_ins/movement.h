@@ -2,8 +2,8 @@
 
 // Waits until the callers have posted their values, and gives the place of the one from `source`.
 static uint meet_for(uint rule, uint source) {
-  global uint* sources = __lp_posts(__lp_checks() ? sizeof(uint) : 0);
-  if (__lp_checks()) sources[__lp_lane()] = source;
+  global uint* sources = __lp_posts(sizeof(uint));
+  sources[__lp_lane()] = source;
   __lp_meet_to_move(SITE, rule, sources);
   return source % __lp_width();
 }
@@ -20,15 +20,15 @@ static uint rotated(int delta, uint cluster) {
     return posts;                                                                              \
   }                                                                                            \
   static BUILT_IN T take(uint rule, T v, uint source) {                                        \
+    if (WIDENED) return __lp_meet_to_take(v, source);                                          \
     global T* posts = post(v);                                                                 \
     return posts[meet_for(rule, source)];                                                      \
   }                                                                                            \
   /* A source beyond either end of the subgroup is a lane of `other`. */                       \
   static BUILT_IN T take_either(T v, T other, uint source) {                                   \
-    global T* inside = post(v);                                                                \
-    global T* beyond = post(other);                                                            \
-    const uint lane = meet_for(LP_CPU_SHUFFLE, source % __lp_width());                         \
-    return source < __lp_width() ? inside[lane] : beyond[lane];                                \
+    const T inside = take(LP_CPU_SHUFFLE, v, source % __lp_width());                           \
+    const T beyond = take(LP_CPU_SHUFFLE, other, source % __lp_width());                       \
+    return source < __lp_width() ? inside : beyond;                                            \
   }                                                                                            \
   BUILT_IN T sub_group_broadcast(T v, uint lane) { return take(LP_CPU_BROADCAST, v, lane); }   \
   BUILT_IN T sub_group_non_uniform_broadcast(T v, uint lane) {                                 \
@@ -48,8 +48,7 @@ static uint rotated(int delta, uint cluster) {
 #define SCALAR_MOVEMENT(T, WIDE, LEAST, MOST)                                            \
   LENGTHS(MOVEMENT, T)                                                                   \
   BUILT_IN T sub_group_broadcast_first(T v) {                                            \
-    global T* posts = post(v);                                                           \
-    return posts[lowest_caller()];                                                       \
+    return take(LP_CPU_NON_UNIFORM_BROADCAST, v, lowest_caller());                       \
   }                                                                                      \
   BUILT_IN int sub_group_non_uniform_all_equal(T v) {                                    \
     return sub_group_non_uniform_all(v == sub_group_broadcast_first(v));                 \

@@ -10,6 +10,15 @@ PURE uint __lp_width(void);
 PURE uint __lp_checks(void);
 PURE const global lp_cpu_frame* __lp_frame(void);
 
+// Unchecked code is widened, and has these too.
+#define WIDENED (__lp_checks() == LP_CPU_NO_CHECKS)
+PURE uint __lp_flags(void);
+PURE const global lp_cpu_turn* __lp_turn(void);
+// The same as __lp_lane and __lp_turn, for a kernel that cannot tell from them where subgroups end.
+PURE uint __lp_unseen_lane(void);
+PURE const global lp_cpu_turn* __lp_unseen_turn(void);
+#define OWN(field) (WIDENED ? __lp_turn()->field : __lp_frame()->field)
+
 // Room in the frame for an item from each lane. Every inlined call has its own, and no lane comes
 // back to it until all have left the next site.
 global void* __lp_posts(uint item_bytes);
@@ -45,3 +54,11 @@ void __lp_fence(uint flags);
   X(double, double, -INFINITY, INFINITY)
 // clang-format on
 #define LENGTHS(X, T) X(T) X(T##2) X(T##3) X(T##4) X(T##8) X(T##16)
+
+// The sites of widened code take values, and need no posts.
+ulong __lp_meet_to_poll(bool vote);
+#define DECLARE_TAKE(T) BUILT_IN T __lp_meet_to_take(T v, uint source);
+#define DECLARE_WIDE(T, WIDE, LEAST, MOST) \
+  LENGTHS(DECLARE_TAKE, T)                 \
+  BUILT_IN T __lp_meet_to_combine(T v, uint op, uint shape, uint cluster, T identity);
+SCALARS(DECLARE_WIDE)

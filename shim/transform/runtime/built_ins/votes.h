@@ -7,6 +7,7 @@ BUILT_IN void sub_group_barrier(cl_mem_fence_flags flags, memory_scope scope) {
 }
 
 static ulong ballot_of(uint who, bool p) {
+  if (WIDENED) return __lp_meet_to_poll(p);
   global uchar* votes = __lp_posts(1);
   votes[__lp_lane()] = p;
   return __lp_meet_to_vote(SITE, who, votes);

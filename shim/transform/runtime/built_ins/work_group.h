@@ -10,7 +10,7 @@ BUILT_IN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope) {
 
 // The same posts in another subgroup's frame.
 static global void* posts_of(uint subgroup, global void* posts) {
-  return (global uchar*)posts + ((long)subgroup - get_sub_group_id()) * __lp_frame()->bytes;
+  return (global uchar*)posts + ((long)subgroup - get_sub_group_id()) * OWN(bytes);
 }
 
 #define COMBINE_add(a, b) a + b

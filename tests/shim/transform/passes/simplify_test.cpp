@@ -25,7 +25,8 @@ TEST_F(simplify_test, a_branch_on_the_width_is_decided) {
       call void @note(i32 7)
       ret void
     })");
-  specialise(kernel, 16, 2);
+  fix_checks(*kernel.getParent(), 2);
+  specialise(kernel, 16);
   EXPECT_EQ(kernel.getInstructionCount(), 2U);
   EXPECT_EQ(number_in(calls_in(kernel, "note").at(0), 0), 2U);
 }

@@ -1,0 +1,19 @@
+// The start of a widened program. Its functions take a *piece* of a subgroup, of 8 or 16 lanes.
+//
+// A truth is a uchar of 0 or 1, and `lanes` has a bit for each lane that is to take part. A
+// parameter without a name chooses the overload.
+
+// clang-format off
+#include "runtime/support/support.h"
+#include "runtime/wide/types.h"
+#include "runtime/wide/turns.h"
+#include "runtime/wide/portable.h"
+#include "runtime/wide/avx512.h"
+#include "runtime/wide/avx2.h"
+#include "runtime/wide/other.h"
+// clang-format on
+
+#define __lp_likely(holds) __builtin_expect(holds, 1)
+
+// The compiler moves no access across it.
+#define __lp_keep_order() __asm__ volatile("" ::: "memory")

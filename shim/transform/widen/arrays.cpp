@@ -1,0 +1,217 @@
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "transform/ir/library.hpp"
+#include "transform/widen/widen.hpp"
+
+namespace lanepack::detail::transform {
+namespace {
+
+using namespace llvm;
+
+constexpr std::uint64_t most_stack_bytes = 32 << 10;
+
+/// The uses of a private array.
+struct array_uses {
+  std::vector<Instruction*> accesses;
+  std::uint64_t grain = 0;  // The largest scalar that is read or written, in bytes.
+  bool are_all_known = true;
+
+  explicit array_uses(AllocaInst& array) {
+    SetVector<Value*> pointers;
+    pointers.insert(&array);
+    for (size_t k = 0; k < pointers.size(); ++k) {
+      for (const Use& use : pointers[k]->uses()) {
+        if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(use.getUser())) {
+          pointers.insert(use.getUser());
+        } else {
+          add(use, array.getModule()->getDataLayout());
+        }
+      }
+    }
+    for (Value* pointer : pointers) {
+      if (!isa<PHINode, SelectInst, ICmpInst>(pointer)) continue;
+      are_all_known &= all_of(cast<User>(pointer)->operands(), [&](Value* given) {
+        return !given->getType()->isPointerTy() || pointers.contains(given);
+      });
+    }
+  }
+
+ private:
+  void add(const Use& use, const DataLayout& sizes) {
+    auto* user = cast<Instruction>(use.getUser());
+    if (isa<ICmpInst>(user)) return;
+    if (const auto* copy = dyn_cast<MemIntrinsic>(user)) {
+      are_all_known &= isa<ConstantInt>(copy->getLength()) && !isa<MemMoveInst>(copy);
+    } else if (isa<LoadInst>(user) || (isa<StoreInst>(user) && use.getOperandNo() == 1)) {
+      const std::uint64_t bytes = sizes.getTypeStoreSize(getLoadStoreType(user)->getScalarType());
+      are_all_known &= isPowerOf2_64(bytes) && bytes <= 8 && getLoadStoreAlignment(user) >= bytes;
+      grain = std::max(grain, bytes);
+      accesses.push_back(user);
+    } else {
+      are_all_known = false;
+    }
+  }
+};
+
+/// Makes loads and stores of it, in units that the arrays at its ends have too.
+void expand_copy(MemIntrinsic& copy, const DenseMap<const Value*, std::uint64_t>& grains) {
+  auto* transfer = dyn_cast<MemTransferInst>(&copy);
+  const std::uint64_t bytes = cast<ConstantInt>(copy.getLength())->getZExtValue();
+  std::uint64_t unit = 0;
+  std::array<Align, 2> alignments;
+  for (unsigned k = 0; k < (transfer != nullptr ? 2U : 1U); ++k) {
+    Value* end = copy.getArgOperand(k);
+    alignments[k] = std::max(copy.getParamAlign(k).valueOrOne(),
+                             getKnownAlignment(end, copy.getModule()->getDataLayout()));
+    const auto grain = grains.find(getUnderlyingObject(end, 0));
+    if (grain != grains.end())
+      unit |= (grain->second != 0 ? grain->second : 4) | alignments[k].value();
+  }
+  unit = MinAlign(unit != 0 ? unit : 4, bytes);
+
+  IRBuilder<> at(&copy);
+  Type* item = at.getIntNTy(8 * unit);
+  const auto move = [&](Value* index, unsigned count) {
+    Type* type = count > 1 ? FixedVectorType::get(item, count) : item;
+    Value* value = nullptr;
+    if (transfer != nullptr) {
+      value = at.CreateAlignedLoad(type, at.CreateGEP(item, transfer->getRawSource(), index),
+                                   commonAlignment(alignments[1], unit), copy.isVolatile());
+    } else {
+      value = at.CreateMul(at.CreateZExt(copy.getArgOperand(1), item),
+                           at.getInt(APInt::getSplat(8 * unit, APInt(8, 1))));
+      if (count > 1) value = at.CreateVectorSplat(count, value);
+    }
+    at.CreateAlignedStore(value, at.CreateGEP(item, copy.getRawDest(), index),
+                          commonAlignment(alignments[0], unit), copy.isVolatile());
+  };
+  if (bytes / unit <= 32) {
+    for (std::uint64_t done = 0, count = 16; done < bytes / unit; done += count) {
+      while (done + count > bytes / unit) count /= 2;
+      move(at.getInt64(done), count);
+    }
+  } else {
+    BasicBlock* before = copy.getParent();
+    BasicBlock* loop = before->splitBasicBlock(&copy);
+    BasicBlock* after = loop->splitBasicBlock(&copy);
+    loop->getTerminator()->eraseFromParent();
+    at.SetInsertPoint(loop);
+    PHINode* index = at.CreatePHI(at.getInt64Ty(), 2);
+    move(index, 1);
+    Value* next = at.CreateAdd(index, at.getInt64(1));
+    at.CreateCondBr(at.CreateICmpNE(next, at.getInt64(bytes / unit)), loop, after);
+    index->addIncoming(at.getInt64(0), before);
+    index->addIncoming(next, loop);
+  }
+  copy.eraseFromParent();
+}
+
+/// Stores `value`, or loads if that is null.
+Value* move_grain(IRBuilder<>& at, Value* place, Type* type, Value* value) {
+  Instruction* made = nullptr;
+  if (value != nullptr) made = at.CreateStore(value, place);
+  if (value == nullptr) made = at.CreateLoad(type, place);
+  made->setMetadata(own_access, MDNode::get(at.getContext(), {}));
+  return made;
+}
+
+/// The same for a smaller item, `within` bytes into the grain. The lanes' grains make a vector, as
+/// their items do not.
+Value* move_part(IRBuilder<>& at, Value* place, std::uint64_t grain, Value* within, Type* item,
+                 Value* value) {
+  Type* word = at.getIntNTy(8 * grain);
+  Type* bits = at.getIntNTy(item->getPrimitiveSizeInBits());
+  Value* held = move_grain(at, place, word, nullptr);
+  Value* shift = at.CreateTrunc(at.CreateShl(within, 3), word);
+  if (value == nullptr)
+    return at.CreateBitCast(at.CreateTrunc(at.CreateLShr(held, shift), bits), item);
+  const auto placed = [&](Value* part) { return at.CreateShl(at.CreateZExt(part, word), shift); };
+  held = at.CreateAnd(held, at.CreateNot(placed(Constant::getAllOnesValue(bits))));
+  return move_grain(at, place, word, at.CreateOr(held, placed(at.CreateBitCast(value, bits))));
+}
+
+/// The kernel's pointers keep a lane's own offsets. Here each grain is spread to make room for the
+/// same grain of the other lanes.
+void interleave_access(Instruction& access, Value* room, std::uint64_t grain, unsigned width) {
+  IRBuilder<> at(&access);
+  Type* type = getLoadStoreType(&access);
+  Type* item = type->getScalarType();
+  const std::uint64_t bytes = access.getModule()->getDataLayout().getTypeStoreSize(item);
+  Value* start =
+      at.CreateSub(at.CreatePtrToInt(getLoadStorePointerOperand(&access), at.getInt64Ty()),
+                   at.CreatePtrToInt(room, at.getInt64Ty()));
+  Value* lane = at.CreateZExt(pure(make_call(at, at.getInt32Ty(), "__lp_lane")), at.getInt64Ty());
+  Value* own = at.CreateGEP(ArrayType::get(at.getInt8Ty(), grain), room, lane);
+  Value* whole = isa<StoreInst>(access) ? access.getOperand(0) : UndefValue::get(type);
+  for (unsigned k = 0; k < components_of(type); ++k) {
+    Value* offset = at.CreateAdd(start, at.getInt64(k * bytes));
+    Value* within = bytes < grain ? at.CreateAnd(offset, grain - 1) : at.getInt64(0);
+    offset = at.CreateMul(at.CreateSub(offset, within), at.getInt64(width));
+    Value* place = at.CreateGEP(at.getInt8Ty(), own, offset);
+    Value* one = nullptr;
+    if (isa<StoreInst>(access))
+      one = type->isVectorTy() ? at.CreateExtractElement(whole, k) : whole;
+    one = bytes < grain ? move_part(at, place, grain, within, item, one)
+                        : move_grain(at, place, item, one);
+    if (isa<LoadInst>(access))
+      whole = type->isVectorTy() ? at.CreateInsertElement(whole, one, k) : one;
+  }
+  if (isa<LoadInst>(access)) access.replaceAllUsesWith(whole);
+  access.eraseFromParent();
+}
+
+Value* room_in_frame(IRBuilder<>& at, layout& frame, std::uint64_t bytes, Align alignment) {
+  return byte_at(at, pure(make_call(at, pointer_type(at), "__lp_frame")),
+                 frame.add(bytes, alignment));
+}
+
+}  // namespace
+
+void place_arrays(Function& kernel, unsigned width, bool together, layout& frame) {
+  std::vector<AllocaInst*> arrays;
+  DenseMap<const Value*, std::uint64_t> grains;
+  std::vector<MemIntrinsic*> copies;
+  for (Instruction& each : make_early_inc_range(instructions(kernel))) {
+    if (auto* array = dyn_cast<AllocaInst>(&each))
+      grains[arrays.emplace_back(array)] = array_uses(*array).grain;
+    auto* copy = dyn_cast<MemIntrinsic>(&each);
+    if (copy != nullptr && isa<ConstantInt>(copy->getLength()) && !isa<MemMoveInst>(copy))
+      copies.push_back(copy);
+    if (!calls(each, "__lp_posts")) continue;
+    IRBuilder<> at(&each);
+    each.replaceAllUsesWith(room_in_frame(at, frame, width * lane_bytes(each), Align(128)));
+    each.eraseFromParent();
+  }
+  for (MemIntrinsic* copy : copies) expand_copy(*copy, grains);
+
+  layout stack;
+  for (AllocaInst* array : arrays) {
+    const array_uses uses(*array);
+    const std::uint64_t bytes = alignTo(lane_bytes(*array), std::max<std::uint64_t>(uses.grain, 1));
+    const Align alignment = std::max(array->getAlign(), Align(64));
+    IRBuilder<> at(array);
+    Value* room = nullptr;
+    if (together || stack.bytes + width * bytes > most_stack_bytes) {
+      room = at.CreateAddrSpaceCast(room_in_frame(at, frame, width * bytes, alignment),
+                                    array->getType());
+    } else {
+      stack.add(width * bytes, alignment);
+      room = at.CreateAlloca(ArrayType::get(at.getInt8Ty(), width * bytes));
+      cast<AllocaInst>(room)->setAlignment(alignment);
+    }
+    if (uses.are_all_known) {
+      array->replaceAllUsesWith(room);
+      for (Instruction* access : uses.accesses) interleave_access(*access, room, uses.grain, width);
+    } else {
+      Value* lane =
+          at.CreateZExt(pure(make_call(at, at.getInt32Ty(), "__lp_lane")), at.getInt64Ty());
+      array->replaceAllUsesWith(at.CreateGEP(ArrayType::get(at.getInt8Ty(), bytes), room, lane));
+    }
+    array->eraseFromParent();
+  }
+  refuse_if_huge(frame, kernel);
+}
+
+}  // namespace lanepack::detail::transform
