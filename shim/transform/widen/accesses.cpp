@@ -94,8 +94,9 @@ class wide_access {
     if (step < 0 || !is_close(stride)) return scattered();
 
     // An idle lane's index may have wrapped, so the first active lane says where they all are.
-    Value* skipped = at_.CreateMul(at_.CreateZExt(at_.first_lane(), index_->getType()),
-                                   ConstantInt::get(index_->getType(), step));
+    Type* type = at_.vector_type(index_->getType())->getElementType();
+    Value* skipped =
+        at_.CreateMul(at_.CreateZExt(at_.first_lane(), type), ConstantInt::get(type, step));
     if (index.term == nullptr && (!is_vast() || (is_signed() && index.is_exact))) {
       Value* start = address_of(at_.CreateAdd(at_.base(index_), skipped));
       Value* back =

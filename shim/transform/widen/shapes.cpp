@@ -212,6 +212,9 @@ std::optional<shape> shapes::of_instruction(Instruction& each) const {
   if (!each.getType()->isIntOrPtrTy() || each.getType()->isIntegerTy(1) ||
       each.getType()->getScalarSizeInBits() > 64)
     return {};
+  // A pointer's base must point into its memory, or the driver's compiler could drop its accesses.
+  const Value* term = of(each.getOperand(0)).term;
+  if (term != nullptr && (term->getType()->isPointerTy() || isa<IntToPtrInst>(each))) return {};
   if (const auto* address = dyn_cast<GetElementPtrInst>(&each)) return of_address(*address);
   if (isa<BinaryOperator>(each)) return of_arithmetic(each);
 

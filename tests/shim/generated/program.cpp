@@ -8,20 +8,6 @@
 namespace lanepack::test::generated {
 namespace {
 
-std::string name_of(size_t which) {
-  const char* names[] = {"a", "b", "c", "u", "n", "group", "item", "lane"};
-  return which < counter ? names[which] : "r" + std::to_string(which - counter);
-}
-
-/// Those that have not jumped, and for which `condition` is `wanted`.
-team where(const team& all, const value& condition = constant(1), bool wanted = true) {
-  team part;
-  std::copy_if(all.begin(), all.end(), std::back_inserter(part), [&](const work_item* each) {
-    return each->pending == jump::none && (condition.of(*each) != 0) == wanted;
-  });
-  return part;
-}
-
 void land(const team& all, jump kind) {
   for (work_item* each : all) {
     if (each->pending == kind) each->pending = jump::none;
@@ -29,13 +15,6 @@ void land(const team& all, jump kind) {
 }
 
 std::string braced(const statement& inside) { return "{\n" + inside.text + "}\n"; }
-
-struct lane_input {
-  word v;
-  bool p;
-  word lane;
-};
-using inputs = std::vector<lane_input>;
 
 /// Of the lanes before `end`.
 template <class Share>
@@ -50,12 +29,6 @@ word v_if_p(const lane_input& each, size_t) { return each.p ? each.v : 0; }
 word low_bit_if_p(const lane_input& each, size_t) {
   return each.p && each.lane < 32 ? 1U << each.lane : 0;
 }
-
-struct call {
-  const char* text;  // V is the value, and P the condition.
-  word (*result)(const inputs& lanes, size_t own);
-  bool spans_work_group = false;
-};
 
 #define GIVES(...) [](const inputs& s, [[maybe_unused]] size_t k) -> word { return __VA_ARGS__; }
 const call calls[] = {
@@ -89,10 +62,25 @@ const call work_group_sum{"lp_work_group_reduce_add(wg, V) % 7u",
                           GIVES(sum(s, s.size(), all_of_v) % 7), true};
 #undef GIVES
 
+}  // namespace
+
+std::string name_of(size_t which) {
+  const char* names[] = {"a", "b", "c", "u", "n", "group", "item", "lane"};
+  return which < counter ? names[which] : "r" + std::to_string(which - counter);
+}
+
+team where(const team& all, const value& condition, bool wanted) {
+  team part;
+  std::copy_if(all.begin(), all.end(), std::back_inserter(part), [&](const work_item* each) {
+    return each->pending == jump::none && (condition.of(*each) != 0) == wanted;
+  });
+  return part;
+}
+
 statement make_call(const call& made, unsigned width, size_t target, const value& given,
-                    const value& condition, bool is_plain = true) {
+                    const value& condition, bool is_plain) {
   std::string text;
-  for (const char letter : std::string_view(made.text))
+  for (const char letter : made.text)
     text += letter == 'V' ? given.text : letter == 'P' ? condition.text : std::string(1, letter);
   return {name_of(target) + " = " + text + ";\n", [=](const team& all) {
             std::map<word, team> parties;
@@ -109,8 +97,6 @@ statement make_call(const call& made, unsigned width, size_t target, const value
             }
           }};
 }
-
-}  // namespace
 
 value read(size_t which) {
   return {name_of(which), [=](const work_item& own) { return own.has[which]; }};

@@ -37,10 +37,14 @@ struct statement {
   std::function<void(const team&)> run = [](const team&) {};
 };
 
+std::string name_of(size_t which);
 value read(size_t which);
 value constant(word number);
 /// `op` is one of + - * ^ & % < == != && ||.
 value binary(const value& left, const std::string& op, const value& right);
+
+/// Those that have not jumped, and for which `condition` is `wanted`.
+team where(const team& all, const value& condition = constant(1), bool wanted = true);
 
 statement assign(size_t target, const value& given);
 /// Keeps a trace of every store, so that one too many shows.
@@ -54,6 +58,22 @@ statement choose(const value& selector, const std::array<statement, 3>& arms);
 enum class loop_form { for_loop, while_loop, do_loop };
 /// Counts in the variable `index`.
 statement loop(loop_form form, size_t index, const value& turns, const statement& body);
+
+struct lane_input {
+  word v;
+  bool p;
+  word lane;
+};
+using inputs = std::vector<lane_input>;
+
+struct call {
+  std::string text;  // V is the value, and P the condition.
+  std::function<word(const inputs& lanes, size_t own)> result;
+  bool spans_work_group = false;
+};
+/// Sets `target` by it. If it is plain, every lane must make it.
+statement make_call(const call& made, unsigned width, size_t target, const value& given,
+                    const value& condition, bool is_plain = true);
 
 /// How many calls `collective` knows. The first `subgroup_call_count` need only a whole subgroup.
 extern const size_t collective_count;

@@ -1,5 +1,5 @@
 if(TARGET lanepack_passes)
-  file(GLOB sources CONFIGURE_DEPENDS emit/*.cpp passes/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS emit/*.cpp passes/*.cpp widen/*.cpp)
   add_executable(passes_test ${sources})
   target_include_directories(passes_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_options(passes_test PRIVATE $<$<CONFIG:Release>:-O0>)
@@ -20,7 +20,9 @@ lanepack_add_gtest_program(transform_test ../layer/cpu/api_test.cpp default_test
                            runtime/language_test.cpp)
 lanepack_add_gtest_program(transform_launch launch.cpp)
 lanepack_add_gtest_program(transform_scalars scalars.cpp)
-foreach(program transform_test transform_scalars)
+file(GLOB sources CONFIGURE_DEPENDS generated/*.cpp)
+lanepack_add_gtest_program(transform_generated ${sources} ../generated/program.cpp)
+foreach(program transform_test transform_scalars transform_generated)
   target_link_libraries(${program} PRIVATE transform_test_kernels)
 endforeach()
 
