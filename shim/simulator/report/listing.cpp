@@ -1,6 +1,7 @@
 #include "simulator/report/listing.hpp"
 
 #include <ostream>
+#include <utility>
 
 namespace lanepack::simulator {
 namespace {
