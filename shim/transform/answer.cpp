@@ -7,6 +7,7 @@
 #include "transform/front/clang.hpp"
 #include "transform/front/objects.hpp"
 #include "transform/pipeline.hpp"
+#include "transform/signature.hpp"
 
 namespace lanepack::detail::transform {
 namespace {
@@ -18,6 +19,7 @@ fs::path built_ins_file() { return own_file().replace_filename("built_ins.bc"); 
 
 reply link_kernels(const std::vector<std::string>& objects, const machine& target) {
   linked_objects program(objects);
+  require_plain_variables(program.whole());
   program.add_needed(built_ins_file());
   reply made = run_pipeline(program.whole(), target);
   made.source += entries(made, target);
@@ -57,10 +59,8 @@ std::string reply_to(const request& asked) try {
   const std::string stamps = installation();
   if (asked.wanted == task::ping) return encode(reply{outcome::done});
   const disk_cache cache(std::vector<std::string>{"lanepack-transform"});
-  if (!cache.is_on()) return encode(work(asked));
   // The reply also depends on the files that the source includes.
-  const std::string key =
-      encode(asked) + stamps + (asked.source.empty() ? "" : preprocess(asked).output);
+  const std::string key = encode(asked) + stamps + (asked.source.empty() ? "" : preprocess(asked));
   if (const auto kept = cache.load(key)) return *kept;
   const reply made = work(asked);
   std::string bytes = encode(made);
@@ -74,6 +74,10 @@ std::string reply_to(const request& asked) try {
 
 }  // namespace
 
-std::string answer(std::string_view bytes) { return reply_to(decode<request>(bytes)); }
+std::string answer(std::string_view bytes) {
+  auto asked = decode<request>(bytes);
+  asked.target.remarks |= llvm::is_contained(asked.options, remarks_option);
+  return reply_to(asked);
+}
 
 }  // namespace lanepack::detail::transform

@@ -2,7 +2,9 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/Support/FormatVariadic.h>
 
+#include "transform/abi/limits.hpp"
 #include "transform/emit/c_types.hpp"
 #include "transform/ir/calls.hpp"
 #include "transform/ir/refusal.hpp"
@@ -43,6 +45,24 @@ std::string attributes_of(const Function& function) {
 }
 
 }  // namespace
+
+void require_plain_variables(const Module& module) {
+  if (module.getNamedGlobal("llvm.global_ctors") != nullptr)
+    throw refusal("error: lanepack's transform does not support constructors outside functions\n");
+  std::uint64_t bytes = 0;
+  for (const GlobalVariable& each : module.globals()) {
+    if (each.isDeclaration() || each.use_empty()) continue;
+    bytes = SaturatingAdd<std::uint64_t>(
+        bytes, module.getDataLayout().getTypeAllocSize(each.getValueType()));
+    if (bytes <= most_variable_bytes) continue;
+    throw refusal(
+        formatv(
+            "error: with '{0}', the program's constant, global and local arrays have {1:N} bytes, "
+            "and lanepack's transform takes {2:N} at most\n",
+            each.getName(), bytes, most_variable_bytes)
+            .str());
+  }
+}
 
 kernel describe(const Function& function, const machine& target) {
   kernel facts;

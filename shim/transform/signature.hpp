@@ -1,4 +1,4 @@
-// What a kernel's declaration says.
+// What a program's declarations say.
 #pragma once
 
 #include <llvm/IR/Function.h>
@@ -6,6 +6,9 @@
 #include "transform/abi/protocol.hpp"
 
 namespace lanepack::detail::transform {
+
+/// Throws `refusal` if the program's variables are too large, or need code to make them.
+void require_plain_variables(const llvm::Module& module);
 
 /// All but its use of memory. Throws `refusal` if the kernel requires a width that the target has
 /// not.

@@ -9,7 +9,7 @@
 
 namespace lanepack::cli {
 
-void compile(const compile_options& options) {
+void compile(const compile_options& options) try {
   reserve_standard_descriptors();
   output_file output(options.output);
   const auto require_small = [](const file& source) {
@@ -31,6 +31,8 @@ void compile(const compile_options& options) {
   std::cerr << made.log;
   output.contents().write(0, made.text.data(), made.text.size());
   output.commit();
+} catch (const build_error& failure) {
+  throw error(failure.what());  // No driver has built it, so advice on drivers would mislead.
 }
 
 }  // namespace lanepack::cli

@@ -7,8 +7,12 @@
 #include "device/declarations.hpp"
 #include "device/sources.hpp"
 #include "transform/abi/ask.hpp"
+#include "transform/abi/limits.hpp"
 
 namespace lanepack {
+
+static_assert(most_source_bytes == detail::transform::most_source_bytes);
+
 namespace detail {
 namespace {
 
@@ -43,6 +47,11 @@ transform::machine plain_machine(unsigned width) {
   return made;
 }
 
+[[noreturn]] void fail_with(const std::string& log) {
+  throw build_error("the program does not build:\n" + log.substr(0, log.find_last_not_of('\n') + 1),
+                    log);
+}
+
 transform::reply transform_for(const subgroup_target& target, const std::string& source,
                                const std::string& options, const std::string& name) {
   transform::request wanted{transform::task::build, plain_machine(target.width), source};
@@ -51,10 +60,7 @@ transform::reply transform_for(const subgroup_target& target, const std::string&
   // That is PoCL's own default language. A later option replaces it.
   wanted.options = words_of("-cl-std=CL3.0 " + target.options + " " + options);
   transform::reply made = transform::ask(wanted);
-  if (made.ended == transform::outcome::bad_options)
-    throw build_error("the build options are not valid:\n" + made.log, made.log);
-  if (made.ended != transform::outcome::done)
-    throw build_error("the program does not build:\n" + made.log, made.log);
+  if (made.ended != transform::outcome::done) fail_with(made.log);
   return made;
 }
 
@@ -70,11 +76,9 @@ std::string as_messages(const std::string& log) {
 void require_local_memory(const description& device, const transform::reply& made) {
   for (const auto& [name, facts] : made.kernels) {
     if (facts.local_bytes <= device.local_bytes) continue;
-    const std::string log = "error: the kernel '" + name + "' has " +
-                            std::to_string(facts.local_bytes) +
-                            " bytes of local arrays, and the device has room for " +
-                            std::to_string(device.local_bytes) + "\n";
-    throw build_error("the program does not build:\n" + log, log);
+    fail_with("error: the kernel '" + name + "' has " + std::to_string(facts.local_bytes) +
+              " bytes of local arrays, and the device has room for " +
+              std::to_string(device.local_bytes));
   }
 }
 

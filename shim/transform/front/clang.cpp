@@ -1,10 +1,12 @@
 #include "transform/front/clang.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <list>
 
 #include "device/sources.hpp"
+#include "transform/abi/limits.hpp"
 
 namespace lanepack::detail {
 const source_files& transform_declarations();
@@ -19,10 +21,16 @@ bool starts_with_any(const std::string& word, std::initializer_list<const char*>
   return llvm::any_of(prefixes, [&](const char* prefix) { return word.rfind(prefix, 0) == 0; });
 }
 
-/// The standard's options. Those that only guide a vendor's optimiser are dropped.
+/// The standard's options, and clang's for warnings and includes. Those that only guide a vendor's
+/// optimiser are dropped.
 words for_clang(const words& options) {
-  constexpr std::array kept{"-w", "-cl-single-precision-constant", "-cl-finite-math-only",
-                            "-cl-fast-relaxed-math", "-cl-uniform-work-group-size"};
+  constexpr std::array with_a_value{"-D", "-U", "-I", "-iquote", "-isystem", "-include"};
+  constexpr std::array kept{"-w",
+                            "-pedantic",
+                            "-cl-single-precision-constant",
+                            "-cl-finite-math-only",
+                            "-cl-fast-relaxed-math",
+                            "-cl-uniform-work-group-size"};
   constexpr std::array dropped{"-g",
                                "-cl-denorms-are-zero",
                                "-cl-fp32-correctly-rounded-divide-sqrt",
@@ -32,30 +40,73 @@ words for_clang(const words& options) {
                                "-cl-no-subgroup-ifp",
                                "-cl-opt-disable",
                                "-cl-strict-aliasing",
-                               "-cl-unsafe-math-optimizations"};
+                               "-cl-unsafe-math-optimizations",
+                               remarks_option};
   words out;
+  bool is_c = true;
   for (auto word = options.begin(); word != options.end(); ++word) {
-    if (*word == "-D" || *word == "-U" || *word == "-I" || *word == "-iquote") {
+    if (starts_with_any(*word, {"-cl-std="})) is_c = word->find("++") == std::string::npos;
+    if (llvm::is_contained(with_a_value, *word)) {
       if (word + 1 == options.end()) throw bad_option("error: nothing follows " + *word + "\n");
       out.push_back(*word);
       out.push_back(*++word);
     } else if (llvm::is_contained(kept, *word) ||
-               starts_with_any(*word, {"-D", "-U", "-I", "-W", "-cl-std=CL"})) {
+               starts_with_any(*word, {"-D", "-U", "-I", "-W", "-cl-std=CL", "-cl-std=cl"})) {
       out.push_back(*word);
     } else if (!word->empty() && !llvm::is_contained(dropped, *word) &&
-               !starts_with_any(*word, {"-cl-intel-", "-O"})) {
+               !starts_with_any(*word, {"-cl-intel-", "-cl-nv-", "-O"})) {
       throw bad_option("error: unknown build option '" + *word + "'\n");
     }
   }
+  // Otherwise an `inline` helper gets no body, and C++ takes a lock round a static variable.
+  out.emplace_back(is_c ? "-fgnu89-inline" : "-fno-threadsafe-statics");
   return out;
 }
 
-finished run_clang(const request& asked, const char* action) {
-  // Without -fgnu89-inline, an `inline` helper gets no body.
-  words command{LANEPACK_CLANG, "-cc1", action, "-o", "-", "-triple", "spir64", "-x", "cl"};
+/// A few macros or templates can ask for any time and memory.
+struct allowance {
+  std::uint64_t output_bytes;
+  unsigned seconds;
+
+  /// The start of a command that runs a program within this.
+  words shell() const {
+    return {"/bin/sh", "-c",
+            llvm::formatv("{{ ulimit -c 0; ulimit -d {0}; ulimit -f {1}; ulimit -t {2}; } "
+                          "2>/dev/null; exec \"$@\"",
+                          most_compiler_bytes / 1024, output_bytes / 512 + 1, seconds),
+            "sh"};
+  }
+
+  void require_kept(const finished& clang) const {
+    const auto refuse = [](const std::string& reason) { throw refusal("error: " + reason + "\n"); };
+    if (clang.output.size() > output_bytes) {
+      refuse(
+          llvm::formatv("the preprocessed source has over {0} MiB, which is the most that "
+                        "lanepack's transform takes",
+                        most_source_bytes >> 20));
+    }
+    if (clang.succeeded) return;
+    const llvm::StringRef errors = clang.errors;
+    if (errors.contains("LLVM ERROR: out of memory") || errors.contains("std::bad_alloc")) {
+      refuse(llvm::formatv(
+          "the program is too large: clang ran out of memory, of which it may have {0} MiB at most",
+          most_compiler_bytes >> 20));
+    }
+    if (errors.contains("Stack dump:"))
+      refuse("clang crashed, as it does if an expression is nested many thousands deep");
+    if (!errors.contains("error"))
+      refuse(llvm::formatv("the program is too large: clang was stopped, as it is after {0} s",
+                           seconds));
+  }
+};
+
+finished run_clang(const request& asked, const char* action, const allowance& allowed) {
+  words command = allowed.shell();
+  command.insert(command.end(),
+                 {LANEPACK_CLANG, "-cc1", action, "-o", "-", "-triple", "spir64", "-x", "cl"});
   command.insert(command.end(),
                  {"-cl-std=CL1.2", "-O0", "-disable-llvm-passes", "-disable-O0-optnone",
-                  "-fgnu89-inline", "-debug-info-kind=line-tables-only", "-cl-kernel-arg-info",
+                  "-debug-info-kind=line-tables-only", "-cl-kernel-arg-info",
                   "-fdebug-compilation-dir=/", "-ffp-contract=on", "-finclude-default-header",
                   "-fdeclare-opencl-builtins", "-internal-isystem", LANEPACK_CLANG_INCLUDE,
                   "--system-header-prefix=lanepack/", "-D__OPENCL_VERSION__=300", "-I."});
@@ -80,13 +131,21 @@ finished run_clang(const request& asked, const char* action) {
   const words options = for_clang(asked.options);
   command.insert(command.end(), options.begin(), options.end());
 
-  return run_process(command, macros + std::string(transform_declarations().at("declarations.h")) +
-                                  after_a_header(asked.source, asked.name));
+  finished done =
+      run_process(command, macros + std::string(transform_declarations().at("declarations.h")) +
+                               after_a_header(asked.source, asked.name));
+  allowed.require_kept(done);
+  return done;
 }
 
 }  // namespace
 
-finished preprocess(const request& asked) { return run_clang(asked, "-E"); }
-finished compile(const request& asked) { return run_clang(asked, "-emit-llvm-bc"); }
+std::string preprocess(const request& asked) {
+  return run_clang(asked, "-E", {most_source_bytes, most_preprocessor_seconds}).output;
+}
+
+finished compile(const request& asked) {
+  return run_clang(asked, "-emit-llvm-bc", {most_compiler_bytes, most_compiler_seconds});
+}
 
 }  // namespace lanepack::detail::transform

@@ -41,7 +41,7 @@
   X(uchar) X(short) X(ushort) X(int) X(uint) X(long) X(ulong) X(half) X(float) __LP_DOUBLE(X)
 #define __LP_LENGTHS(X, T) X(T) X(T##2) X(T##3) X(T##4) X(T##8) X(T##16)
 
-#if __OPENCL_C_VERSION__ < 200
+#if !defined(__cplusplus) && __OPENCL_C_VERSION__ < 200
 uint __LP_BUILT_IN get_sub_group_size(void);
 uint __LP_BUILT_IN get_max_sub_group_size(void);
 uint __LP_BUILT_IN get_num_sub_groups(void);

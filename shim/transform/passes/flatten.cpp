@@ -1,11 +1,15 @@
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
-#include <map>
+#include <set>
 
+#include "transform/abi/limits.hpp"
 #include "transform/ir/calls.hpp"
 #include "transform/ir/refusal.hpp"
+#include "transform/passes/expand.hpp"
+#include "transform/passes/helpers.hpp"
 #include "transform/passes/passes.hpp"
 
 namespace lanepack::detail::transform {
@@ -13,7 +17,14 @@ namespace {
 
 using namespace llvm;
 
-constexpr unsigned most_instructions = 2'000'000;
+/// Folding often leaves a fraction of what was inlined, so the limits allow for that until it is
+/// done.
+constexpr std::uint64_t unfolded = 5;
+
+std::uint64_t array_bytes(const AllocaInst& array) {
+  const auto bits = array.getAllocationSizeInBits(array.getModule()->getDataLayout());
+  return bits ? *bits / 8 : 0;
+}
 
 /// A private copy of a struct that is passed by value, made where `at` stands.
 Value* copy_of(Value& original, const Argument& parameter, Instruction& at, AllocaInst*& copy) {
@@ -32,7 +43,12 @@ bool is_ours(const Function& function) {
          known->getFilename().contains("lanepack/detail/") || known->getName().find("lp_") == 0;
 }
 
-void inline_in_place(CallInst& call, const Function& callee) {
+/// A helper's large arrays, each with its one copy in a caller. Two calls of it never overlap.
+using shared_arrays = DenseMap<const Value*, AllocaInst*>;
+
+/// Returns the blocks that it adds.
+SmallVector<BasicBlock*> inline_in_place(CallInst& call, const Function& callee,
+                                         shared_arrays& arrays) {
   Function& caller = *call.getFunction();
   ValueToValueMapTy copies;
   for (const Argument& parameter : callee.args()) {
@@ -49,6 +65,14 @@ void inline_in_place(CallInst& call, const Function& callee) {
     blocks.back()->moveBefore(after);
   }
   remapInstructionsInBlocks(blocks, copies);
+  for (const Instruction& each : callee.front()) {
+    if (!isa<AllocaInst>(each) || array_bytes(cast<AllocaInst>(each)) < 1024) continue;
+    auto* copy = cast<AllocaInst>(copies[&each]);
+    if (const auto [first, is_new] = arrays.try_emplace(&each, copy); !is_new) {
+      copy->replaceAllUsesWith(first->second);
+      copy->eraseFromParent();
+    }
+  }
   before->getTerminator()->setSuccessor(0, blocks.front());
 
   PHINode* result = call.use_empty() ? nullptr : IRBuilder<>(&call).CreatePHI(call.getType(), 1);
@@ -65,6 +89,7 @@ void inline_in_place(CallInst& call, const Function& callee) {
   }
   if (result != nullptr) call.replaceAllUsesWith(result);
   call.eraseFromParent();
+  return blocks;
 }
 
 /// to_global and its kin, where it is plain what the pointer points to.
@@ -88,56 +113,158 @@ void resolve_address_spaces(Function& function) {
   }
 }
 
-/// Callees come first, so that each is simplified once however often it is inlined.
-void flatten(Function& function, std::map<const Function*, bool>& is_flat) {
-  if (!is_flat.try_emplace(&function, false).second) return;
-  std::vector<CallInst*> sites;
-  for (Instruction& each : instructions(function)) {
-    if (auto* call = dyn_cast<CallInst>(&each)) sites.push_back(call);
-  }
-  size_t size = function.getInstructionCount();
-  for (CallInst* call : reverse(sites)) {  // Backwards, each split moves only a few instructions.
-    auto* callee = dyn_cast<Function>(call->getCalledOperand());
-    if (callee == nullptr) throw refusal(place_of(*call), unsupported("assembly or blocks"));
-    if (callee->isDeclaration()) continue;
-    const std::string name = callee_of(*call).str();
-    if (callee->getFunctionType() != call->getFunctionType())
-      throw refusal(place_of(*call), "this call does not match the definition of '" + name + "'");
-    flatten(*callee, is_flat);
-    if (!is_flat[callee])
-      throw refusal(place_of(*call), "OpenCL C has no recursion, as in '" + name + "'");
-    if ((size += callee->getInstructionCount()) > most_instructions)
-      throw refusal(place_of(*call), unsupported("kernels of over two million instructions"));
-    inline_in_place(*call, *callee);
+/// Inlines the calls that `is_wanted` takes, and those that they bring. Returns the other helpers.
+template <class Test>
+std::set<const Function*> inline_calls(Function& function, const Test& is_wanted) {
+  std::set<const Function*> left;
+  std::vector<CallInst*> waiting;  // From the last on, each split moves only a few instructions.
+  const auto note = [&](BasicBlock& block) {
+    for (Instruction& each : block) {
+      const Function* callee = helper_called_by(each);
+      if (callee == nullptr) continue;
+      is_wanted(*callee) ? waiting.push_back(cast<CallInst>(&each)) : void(left.insert(callee));
+    }
+  };
+  for_each(function, note);
+  if (waiting.empty()) return left;
+  for (shared_arrays arrays; !waiting.empty();) {
+    CallInst* call = waiting.back();
+    waiting.pop_back();
+    for (BasicBlock* block : inline_in_place(*call, *helper_called_by(*call), arrays)) note(*block);
   }
   simplify(function);
-  is_flat[&function] = true;
+  return left;
+}
+
+[[noreturn]] void refuse_size(const Function& function, const char* whole, std::uint64_t most) {
+  throw refusal(place_of(function),
+                formatv("with its helpers inlined, this {0} has over {1:N} instructions, which is "
+                        "the most that lanepack's transform takes",
+                        whole, most));
+}
+
+class flattener {
+ public:
+  /// Takes in the built-ins and the small helpers that are flat already. Their constant arguments
+  /// then fold once, however often this function is inlined in turn.
+  void prepare(Function& function) {
+    simplify(function);
+    expand_intrinsics(function);
+    const auto is_small = [&](const Function& callee) {
+      const auto known = flat_sizes_.find(&callee);
+      return known != flat_sizes_.end() && known->second <= (is_ours(callee) ? 10'000 : 50);
+    };
+    std::uint64_t size = 0;
+    for (const Instruction& each : instructions(function)) {
+      const Function* callee = helper_called_by(each);
+      size += callee != nullptr && is_small(*callee) ? flat_sizes_[callee] : 1;
+    }
+    if (size <= most_kernel_instructions) {
+      spend(function, size);
+      if (inline_calls(function, is_small).empty())
+        flat_sizes_[&function] = function.getInstructionCount();
+    }
+    plan_.add(function);
+  }
+
+  /// Returns the helpers that stay apart from it.
+  std::set<const Function*> finish(Function& root) {
+    if (plan_.size_of(root) > unfolded * most_kernel_instructions)
+      refuse_size(root, "function", most_kernel_instructions);
+    spend(root, plan_.size_of(root));
+    auto apart =
+        inline_calls(root, [&](const Function& each) { return !plan_.stays_apart(each, root); });
+    if (root.getInstructionCount() > most_kernel_instructions)
+      refuse_size(root, "function", most_kernel_instructions);
+    if ((total_ += root.getInstructionCount()) > most_program_instructions)
+      refuse_size(root, "program", most_program_instructions);
+    return apart;
+  }
+
+ private:
+  void spend(const Function& function, std::uint64_t instructions) {
+    if ((spent_ += instructions) > unfolded * most_program_instructions)
+      refuse_size(function, "program", most_program_instructions);
+  }
+
+  helper_plan plan_;
+  DenseMap<const Function*, std::uint64_t> flat_sizes_;
+  std::uint64_t spent_ = 0;
+  std::uint64_t total_ = 0;
+};
+
+/// Each work-item, and each call, may change its own copy of a struct.
+void copy_structs(Function& function) {
+  for (Argument& parameter : function.args()) {
+    if (!parameter.hasByValAttr()) continue;
+    AllocaInst* copy = nullptr;
+    const Value* copying = copy_of(parameter, parameter, function.front().front(), copy);
+    parameter.replaceUsesWithIf(copy, [&](const Use& use) { return use.getUser() != copying; });
+  }
+}
+
+void require_room(const Function& kernel) {
+  std::uint64_t bytes = 0;
+  for (const Instruction& each : instructions(kernel)) {
+    if (const auto* array = dyn_cast<AllocaInst>(&each))
+      bytes = SaturatingAdd(bytes, array_bytes(*array));
+  }
+  if (bytes <= most_private_bytes) return;
+  throw refusal(place_of(kernel),
+                formatv("a work-item of this kernel has {0:N} bytes of private arrays, and "
+                        "lanepack's transform takes {1:N} at most",
+                        bytes, most_private_bytes));
+}
+
+/// Leaves it as the printer takes it, after the helpers that were set apart before.
+void set_apart(Function& helper) {
+  for (Instruction& each : instructions(helper)) {
+    if (auto* array = dyn_cast<AllocaInst>(&each))
+      array->setAllocatedType(
+          ArrayType::get(Type::getInt8Ty(each.getContext()), array_bytes(*array)));
+  }
+  // Such an argument may be an image, which would need its type.
+  for (User* user : helper.users()) {
+    for (const Argument& parameter : helper.args()) {
+      if (isa<CallInst>(user) && parameter.use_empty())
+        user->setOperand(parameter.getArgNo(), Constant::getNullValue(parameter.getType()));
+    }
+  }
+  Module& module = *helper.getParent();
+  helper.removeFromParent();
+  module.getFunctionList().push_back(&helper);
 }
 
 }  // namespace
 
 std::vector<Function*> flatten(Module& module) {
   std::vector<Function*> kernels;
-  std::map<const Function*, bool> is_flat;
   for (Function& function : module) {
     if (function.getCallingConv() == CallingConv::SPIR_KERNEL && !function.isDeclaration())
       kernels.push_back(&function);
   }
-  for (Function* kernel : kernels) flatten(*kernel, is_flat);
-  for (Function* kernel : kernels) {
-    resolve_address_spaces(*kernel);
-    // Each work-item may change its own copy of a struct.
-    for (Argument& parameter : kernel->args()) {
-      if (!parameter.hasByValAttr()) continue;
-      AllocaInst* copy = nullptr;
-      const Value* copying = copy_of(parameter, parameter, kernel->front().front(), copy);
-      parameter.replaceUsesWithIf(copy, [&](const Use& use) { return use.getUser() != copying; });
-    }
-    kernel->setMetadata(origin_metadata, kernel->getSubprogram());
-    kernel->setSubprogram(nullptr);
+  const std::vector<Function*> all = callees_first(kernels);
+  flattener work;
+  for (Function* function : all) work.prepare(*function);
+  // Callers come first, so that what is inlined has the size that was planned for.
+  std::set<const Function*> roots(kernels.begin(), kernels.end());
+  for (Function* function : reverse(all)) {
+    if (roots.count(function) != 0) roots.merge(work.finish(*function));
   }
   for (Function& function : module) {
-    if (function.getCallingConv() != CallingConv::SPIR_KERNEL) function.deleteBody();
+    if (roots.count(&function) == 0) function.deleteBody();
+  }
+  size_t helpers = 0;
+  for (Function* function : all) {
+    if (roots.count(function) == 0) continue;
+    resolve_address_spaces(*function);
+    copy_structs(*function);
+    function->setMetadata(origin_metadata, function->getSubprogram());
+    function->setSubprogram(nullptr);
+    require_room(*function);
+    if (function->getCallingConv() == CallingConv::SPIR_KERNEL) continue;
+    set_apart(*function);
+    function->setName("__lp_helper_" + Twine(helpers++));
   }
   return kernels;
 }

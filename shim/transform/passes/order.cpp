@@ -57,7 +57,22 @@ class array_finder {
   }
 
  private:
+  /// What an offset or a cast starts from. A kernel may step a pointer thousands of times.
+  const Value* start_of(const Value* pointer) {
+    const Value* start = pointer;
+    while (starts_.count(start) == 0 && isa<GetElementPtrInst, AddrSpaceCastInst>(start))
+      start = cast<Instruction>(start)->getOperand(0);
+    if (const Value* known = starts_.lookup(start)) start = known;
+    return starts_[pointer] = start;
+  }
+
   arrays find(const Value* pointer, bool is_volatile) {
+    const auto [known, is_new] = found_.try_emplace({start_of(pointer), is_volatile});
+    if (is_new) known->second = search(known->first.first, is_volatile);
+    return known->second;
+  }
+
+  arrays search(const Value* pointer, bool is_volatile) {
     SmallVector<const Value*> objects;
     getUnderlyingObjects(pointer, objects, nullptr, 0);
     arrays found = 0;
@@ -74,6 +89,8 @@ class array_finder {
     return found;
   }
 
+  DenseMap<const Value*, const Value*> starts_;
+  std::map<std::pair<const Value*, bool>, arrays> found_;
   std::map<const Value*, size_t> numbers_;
 };
 

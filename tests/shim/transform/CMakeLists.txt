@@ -45,6 +45,8 @@ endfunction()
 add_transform_test(transform test_transform.py)
 set_tests_properties(transform PROPERTIES LABELS split COST 400)
 add_transform_test(compile test_compile.py)
+add_transform_test(limits test_limits.py)
+set_tests_properties(limits PROPERTIES LABELS once)
 add_transform_test(checker test_checker.py)
 add_transform_test(like_a_gpu test_like.py)
 set_tests_properties(like_a_gpu PROPERTIES LABELS once COST 900)  # The longest start first.

@@ -22,6 +22,27 @@ TEST_F(flatten_test, a_helper_keeps_its_lines_and_a_built_in_takes_its_caller_s)
   EXPECT_EQ(place_of(kernel).text(), "source:3");
 }
 
+/// A kernel whose helpers reach `leaf` 2^13 times.
+std::string tree_of(const std::string& leaf) {
+  std::string source = "int f0(int x) { return " + leaf + "; }\n";
+  for (int k = 1; k <= 13; ++k) {
+    const std::string below = "f" + std::to_string(k - 1);
+    source.append("int f").append(std::to_string(k)).append("(int x) { return ");
+    source.append(below).append("(").append(below).append("(x)); }\n");
+  }
+  return source + "kernel void k(global int* p) { *p = f13(*p); }";
+}
+
+TEST_F(flatten_test, a_huge_helper_stays_apart) {
+  Function& kernel = flat(tree_of("x * x + 1"));
+  EXPECT_LT(kernel.getInstructionCount(), 100U);
+  EXPECT_FALSE(calls_in(kernel, "__lp_helper_").at(0)->getCalledFunction()->isDeclaration());
+}
+
+TEST_F(flatten_test, a_helper_that_knows_its_lane_does_not) {
+  EXPECT_EQ(calls_in(flat(tree_of("x * x + get_sub_group_local_id()")), "__lp_helper_").size(), 0U);
+}
+
 TEST_F(flatten_test, refuses_recursion) {
   EXPECT_EQ(refusal_from([&] { flat("void f(void) { f(); }\nkernel void k(void) { f(); }"); }),
             "source:1: error: OpenCL C has no recursion, as in 'f'\n");

@@ -32,13 +32,5 @@ TEST_F(frames_test, only_what_outlasts_a_stretch_takes_room_for_each_lane) {
   EXPECT_EQ(make_frames(kernel, 16), alignTo(frame_alignment + 128 + 1024, frame_alignment));
 }
 
-TEST_F(frames_test, refuses_a_frame_of_2_gib) {
-  Function& kernel = flat("kernel void k(global int* p) { int big[1 << 26]; *p = big[*p]; }");
-  cut(kernel);
-  EXPECT_EQ(refusal_from([&] { make_frames(kernel, 8); }),
-            "source:1: error: lanepack's transform does not support 2 GiB of private memory in a "
-            "subgroup\n");
-}
-
 }  // namespace
 }  // namespace lanepack::detail::transform
