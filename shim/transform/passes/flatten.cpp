@@ -252,6 +252,7 @@ std::vector<Function*> flatten(Module& module) {
     if (roots.count(function) != 0) roots.merge(work.finish(*function));
   }
   for (Function& function : module) {
+    function.setComdat(nullptr);
     if (roots.count(&function) == 0) function.deleteBody();
   }
   size_t helpers = 0;

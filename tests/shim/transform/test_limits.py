@@ -126,7 +126,7 @@ def test_cpp_for_opencl(language):
 
 def test_clang_s_built_ins_answer_as_on_plain_pocl():
     source = (KERNELS / "clang.cl").read_text()
-    names = ["overflows", "bits", "floats", "atomics"]
+    names = ["overflows", "mixed_signs", "bits", "floats", "atomics"]
     expected = launched(source, *names)
     assert len(set(expected)) > 60
     assert launched(output_of(compiled(source)), *names) == expected

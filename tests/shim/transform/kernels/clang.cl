@@ -32,6 +32,10 @@ KERNEL(overflows,
   SAME(char) SAME(ushort) SAME(int) SAME(uint) SAME(long) SAME(ulong)
   ALL(int, short, uchar) ALL(long, int, int))
 
+KERNEL(mixed_signs,
+  ALL(uint, int, uint) ALL(ulong, int, ulong) ALL(long, ulong, long) ALL(ulong, ulong, int)
+  if (hash == 1) __builtin_trap();)
+
 KERNEL(bits,
   NOTE(__builtin_bswap16(a ^ b)) NOTE(__builtin_bswap32(a + b)) NOTE(__builtin_bswap64(a - b))
   NOTE(__builtin_bitreverse8(a + b)) NOTE(__builtin_bitreverse64(a * b))
