@@ -12,6 +12,8 @@ check() {
     -DBUILD_SHARED_LIBS="$2" -DCMAKE_INSTALL_LIBDIR=lib "${unity[@]}" "${@:3}"
   cmake --build "$build" --parallel "$(nproc)"
   [[ $("$build/consumer") == 31159 ]]
+  # Without LLVM there is no transform, and the emulation has to be named.
+  [[ -n $(find "$build" -name lanepack-transform) ]] || local -x LANEPACK_BACKEND=emulated
   ctest --test-dir "$build" --verbose | tee "$work/log"
   [[ $(grep -o 'right at width .*' "$work/log" | tr -dc '0-9\n' | xargs) == "8 16 32 64" ]]
   "$here/moved.sh" "$build" lib

@@ -12,7 +12,7 @@ if grep -qix 'LANEPACK_CLI:BOOL=ON' "$1/CMakeCache.txt"; then
 fi
 
 cmake -S "$here/consumer" -B "$work/build" -DCMAKE_PREFIX_PATH="$work/moved"
-cmake --build "$work/build" --target consumer
+cmake --build "$work/build" --parallel "$(nproc)"
 [[ $("$work/build/consumer") == 31159 ]]
 
 read -ra flags < <(PKG_CONFIG_PATH=$work/moved/$2/pkgconfig pkg-config --cflags --libs lanepack)
@@ -20,6 +20,15 @@ read -ra options <<<"${CXXFLAGS-}"
 "$CXX" "${options[@]}" -std=c++17 "$here/consumer/main.cpp" "${flags[@]}" \
   -Wl,-rpath,"$work/moved/$2" -o "$work/plain"
 [[ $("$work/plain") == 31159 ]]
+
+# PoCL before 7 builds this kernel only if the library finds the transform.
+if [[ -e $work/moved/$2/lanepack/lanepack-transform ]]; then
+  "$work/build/ranks_test" "$here/consumer/ranks.cl"
+  ctest --test-dir "$work/build" --output-on-failure --no-tests=error -R width64
+  "$CXX" "${options[@]}" -std=c++17 "$here/consumer/ranks_test.cpp" "${flags[@]}" \
+    -Wl,-rpath,"$work/moved/$2" -o "$work/plain_ranks"
+  "$work/plain_ranks" "$here/consumer/ranks.cl"
+fi
 
 library=$work/moved/$2/liblanepack.so
 [[ -e $library ]] || exit 0

@@ -63,6 +63,7 @@ std::string run_program(std::string_view input) {
   return std::move(done.output);
 }
 
-const char* const how_to_get_it = "install clang-15 and llvm-15-dev, then build lanepack again";
+const char* const how_to_get_it =
+    "install clang-15 and llvm-15-dev, or version 19 of both, then build lanepack again";
 
 }  // namespace lanepack::detail::transform
