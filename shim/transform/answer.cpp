@@ -59,8 +59,10 @@ std::string reply_to(const request& asked) try {
   const std::string stamps = installation();
   if (asked.wanted == task::ping) return encode(reply{outcome::done});
   const disk_cache cache(std::vector<std::string>{"lanepack-transform"});
-  // The reply also depends on the files that the source includes.
-  const std::string key = encode(asked) + stamps + (asked.source.empty() ? "" : preprocess(asked));
+  // The reply also depends on the files that the source includes, and on no other header.
+  request keyed = asked;
+  keyed.headers.clear();
+  const std::string key = encode(keyed) + stamps + (asked.source.empty() ? "" : preprocess(asked));
   if (const auto kept = cache.load(key)) return *kept;
   const reply made = work(asked);
   std::string bytes = encode(made);
