@@ -36,6 +36,7 @@ if(LANEPACK_CLI AND CMAKE_SYSTEM_NAME STREQUAL Linux)
                device/quirks.cpp base/system/posix/environment.cpp base/system/posix/descriptor.cpp
                base/system/linux/child.cpp base/system/linux/memory_file.cpp
                PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  add_subdirectory(simulator)
   add_subdirectory(layer)
   target_link_libraries(lanepack_layer PRIVATE lanepack_abi)
 endif()

@@ -5,14 +5,14 @@
 #include <string_view>
 
 #include "simulator/decode/family.hpp"
+#include "simulator/execute/fault.hpp"
 #include "simulator/execute/launch.hpp"
+#include "simulator/machine/settings.hpp"
 #include "simulator/model/profile.hpp"
 
 namespace lanepack::simulator {
 
-struct settings {
-  unsigned seed = 1;  // Of the order in which threads run.
-};
+struct program;
 
 /// A kernel's machine code, with the functions that it calls and its relocations applied.
 /// Address 0 of the instruction heap is its first byte.
@@ -21,8 +21,8 @@ class kernel_code {
   /// Runs Intel's disassembler, `iga64`. Throws `error` if that fails.
   kernel_code(family isa, std::string_view machine_code);
 
-  /// Runs the launch to its end. Throws `error`, with the kernel's name, for an instruction or a
-  /// message that is not known, an access outside every buffer, and a hang.
+  /// Runs the launch to its end. Throws `launch_error`, with the kernel's name, for an instruction
+  /// or a message that is not known, an access outside every buffer, and a hang.
   profile run(const launch& given, const settings& how) const;
 
   /// The threads whose stateless private memory must not overlap: a thread picks its part by the
@@ -30,8 +30,7 @@ class kernel_code {
   static unsigned thread_slots(family isa);
 
  private:
-  struct prepared;
-  std::shared_ptr<const prepared> prepared_;
+  std::shared_ptr<const program> program_;
 };
 
 }  // namespace lanepack::simulator

@@ -7,7 +7,19 @@
 
 namespace lanepack::simulator {
 
-enum class kind { integer, real, math, move, branch, global, local, scratch, barrier, fence, other };
+enum class kind {
+  integer,
+  real,
+  math,
+  move,
+  branch,
+  global,
+  local,
+  scratch,
+  barrier,
+  fence,
+  other
+};
 constexpr size_t kinds = size_t(kind::other) + 1;
 
 /// One instruction of the kernel, summed over all threads.
@@ -20,6 +32,7 @@ struct instruction_counts {
   bool atomic = false;
   std::uint64_t executed = 0;
   std::uint64_t lanes = 0;           // Channels that were enabled.
+  std::uint64_t bytes = 0;           // That its messages read or wrote.
   std::uint64_t lines = 0;           // Of 64 bytes, that its global or scratch messages touched.
   std::uint64_t bank_conflicts = 0;  // Turns of local memory beyond the least for so much data.
   std::uint64_t alu_cycles = 0;      // Modelled: for how long it held an EU's ALU.
@@ -35,13 +48,15 @@ struct occupancy {
   size_t local_bytes = 0;  // That a work-group is given, after rounding.
 };
 
-enum class bound { alu, local_memory, latency, dram };
+/// `cache` is the port to the L3 cache, which takes a message's lines in turn.
+enum class bound { alu, local_memory, latency, dram, cache };
 
-/// In nanoseconds. Each of the first three is the time for which that unit is busy.
+/// In nanoseconds. Each of the first four is the time for which that unit is busy.
 struct modelled_time {
   double alu = 0;
   double local_memory = 0;
   double dram = 0;
+  double cache = 0;
   double total = 0;
   bound by = bound::latency;
 };
