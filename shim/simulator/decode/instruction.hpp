@@ -101,6 +101,7 @@ struct instruction {
   bool no_mask = false, saturate = false, writes_accumulator = false, ends_thread = false;
   bool lanes_meet = false;  // A branch may leave lanes waiting here.
   predicate when;
+  std::uint32_t allowed = 1;  // Of its lanes. `smov` is a move that allows only some.
   condition test = condition::none;
   std::uint8_t flag_bit = 0;  // Where `test` goes.
   std::uint8_t source_count = 0;

@@ -54,6 +54,7 @@ void parse_opcode(std::string_view word, instruction& i) {
 #define LP_ENTRY(name, text) {text, opcode::name},
   static const std::unordered_map<std::string_view, opcode> named{
       LP_OPCODES(LP_ENTRY){"sends", opcode::send},
+      {"smov", opcode::mov},
       {"goto.b", opcode::goto_},
       {"sync.bar", opcode::wait},
       // These wait for results, and every result is there at once.
@@ -135,7 +136,10 @@ void parse_instruction(instruction& i) {
 
   if (in_brackets()) parse_predicate(cursor(word++->substr(1)), i);
   cursor::require(word != end);
-  parse_opcode(*word++, i);
+  const std::string_view name = *word++;
+  parse_opcode(name, i);
+  // This sets a counter for which the thread pauses, in a spin lock.
+  if (name == "mov" && end - word > 1 && word[1] == "tm0.4<1>:ud") i.op = opcode::nop;
   if (i.op == opcode::nop || i.op == opcode::wait) return;
   if (in_brackets()) {
     cursor text(word++->substr(1));
@@ -149,6 +153,11 @@ void parse_instruction(instruction& i) {
     i.flag_bit = parse_flag(text);
   }
   parse_operands(word, end, i);
+  i.allowed = low_bits(i.size);
+  if (name == "smov") {
+    cursor::require(!i.when.present && i.sources[1].is == operand::immediate);
+    i.allowed &= load<std::uint32_t>(&i.sources[--i.source_count].constant);
+  }
 }
 
 /// Turns a branch's distances into indexes, and marks where it may leave lanes.
@@ -160,8 +169,7 @@ void link_branch(std::vector<instruction>& code, unsigned at) {
   };
   code[at + 1].lanes_meet = true;
   if (i.sources[0].is != operand::immediate) {
-    const bool follows_register =
-        i.op == opcode::call || i.op == opcode::calla || i.op == opcode::ret;
+    const bool follows_register = i.op >= opcode::jmpi;
     if (!follows_register || i.sources[0].is != operand::direct) i.op = opcode::unknown;
     return;
   }

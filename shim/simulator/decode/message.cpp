@@ -184,6 +184,10 @@ class message_decoder {
     switch (bits(29, 2)) {
       case 0:
         return m_.address_bytes == 8 || bind(255);
+      case 1:  // Bindless, by the offset of a surface state.
+        m_.in = space::surface;
+        m_.surface = extended_ / 64;
+        return true;
       case 2:
         return bind(251);
       case 3:

@@ -78,7 +78,7 @@ void parse_register(cursor& text, operand& o, const instruction& owner) {
                                        {offset_of::flags, 2, 4},
                                        {offset_of::address, 1, register_bytes},
                                        {offset_of::state, 1, 16},
-                                       {offset_of::control, 1, 4},
+                                       {offset_of::control, 1, 12},
                                        {offset_of::notification, 1, 4},
                                        {offset_of::active, 1, 4}}};
   const file in = files[text.one_of({"r", "acc", "f", "a", "sr", "cr", "n", "ce"})];

@@ -13,8 +13,8 @@ constexpr unsigned longest_payload = 64 * register_bytes;
 
 namespace offset_of {
 constexpr unsigned flags = 0;          // f0 and f1
-constexpr unsigned active = 16;        // ce0
-constexpr unsigned control = 24;       // cr0
+constexpr unsigned active = 8;         // ce0
+constexpr unsigned control = 16;       // cr0
 constexpr unsigned address = 32;       // a0
 constexpr unsigned state = 64;         // sr0
 constexpr unsigned notification = 96;  // n0

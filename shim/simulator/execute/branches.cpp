@@ -1,6 +1,7 @@
 #include "simulator/execute/branches.hpp"
 
 #include "simulator/decode/listing.hpp"
+#include "simulator/execute/fault.hpp"
 
 namespace lanepack::simulator {
 namespace {
@@ -14,15 +15,18 @@ void leave_lanes(thread& t, std::uint32_t lanes, unsigned at) {
   t.waiting.push_back({at, lanes});
 }
 
+/// A distance in a register counts from the byte `origin`.
+unsigned target_of(const thread& t, const std::vector<instruction>& code, std::uint32_t origin) {
+  const instruction& i = code[t.next];
+  if (i.sources[0].is != operand::direct) return i.jump;
+  return index_at(code, origin + load<std::uint32_t>(t.at(i.sources[0].offset)));
+}
+
 /// A call keeps two words: the byte to return to, and the lanes of the call round it.
 void call(thread& t, const std::vector<instruction>& code, std::uint32_t lanes) {
   const instruction& i = code[t.next];
   const unsigned after = t.next + 1;
-  unsigned target = i.jump;
-  if (i.sources[0].is == operand::direct) {
-    const auto address = load<std::uint32_t>(t.at(i.sources[0].offset));
-    target = index_at(code, address + (i.op == opcode::call ? i.offset : 0));
-  }
+  const unsigned target = target_of(t, code, i.op == opcode::call ? i.offset : 0);
   leave_lanes(t, t.active() & ~lanes, after);
   store(t.at(i.destination.offset), 0, std::array{code[after].offset, t.callers});
   t.callers = lanes;
@@ -64,7 +68,10 @@ void branch(thread& t, const std::vector<instruction>& code, family isa) {
 
   switch (i.op) {
     case opcode::jmpi:
-      t.next = bits & 1 ? i.jump : after;
+      if (i.sources[0].is == operand::direct && isa != family::gen9) {
+        throw fault("the simulator does not know this instruction");
+      }
+      t.next = bits & 1 ? target_of(t, code, code[after].offset) : after;
       return;
     case opcode::call:
     case opcode::calla:

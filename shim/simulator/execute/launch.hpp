@@ -44,7 +44,8 @@ struct launch {
   std::vector<walker> walkers;
   /// All that a 64-bit address may reach. They may overlap.
   std::vector<buffer> buffers;
-  /// What a 32-bit offset reaches, by binding table index.
+  /// What a 32-bit offset reaches, by binding table index, or by the place of a bindless surface
+  /// state.
   std::map<unsigned, buffer> surfaces;
 
   unsigned registers = 128;    // That a thread is given.

@@ -46,13 +46,13 @@ area global_memory::find_buffer(std::uint64_t address) {
 }
 
 area global_memory::find_surface(unsigned index) {
-  area& known = surfaces_[index];
-  if (known.size) return known;
+  if (index < surfaces_.size() && surfaces_[index].size) return surfaces_[index];
   const auto bound = given_.surfaces.find(index);
   if (bound == given_.surfaces.end()) return {};
   const buffer& b = bound->second;
   const area whole = find_buffer(address_of(b));
-  return known = {0, b.size, b.data, whole.position + (address_of(b) - whole.first)};
+  surfaces_.resize(std::max<size_t>(surfaces_.size(), index + 1));
+  return surfaces_[index] = {0, b.size, b.data, whole.position + (address_of(b) - whole.first)};
 }
 
 size_t global_memory::scratch_bytes(unsigned which) const {

@@ -52,8 +52,8 @@ class global_memory {
 
   family isa_;
   const launch& given_;
-  std::vector<area> buffers_;  // In the order of addresses. Those that overlap are joined.
-  std::array<area, 256> surfaces_{};
+  std::vector<area> buffers_;   // In the order of addresses. Those that overlap are joined.
+  std::vector<area> surfaces_;  // By index, once they have been used.
   std::uint64_t total_bytes_ = 0, next_position_;
 };
 

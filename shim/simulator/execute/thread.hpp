@@ -45,7 +45,7 @@ struct thread {
 
   /// Before the predicate.
   std::uint32_t running(const instruction& i) const {
-    return (i.no_mask ? ~0u : active() >> i.first_lane) & low_bits(i.size);
+    return (i.no_mask ? ~0u : active() >> i.first_lane) & i.allowed;
   }
 
   void set_flags(const instruction& i, std::uint32_t lanes, std::uint32_t bits) {

@@ -15,7 +15,7 @@ struct program {
   std::vector<instruction> code;
   // One for each instruction.
   std::vector<arithmetic_plan> plans;
-  std::vector<std::optional<message>> messages;  // Where the descriptors are constants.
+  std::vector<std::optional<message>> messages;  // As if a descriptor in a register were 0.
   std::vector<instruction_cost> costs;
 };
 

@@ -20,9 +20,11 @@ std::optional<message> message_in_registers(const thread& t, const instruction& 
 double machine::send(resident_thread& t, std::uint32_t lanes, double start, double now) {
   const unsigned at = t.state.next;
   const instruction& i = kernel_.code[at];
+  const bool is_fixed =
+      i.sources[2].is == operand::immediate && i.sources[3].is == operand::immediate;
   std::optional<message> late;
   const std::optional<message>& m =
-      kernel_.messages[at] ? kernel_.messages[at] : late = message_in_registers(t.state, i);
+      is_fixed ? kernel_.messages[at] : late = message_in_registers(t.state, i);
   if (!lanes) return now;
   if (!m) throw fault("the simulator does not know this message");
   switch (m->does) {

@@ -26,7 +26,7 @@ struct instruction_cost {
   float latency = 0;  // Until its result, if it is no message.
 };
 
-/// `sent` is the message of a send, if its descriptors are constants.
+/// `sent` is the message of a send.
 instruction_cost cost_of(family isa, const instruction& i, const std::optional<message>& sent);
 
 kind kind_of(family isa, const message& m);
