@@ -9,6 +9,10 @@ bool is_transformed(const description& device) {
   return device.driver.find(transformed_mark) != std::string::npos;
 }
 
+bool is_simulated(const description& device) {
+  return device.driver.find(simulated_mark) != std::string::npos;
+}
+
 bool runs_transformed_code(const description& device) {
   return device.kind == "cpu" && pocl_version(device) >= 3 &&
          device.version.rfind("OpenCL 3", 0) == 0;
@@ -24,6 +28,13 @@ bool hides_exact_float_division(const description& device) { return is_intels_gp
 
 // Seen in Intel's driver 22.43.
 bool miscompiles_odd_structs(const description& device) { return is_intels_gpu_driver(device); }
+
+// Seen in Intel's driver 22.43, and not in 26.27. Both have the option that cures it, and a
+// compiler that lacks one may end the process.
+bool miscompiles_spilled_shuffles(const description& device) {
+  const std::string_view release = std::string_view(device.driver).substr(0, 5);
+  return is_intels_gpu_driver(device) && release >= "22.43" && release < "26.27";
+}
 
 // Read in clvk 45ea290, where physical addressing needs 64 bits, and neither is the default.
 bool lacks_addresses(const description& device) {

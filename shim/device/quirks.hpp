@@ -11,6 +11,10 @@ namespace lanepack::detail {
 constexpr std::string_view transformed_mark = "-transformed";
 bool is_transformed(const description& device);
 
+/// The same of a GPU under `lanepack run --simulate`.
+constexpr std::string_view simulated_mark = "-simulated";
+bool is_simulated(const description& device);
+
 /// Its kernels run in the application's own flat memory, and its compiler is clang.
 bool runs_transformed_code(const description& device);
 
@@ -22,6 +26,9 @@ bool hides_exact_float_division(const description& device);
 
 /// Gets a struct with 8- or 16-bit parts wrong, or crashes, unless each word is copied by itself.
 bool miscompiles_odd_structs(const description& device);
+
+/// Keeps a spilled variable in registers through a loop, while shuffles of it still read scratch.
+bool miscompiles_spilled_shuffles(const description& device);
 
 /// Compiles for Vulkan's logical addressing, where a pointer is no number and cannot change type.
 bool lacks_addresses(const description& device);

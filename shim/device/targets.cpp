@@ -31,6 +31,7 @@ std::string target_options(const description& device, const target& chosen) {
     options += " -DLP_DETAIL_LACKS_KHR_SHUFFLE";
   if (chosen.backend == "ptx")
     options += " -DLP_DETAIL_SM=" + std::to_string(device.compute_capability);
+  if (miscompiles_spilled_shuffles(device)) options += " -igc_opts 'VISAOptions=-nosplitonspill'";
   // Scratch for the largest work-group saves taking turns, which PoCL is slow to compile.
   if (chosen.backend == "emulated" && 8 * device.max_work_group <= device.local_bytes / 8) {
     options += " -DLP_DETAIL_DEVICE_WORK_ITEMS=" + std::to_string(device.max_work_group);
