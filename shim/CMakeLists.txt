@@ -34,7 +34,7 @@ if(LANEPACK_CLI AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   # The layer links these objects by name.
   set_property(SOURCE device/api.cpp device/declarations.cpp device/description.cpp device/sources.cpp
                device/quirks.cpp base/system/posix/environment.cpp base/system/posix/descriptor.cpp
-               base/system/linux/child.cpp base/system/linux/memory_file.cpp
+               device/architecture.cpp base/system/linux/child.cpp base/system/linux/memory_file.cpp
                PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
   add_subdirectory(simulator)
   add_subdirectory(layer)

@@ -174,17 +174,38 @@ int run(std::vector<std::string> words) {
       ->add_flag("--check-shuffles", layered.check_shuffles,
                  "Also shuffles from absent or inactive lanes")
       ->needs(checked);
-  running->add_option("--seed", layered.seed, "Of the order in which lanes run")
-      ->capture_default_str()
-      ->needs(checked);
+  CLI::Option* simulated = running
+                               ->add_option("--simulate", layered.simulate,
+                                            "Execute Intel's machine code for skl, tgllp or dg2")
+                               ->type_name("TARGET")
+                               ->excludes("--device", "--backend", "--intel", "--like", "--check");
+  running->add_option("--profile", layered.profile_file, "Write each launch's counts as JSON")
+      ->type_name("FILE")
+      ->needs(simulated);
+  running->add_option("--listing", layered.listing_file, "Write each kernel's code with counts")
+      ->type_name("FILE")
+      ->needs(simulated);
+  running
+      ->add_option("--max-instructions", layered.max_instructions,
+                   "Report a hang if no thread ends in so many")
+      ->check(CLI::PositiveNumber)
+      ->needs(simulated);
+  const CLI::Option* seeded =
+      running->add_option("--seed", layered.seed, "Of the order in which lanes or threads run")
+          ->capture_default_str();
   running
       ->add_flag("--lockstep", layered.lockstep,
                  "Keep lanes in step through local memory, as without --check")
       ->needs(checked);
   const CLI::Option* reporting = running->add_flag(runner::report_option)->group("");
   running->footer("The program and its arguments follow --.");
-  running->callback(
-      [&] { status = *reporting ? report_layer() : run_under_layer(target, layered); });
+  running->callback([&] {
+    if (*seeded && !*checked && !*simulated)
+      throw CLI::RequiresError("--seed", "--check or --simulate");
+    if (*simulated && layered.simulate.empty())
+      throw CLI::ValidationError("--simulate", "name a GPU, such as tgllp");
+    status = *reporting ? report_layer() : run_under_layer(target, layered);
+  });
   // CLI11 would split an argument such as [a,b], so it never sees the program's.
   if (words.size() > 1 && words[1] == running->get_name()) {
     const auto dashes = std::find(words.begin(), words.end(), "--");

@@ -1,5 +1,5 @@
 # The layer takes from the shim only what calls OpenCL through a table, and so links no loader.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp core/*.cpp cpu/*.cpp nvidia/*.cpp)
 add_library(lanepack_layer MODULE ${sources}
   "$<FILTER:$<TARGET_OBJECTS:lanepack_shim>,INCLUDE,/(api|declarations|description|sources|quirks|environment|descriptor|child|memory_file|shim_headers)\\.cpp>")
 # A test links these objects by name.
@@ -33,3 +33,16 @@ install(TARGETS lanepack_layer DESTINATION ${CMAKE_INSTALL_LIBDIR}/lanepack)
 configure_file(python/sitecustomize.py ${PROJECT_BINARY_DIR}/lib/lanepack/python/sitecustomize.py
                COPYONLY)
 install(FILES python/sitecustomize.py DESTINATION ${CMAKE_INSTALL_LIBDIR}/lanepack/python)
+
+# The simulator's library is optional, and the command does not wait for it.
+find_package(PkgConfig)
+if(PkgConfig_FOUND AND NOT CMAKE_CROSSCOMPILING)
+  pkg_check_modules(simulator_formats QUIET IMPORTED_TARGET libdw libelf yaml-cpp)
+endif()
+add_subdirectory(../simulator/report report)
+if(simulator_formats_FOUND)
+  add_subdirectory(../simulator/binary binary)
+  add_subdirectory(intel)
+else()
+  message(STATUS "No `lanepack run --simulate`: it needs libdw, libelf and yaml-cpp")
+endif()

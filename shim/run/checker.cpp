@@ -1,26 +1,19 @@
 #include "run/checker.hpp"
 
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <array>
-#include <csignal>
 #include <cstdint>
 #include <cstring>
 #include <iostream>
 #include <memory>
 #include <set>
-#include <system_error>
 
 #include "base/system/memory_file.hpp"
 #include "layer/core/settings.hpp"
+#include "run/supervise.hpp"
 #include "transform/abi/records.h"
 
 namespace lanepack::runner {
 namespace {
-
-constexpr int status_with_findings = 66;
 
 /// By lp_cpu_fault: what is wrong, and what the finding's lanes have to do with it.
 constexpr std::array<std::array<const char*, 2>, 7> faults{{
@@ -72,44 +65,12 @@ size_t report(const std::string& records) {
   return texts.size();
 }
 
-/// Passes on the signals in `caught`, except a terminal's, which the child gets by itself.
-int wait_for(pid_t child, const sigset_t& caught) {
-  for (int status = 0;;) {
-    siginfo_t signal{};
-    if (sigwaitinfo(&caught, &signal) < 0) continue;
-    if (signal.si_signo != SIGCHLD && signal.si_code != SI_KERNEL) kill(child, signal.si_signo);
-    if (waitpid(child, &status, WNOHANG) == child) return status;
-  }
-}
-
 }  // namespace
 
 int run_checked(const std::function<int()>& start) {
   const detail::memory_file records(std::string(sizeof(lp_cpu_report), '\0'));
   setenv(detail::layer::findings_variable, records.path().c_str(), 1);
-
-  sigset_t caught;
-  sigset_t before;
-  sigemptyset(&caught);
-  for (const int each : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2})
-    sigaddset(&caught, each);
-  sigprocmask(SIG_BLOCK, &caught, &before);
-  const pid_t child = fork();
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    sigprocmask(SIG_SETMASK, &before, nullptr);
-    _exit(start());
-  }
-
-  const int status = wait_for(child, caught);
-  const bool found = report(records.contents()) != 0;
-  if (WIFEXITED(status))
-    return WEXITSTATUS(status) == 0 && found ? status_with_findings : WEXITSTATUS(status);
-  std::signal(WTERMSIG(status), SIG_DFL);
-  sigprocmask(SIG_SETMASK, &before, nullptr);
-  raise(WTERMSIG(status));
-  return 128 + WTERMSIG(status);
+  return supervise(start, [&] { return report(records.contents()) != 0; });
 }
 
 }  // namespace lanepack::runner

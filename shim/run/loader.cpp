@@ -90,6 +90,17 @@ void redirect_plain_name(const fs::path& loader) {
 
 }  // namespace
 
+std::string report_devices(const fs::path& reporter) { return try_loader(reporter).failure; }
+
+fs::path installed_library(const fs::path& command, const char* name) {
+  const fs::path folder = command.parent_path();
+  const fs::path installed = folder / LANEPACK_BIN_TO_LIB / "lanepack" / name;
+  for (const fs::path& place : {installed, folder / "../lib/lanepack" / name}) {
+    if (fs::exists(place)) return fs::canonical(place);
+  }
+  throw error("the layer is not installed: there is no " + installed.lexically_normal().string());
+}
+
 void prepend_path(const char* variable, const fs::path& entry) {
   if (entry.string().find(':') != std::string::npos)
     throw error(std::string(variable) + " cannot hold a path with a colon: " + entry.string());

@@ -10,6 +10,12 @@ namespace lanepack::runner {
 /// there is none.
 void choose_loader(const std::filesystem::path& reporter);
 
+/// Has a new process of `reporter` report the devices, and says how that failed, if it did.
+std::string report_devices(const std::filesystem::path& reporter);
+
+/// One of lanepack's libraries: beside the installed `command`, or else in the build tree.
+std::filesystem::path installed_library(const std::filesystem::path& command, const char* name);
+
 /// Adds `entry` to the front of a variable that lists paths.
 void prepend_path(const char* variable, const std::filesystem::path& entry);
 

@@ -12,20 +12,12 @@
 #include "layer/core/settings.hpp"
 #include "run/checker.hpp"
 #include "run/loader.hpp"
+#include "run/simulate.hpp"
 
 namespace lanepack::runner {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Beside the installed command, or else in the build tree.
-fs::path layer_path(const fs::path& folder) {
-  const fs::path installed = folder / LANEPACK_BIN_TO_LIB / LANEPACK_LAYER;
-  for (const fs::path& place : {installed, folder / "../lib" / LANEPACK_LAYER}) {
-    if (fs::exists(place)) return fs::canonical(place);
-  }
-  throw error("the layer is not installed: there is no " + installed.lexically_normal().string());
-}
 
 /// First in the list is nearest the driver, so that other layers see the subgroups. A copy that an
 /// outer `lanepack run` put there is dropped.
@@ -73,16 +65,17 @@ int become(std::vector<std::string> words) {
 
 int run_under_layer(const launcher& caller, const run_options& options) {
   if (options.command.empty()) throw error("name a program, as in: lanepack run -- clinfo");
-  export_settings(options);
-  const fs::path layer = layer_path(caller.path.parent_path());
-  add_layer(layer);
-  choose_loader(caller.path);
-  // See shim/layer/python.
-  prepend_path("PYTHONPATH", layer.parent_path() / "python");
   const auto start = [&] {
     caller.restore();
     return become(options.command);
   };
+  if (!options.simulate.empty()) return run_simulated(caller.path, options, start);
+  export_settings(options);
+  const fs::path layer = installed_library(caller.path, LANEPACK_LAYER);
+  add_layer(layer);
+  choose_loader(caller.path);
+  // See shim/layer/python.
+  prepend_path("PYTHONPATH", layer.parent_path() / "python");
   return options.check ? run_checked(start) : start();
 }
 

@@ -1,6 +1,7 @@
 // Starting a program under the layer. This is all that `lanepack run` includes.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -18,6 +19,10 @@ struct run_options {
   bool check_shuffles = false;
   bool lockstep = false;
   unsigned seed = 1;
+  std::string simulate;
+  std::uint64_t max_instructions = 0;  // 0 leaves it to the simulator.
+  std::string profile_file;
+  std::string listing_file;
   std::vector<std::string> command;
 };
 
@@ -32,6 +37,9 @@ struct launcher {
 /// Becomes the command, under the layer, unless it has findings to wait for. If the command cannot
 /// start, returns a shell's status.
 int run_under_layer(const launcher& caller, const run_options& options);
+
+/// Empty if `simulate` may name that target here. Otherwise what is wrong, or what to install.
+std::string why_not_simulated(const std::string& target);
 
 constexpr const char* report_option = "--report-layer";
 

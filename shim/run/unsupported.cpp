@@ -10,6 +10,8 @@ int run_under_layer(const launcher& /*caller*/, const run_options& /*options*/) 
       "lanepack/subgroup.h; see `lanepack flags`");
 }
 
+std::string why_not_simulated(const std::string& /*target*/) { return "the simulator needs Linux"; }
+
 int report_layer(int /*answer*/) { return run_under_layer({}, {}); }
 
 }  // namespace lanepack::runner

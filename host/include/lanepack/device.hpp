@@ -50,10 +50,12 @@ struct device_description {
   bool is_transformed = false;
   /// Its compiler gets some kernels wrong that have a subgroup call in a branch.
   bool miscompiles_branches = false;
+  /// Its machine code runs in the simulator, under `lanepack run --simulate`.
+  bool is_simulated = false;
 
   /// Under `lanepack run --like`, a CPU has a GPU's name and its own speed.
   bool poses_as_a_gpu() const { return is_transformed && kind != "cpu"; }
-  /// Throws if it poses, since times must not then be recorded under its name.
+  /// Throws if it poses or is simulated, since times must not then be recorded under its name.
   void require_own_times() const;
 };
 

@@ -25,8 +25,8 @@ device_description describe_device(cl_device_id device) {
 }
 
 void device_description::require_own_times() const {
-  if (poses_as_a_gpu()) {
-    throw error("the CPU only poses as " + name +
+  if (poses_as_a_gpu() || is_simulated) {
+    throw error((is_simulated ? "the CPU only simulates " : "the CPU only poses as ") + name +
                 ", so its times say nothing of that GPU; run this on the GPU itself, or see "
                 "`lanepack tune --offline`");
   }

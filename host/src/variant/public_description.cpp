@@ -38,7 +38,8 @@ device_description public_description(const description& device) {
           device.extensions,
           claims_of(device),
           is_transformed(device),
-          miscompiles_the_emulation(device)};
+          miscompiles_the_emulation(device),
+          is_simulated(device)};
 }
 
 }  // namespace lanepack::detail
