@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# newest.sh [SUITE]: runs the built tests on Mesa's rusticl, and `tune --offline` with Intel's newest
-# compiler, both from a Debian root (sid by default). Needs root, debootstrap and about 2 GB.
+# newest.sh [SUITE]: runs the built tests on Mesa's rusticl, and the simulator and `tune --offline` on
+# Intel's newest driver, all from a Debian root (sid by default). Needs root, debootstrap and 2 GB.
 # shellcheck source=dev
 source "$(dirname "$0")/../dev"
 
@@ -18,13 +18,20 @@ for folder in /proc /dev "$PWD"; do
 done
 
 inside() {
-  chroot "$root" env -C "$PWD" LANEPACK_CACHE=0 LANEPACK_COMMAND=build/bin/lanepack \
+  chroot "$root" env -C "$PWD" LANEPACK_CACHE=0 LANEPACK_COMMAND="$PWD/build/bin/lanepack" \
     OCL_ICD_VENDORS=/etc/OpenCL/vendors/rusticl.icd RUSTICL_ENABLE=llvmpipe \
     RUSTICL_DEVICE_TYPE=gpu DEBIAN_FRONTEND=noninteractive "$@"
 }
 
 inside apt-get install -y -qq --no-install-recommends mesa-opencl-icd ocl-icd-libopencl1 \
   python3-numpy python3-pytest
+# The build links this system's versions of some libraries, which the root has no package for.
+ldd build/bin/lanepack build/lib/lanepack/*.so | awk '$2 == "=>" { print $1, $3 }' | sort -u |
+  while read -r name file; do
+    [[ $(inside /sbin/ldconfig -p) == *"$name "* ]] || cp -L "$file" "$root/usr/local/lib/$name"
+  done
+inside /sbin/ldconfig
+
 inside build/bin/lanepack check
 echo "skipped accumulators of 256 bytes, which llvmpipe compiles for over ten minutes"
 echo "skipped calls from many threads: rusticl 26.2 crashes if queues run one program at once"
@@ -33,8 +40,10 @@ for name in copy_if select fold segmented monotonic gather histogram computed so
     --gtest_filter='-*accumulators_of_256_bytes*:*come_from_many_threads'
 done
 
-if inside apt-get install -y -qq --no-install-recommends intel-ocloc intel-opencl-icd; then
-  inside python3 -B -m pytest -q -rs -p no:cacheprovider tests/host/cli/test_tune_offline.py
+if inside apt-get install -y -qq --no-install-recommends intel-ocloc intel-opencl-icd \
+  intel-opencl-icd-legacy libigc2-tools; then
+  inside PYTHONPATH=tests/shim/layer LANEPACK_REQUIRE_TOOLS=1 python3 -B -m pytest -q -rs \
+    -p no:cacheprovider tests/shim/layer/intel tests/host/cli/test_tune_offline.py
 else
-  echo "skipped tune --offline: $suite has no intel-ocloc"
+  echo "skipped the simulator and tune --offline: $suite lacks Intel's newest driver"
 fi

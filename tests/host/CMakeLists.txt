@@ -39,10 +39,7 @@ add_library(lacking_layer MODULE lacking_layer.cpp)
 target_link_libraries(lacking_layer PRIVATE lanepack_shim_api)
 set_target_properties(lacking_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
-lanepack_add_gtest_program(huge_buffers_test huge_buffers_test.cpp)
-add_test(NAME intel_gpu_huge_buffers
-         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/intel/as_gpu.sh tgllp $<TARGET_FILE:huge_buffers_test>)
-set_tests_properties(intel_gpu_huge_buffers PROPERTIES LABELS offline SKIP_RETURN_CODE 77)
+lanepack_add_gtest_program(huge_buffers_test huge_buffers_test.cpp)  # simulated_algorithms runs it.
 
 add_subdirectory(compute)
 add_subdirectory(faults)

@@ -1,4 +1,4 @@
-// Buffers of over 4 GiB on Intel's GPU driver, under intel/as_gpu.sh. No kernel executes.
+// Buffers of over 4 GiB on Intel's GPU driver, under `lanepack run --simulate`.
 #include <gtest/gtest.h>
 
 #include "algorithms/select_pass.hpp"
@@ -28,8 +28,6 @@ bool is_built_for_huge_buffers(const call& on, const span& input, const span& ou
 
 TEST(huge_buffers, only_calls_that_touch_one_address_with_64_bits) {
   const engine gpu;
-  for (const target& each : candidate_targets(gpu.detail_state().described))
-    gpu.detail_state().probes.assume_passed(each);
   const buffer small = gpu.allocate(4096);
   const buffer huge(create("clCreateBuffer", clCreateBuffer, gpu.context(),
                            CL_MEM_READ_WRITE | unrestricted_size, (4ULL << 30) + 4096, nullptr));
@@ -49,6 +47,11 @@ TEST(huge_buffers, only_calls_that_touch_one_address_with_64_bits) {
   EXPECT_TRUE(is_built_for_huge_buffers(call(gpu).result_to(words(huge)), near, other, plain));
   EXPECT_FALSE(is_built_for_huge_buffers(gpu, near, other, plain));
   EXPECT_EQ(gpu.statistics().programs_built, 2);
+
+  const span far = span_of<cl_ulong>(huge).subspan(last_page.origin / 8, 4);
+  const buffer source = gpu.upload(std::vector<cl_ulong>{1, 2, 3, 5});
+  EXPECT_EQ(copy_if(gpu, span_of<cl_ulong>(source), far, "x & 1").count(), 3U);
+  EXPECT_EQ(gpu.download<cl_ulong>(words(part).first(3)), (std::vector<cl_ulong>{1, 3, 5}));
 }
 
 }  // namespace

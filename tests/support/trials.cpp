@@ -143,10 +143,10 @@ void check_on(const engine& owner, const property& holds) {
 
   std::vector<size_t> lengths = lengths_around(*ran);
   // A GPU takes another shape for long inputs, unless the items are too large to leave it a choice.
-  // No rule for one that a CPU poses as does.
+  // No rule for one that a CPU poses as, or simulates, does.
   const detail::description& device = owner.detail_state().described;
-  if (device.kind == "gpu" && !detail::is_transformed(device) && ran->rows * ran->run > 1 &&
-      test_scope() != scope::tiny)
+  if (device.kind == "gpu" && !detail::is_transformed(device) && !detail::is_simulated(device) &&
+      ran->rows * ran->run > 1 && test_scope() != scope::tiny)
     lengths.insert(lengths.end(), 3, 2'600'003);
   unsigned seed = 0;
   for (const size_t size : lengths) {

@@ -73,7 +73,7 @@ TEST(intel_gpu, every_algorithm_builds_in_registers_and_enqueues_on_host_arrays)
     // With no kernel run, a check of offsets or indices has no answer, so only the queue is waited
     // for.
     lent[2].collect();
-    for (const host_array& each : lent) EXPECT_TRUE(each.is_shared());
+    for (const host_array& each : lent) EXPECT_EQ(each.is_shared(), device().shares_memory);
     EXPECT_EQ(done.variant().backend, "khr_ballot");
     EXPECT_EQ(on.detail_state().programs.spill_bytes(), 0) << to_string(done.variant());
   }

@@ -2,6 +2,7 @@
 
 import ast
 import importlib.metadata
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -44,6 +45,21 @@ print(*(device.extensions for each in cl.get_platforms() for device in each.get_
     words = output_of(COMMAND, "run", "--width", "1", "--", sys.executable, "-c", script).split()
     assert words[0] == "theirs"
     assert "cl_khr_subgroups" in words
+
+
+def test_the_simulator_reaches_pyopencl_s_wheel():
+    pytest.importorskip("pyopencl")
+    simulate = (COMMAND, "run", "--simulate", "tgllp", "--")
+    refusal = subprocess.run([*simulate, "true"], capture_output=True, text=True).stderr
+    if ": install " in refusal and os.environ.get("LANEPACK_REQUIRE_TOOLS") != "1":
+        pytest.skip(refusal)
+    script = """
+import lanepack as lp, numpy as np, pyopencl as cl, pyopencl.array
+[platform] = cl.get_platforms()
+items = cl.array.to_device(cl.CommandQueue(cl.Context(platform.get_devices())), np.arange(5))
+print((items * 3).get(), lp.copy_if(np.arange(5), "x & 1"))
+"""
+    assert output_of(*simulate, sys.executable, "-c", script) == "[ 0  3  6  9 12] [1 3]"
 
 
 def test_the_types_are_shipped_and_declare_the_whole_module():

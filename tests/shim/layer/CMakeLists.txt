@@ -20,5 +20,7 @@ if(OPENCV_INCLUDE AND OPENCV_CORE)
 endif()
 
 add_test(NAME layer COMMAND ${LANEPACK_PYTHON} -B -m pytest -q -rs -p no:cacheprovider
-                            ${CMAKE_CURRENT_SOURCE_DIR})
+                            ${CMAKE_CURRENT_SOURCE_DIR} --ignore ${CMAKE_CURRENT_SOURCE_DIR}/intel)
 set_tests_properties(layer PROPERTIES ENVIRONMENT LANEPACK_COMMAND=$<TARGET_FILE:lanepack_cli>)
+
+add_subdirectory(intel)
