@@ -121,7 +121,7 @@ std::string start_of(const std::string& name, const kernel& facts) {
   }
   return formatv(
       "LP_CPU_PART void __lp_start_{0}(__LP_RANGE, {1}) {{\n"
-      "__LP_RUN({2}, {3}, {4}, __lp_group_{0}({5}))\n}\n",
+      "__LP_STAY_APART\n__LP_RUN({2}, {3}, {4}, __lp_group_{0}({5}))\n}\n",
       name, declared, facts.frame_bytes, facts.width, facts.together, given);
 }
 
@@ -153,7 +153,7 @@ std::string kernel_of(const std::string& name, const kernel& facts, const machin
   out << "void " << name << '(' << join(declared, ", ") << ") {\n";
   if (facts.local_bytes != 0)
     out << "local uchar __lp_locals[" << facts.local_bytes << "] __attribute__((aligned(128)));\n";
-  out << "if (__lp_is_first()) __lp_start_" << name << '(' << join(given, ", ") << ");\n}\n";
+  out << "if (__lp_is_chosen()) __lp_start_" << name << '(' << join(given, ", ") << ");\n}\n";
   return text;
 }
 

@@ -1,7 +1,8 @@
 // What the kernels that entry.cpp writes are made of. Their parameters have the user's names, so
 // the names here are reserved ones.
 //
-// A kernel has __LP_HIDDEN after its own parameters. If __lp_is_first, it calls a function that has
+// A kernel has __LP_HIDDEN after its own parameters. If __lp_is_chosen, it calls a function that
+// has
 // __LP_RANGE before them and is all __LP_RUN. That is apart since PoCL keeps a copy of a kernel's
 // arrays for each work-item, and PoCL 3.1 gives one byte to an array of a variable length.
 
@@ -16,6 +17,11 @@ LP_CPU_INLINE ulong __lp_frame_bytes(const private lp_cpu_group* group, ulong by
   const private uint* size = group->enqueued_size;
   return together ? bytes * ((size[0] + width - 1) / width) * size[1] * size[2] : bytes;
 }
+
+// PoCL 7.1 drops `noinline`, but nothing can inline a function that takes a label's address.
+#define __LP_STAY_APART \
+  __lp_here:            \
+  __asm__ volatile("" ::"r"(&&__lp_here));
 
 #if LP_CPU_HAS_LAYER
 
@@ -39,7 +45,7 @@ LP_CPU_APART bool __lp_take_group(global lp_cpu_launch* launch, private ulong2* 
 }
 
 // The layer launches a work-group of one for each core.
-LP_CPU_INLINE bool __lp_is_first(void) { return true; }
+LP_CPU_INLINE bool __lp_is_chosen(void) { return true; }
 LP_CPU_INLINE ulong __lp_worker(void) { return get_group_id(0); }
 
 #define __LP_HIDDEN \
@@ -55,9 +61,14 @@ LP_CPU_INLINE ulong __lp_worker(void) { return get_group_id(0); }
 
 #else
 
-// The first work-item does its whole group's work.
-LP_CPU_INLINE bool __lp_is_first(void) {
-  return get_local_id(2) == 0 && get_local_id(1) == 0 && get_local_id(0) == 0;
+// The last work-item does its whole group's work. Tests that match the ends of PoCL's loops over
+// the work-items, each kept apart from the next, let both 3.1 and 7.1 fold those loops away.
+LP_CPU_INLINE bool __lp_is_chosen(void) {
+  if (get_local_id(0) + 1 < get_local_size(0)) return false;
+  __asm__ volatile("");
+  if (get_local_id(1) + 1 < get_local_size(1)) return false;
+  __asm__ volatile("");
+  return get_local_id(2) + 1 >= get_local_size(2);
 }
 
 #define __LP_THREE(before, name) before name##0, before name##1, before name##2

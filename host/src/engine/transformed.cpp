@@ -1,8 +1,6 @@
 #include "engine/transformed.hpp"
 
 #include <algorithm>
-#include <iomanip>
-#include <sstream>
 
 #include "device/declarations.hpp"
 #include "device/sources.hpp"
@@ -66,10 +64,12 @@ transform::reply transform_for(const subgroup_target& target, const std::string&
 
 /// Makes the driver's build log repeat the transform's.
 std::string as_messages(const std::string& log) {
-  std::istringstream lines(log);
-  std::ostringstream text;
-  for (std::string line; std::getline(lines, line);) text << std::quoted(line) << " \"\\n\" ";
-  return log.empty() ? "" : "#pragma message(\"\\n\" " + text.str() + ")\n";
+  std::string text;
+  for (const char c : log) {
+    if (c == '\n' || c == '\r' || c == '"' || c == '\\' || c == '?') text += '\\';
+    text += c == '\n' ? 'n' : c == '\r' ? 'r' : c;
+  }
+  return log.empty() ? "" : "#pragma message(\"\\n" + text + "\")\n";
 }
 
 /// PoCL would end the process at the launch.

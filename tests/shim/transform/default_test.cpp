@@ -99,6 +99,20 @@ TEST_F(by_default, private_arrays_may_outgrow_the_stack) {
   for (cl_uint i = 0; i < found.size(); ++i) ASSERT_EQ(found[i], 5000 - i) << i;
 }
 
+TEST_F(by_default, wide_vectors_may_be_arguments_in_work_groups_of_any_size) {
+  const auto kernel = program(32).kernel("wide");
+  cl_long16 steps{};
+  steps.s[15] = -100;
+  set_argument(kernel, 1, steps);
+  set_argument(kernel, 2, cl_float16{{0, 0, 0, 2}});
+  for (const size_t items : {1, 2, 100}) {
+    const buffer out = upload(std::vector<cl_uint>(100, 39));
+    launch(kernel, {items, 1}, 100 / items, {out});
+    const auto found = download<cl_uint>(out);
+    for (cl_uint i = 0; i < found.size(); ++i) ASSERT_EQ(found[i], 39 - i % 40 + 200 * i) << i;
+  }
+}
+
 TEST_F(by_default, a_kernel_answers_queries_as_it_was_written) {
   const auto kernel = program(32).kernel("dot");
   const auto number = [&](cl_uint k, cl_kernel_arg_info key) {

@@ -52,6 +52,15 @@ kernel void roomy(global uint* out) {
   out[i] = own[out[i]];
 }
 
+// PoCL 7.1 inlines a function that takes a vector wider than the CPU's, whatever it is told.
+kernel void wide(global uint* out, long16 steps, float16 scales) {
+  uint own[40];
+  const uint i = get_global_id(0);
+  for (uint k = 0; k < 40; ++k) own[(i + k) % 40] = k + abs(steps * i).sf * scales.s3;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[i] = own[out[i]];
+}
+
 typedef float real;
 typedef struct {
   uchar tag;
