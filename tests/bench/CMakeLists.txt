@@ -46,3 +46,10 @@ lanepack_embed(lanepack_header_cost test_kernels ${PROJECT_SOURCE_DIR}/tests/shi
 add_executable(lanepack_layer_speed layer_speed.cpp)
 target_link_libraries(lanepack_layer_speed PRIVATE lanepack_internal)
 lanepack_embed(lanepack_layer_speed layer_kernels ${PROJECT_SOURCE_DIR}/tests/shim/layer/kernels speed.cl)
+
+if(TARGET lanepack_intel)
+  add_executable(lanepack_simulator_speed simulator_speed.cpp)
+  target_link_libraries(lanepack_simulator_speed PRIVATE lanepack_internal)
+  target_compile_definitions(lanepack_simulator_speed PRIVATE LANEPACK_COMMAND="$<TARGET_FILE:lanepack_cli>")
+  add_dependencies(lanepack_simulator_speed lanepack_cli lanepack_intel)
+endif()

@@ -87,7 +87,7 @@ class machine {
   std::vector<std::array<shared_unit, pipes>> alus_;
   std::vector<shared_unit> dispatch_;  // For each subslice.
   std::priority_queue<turn> turns_;
-  std::minstd_rand random_;
+  std::mt19937 random_;
   footprint touched_;
 
   std::vector<counts> counts_;

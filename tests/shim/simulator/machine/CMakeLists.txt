@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+lanepack_add_gtest(machine_test ${sources})
+target_link_libraries(machine_test PRIVATE lanepack_simulator)
+lanepack_embed(machine_test test_listings ${CMAKE_CURRENT_SOURCE_DIR}/listings *.asm)
+set_tests_properties(machine_test PROPERTIES LABELS offline)
