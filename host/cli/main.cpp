@@ -26,7 +26,6 @@ int report_layer() {
 int run_under_layer(const target_options& target, runner::run_options options) {
   options.device = target.device;
   options.backend = target.forced.backend;
-  options.width = target.forced.width;
   return runner::run_under_layer({own_path(), restore_inherited_signals}, options);
 }
 
@@ -165,6 +164,11 @@ int run(std::vector<std::string> words) {
   int status = 0;
   runner::run_options layered;
   CLI::App* running = add_command("run", "Run a program with standard subgroups: run -- CMD...");
+  running->remove_option(running->get_option("--width"));
+  std::vector<std::string> widths;
+  running->add_option("--width", widths, "Force a subgroup width, or on a CPU one kernel's")
+      ->type_name("N|KERNEL=N")
+      ->allow_extra_args(false);
   running->add_flag("--intel", layered.intel, "Add Intel's subgroup extensions, at width 8");
   running->add_option("--like", layered.like, "Present the CPU as skl, tgllp, dg2, lnl or gfx906")
       ->type_name("TARGET");
@@ -204,6 +208,15 @@ int run(std::vector<std::string> words) {
       throw CLI::RequiresError("--seed", "--check or --simulate");
     if (*simulated && layered.simulate.empty())
       throw CLI::ValidationError("--simulate", "name a GPU, such as tgllp");
+    for (const std::string& each : widths) {
+      if (each.find('=') != std::string::npos) {
+        layered.kernel_widths.push_back(each);
+      } else if (layered.width != 0 || !CLI::detail::lexical_cast(each, layered.width) ||
+                 layered.width == 0) {
+        throw CLI::ValidationError("--width",
+                                   "give one positive number, and any KERNEL=N; not " + each);
+      }
+    }
     status = *reporting ? report_layer() : run_under_layer(target, layered);
   });
   // CLI11 would split an argument such as [a,b], so it never sees the program's.

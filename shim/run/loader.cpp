@@ -48,7 +48,8 @@ trial try_loader(const fs::path& reporter) {
   trial made{reporting.wait()};
   if (is_status(made.failure, no_cpu))
     throw error(
-        "--like, --check and --width 64 need PoCL's CPU device, and the compiler transform");
+        "--like, --check, --width 64 and KERNEL=N need PoCL's CPU device, and the compiler "
+        "transform");
   std::array<char, 32> digits{};
   const size_t length = answer.reader.read(digits.data(), digits.size());
   std::from_chars(digits.data(), digits.data() + length, made.devices);

@@ -37,6 +37,9 @@ void export_settings(const run_options& options) {
   const std::string lanes =
       options.width != 0 ? std::to_string(options.width) : detail::environment("LANEPACK_WIDTH");
   setenv(detail::layer::width_variable, lanes.c_str(), 1);
+  std::string by_kernel;
+  for (const std::string& each : options.kernel_widths) by_kernel.append(each).append(" ");
+  setenv(detail::layer::kernel_widths_variable, by_kernel.c_str(), 1);
   setenv(detail::layer::intel_variable, options.intel ? "1" : "0", 1);
   setenv(detail::layer::like_variable, options.like.c_str(), 1);
   setenv(detail::layer::check_variable,
@@ -69,6 +72,8 @@ int run_under_layer(const launcher& caller, const run_options& options) {
     caller.restore();
     return become(options.command);
   };
+  if (!options.simulate.empty() && !options.kernel_widths.empty())
+    throw error("--width KERNEL=N does not go with --simulate");
   if (!options.simulate.empty()) return run_simulated(caller.path, options, start);
   export_settings(options);
   const fs::path layer = installed_library(caller.path, LANEPACK_LAYER);

@@ -13,6 +13,7 @@ struct run_options {
   std::string device;
   std::string backend;
   unsigned width = 0;
+  std::vector<std::string> kernel_widths;  // Each as KERNEL=N.
   bool intel = false;
   std::string like;
   bool check = false;

@@ -44,6 +44,20 @@ std::string attributes_of(const Function& function) {
   return join(all, " ");
 }
 
+/// For a kernel that requires none.
+unsigned given_width(const Function& function, const machine& target) {
+  const auto named = target.kernel_widths.find(function.getName().str());
+  if (named == target.kernel_widths.end() || named->second == target.width) return target.width;
+  // Its LP_WIDTH would be wrong. Inlining has left the declarations of the header's functions.
+  if (any_of(*function.getParent(), [](const Function& each) {
+        return each.getName().contains("lp_local_id") || each.getName().contains("lp_detail_");
+      })) {
+    throw refusal(place_of(function), "a program on lanepack's header has one width, so --width " +
+                                          named->first + "=N cannot change it");
+  }
+  return named->second;
+}
+
 }  // namespace
 
 void require_plain_variables(const Module& module) {
@@ -84,7 +98,7 @@ kernel describe(const Function& function, const machine& target) {
     facts.required_group = {number_in(size, 0), number_in(size, 1), number_in(size, 2)};
 
   const MDNode* required = function.getMetadata("intel_reqd_sub_group_size");
-  facts.width = required != nullptr ? number_in(required, 0) : target.width;
+  facts.width = required != nullptr ? number_in(required, 0) : given_width(function, target);
   if (!is_contained(target.widths, facts.width)) {
     std::string reason = "this kernel requires subgroups of " + std::to_string(facts.width) +
                          " lanes, and the device has only these sizes:";

@@ -95,6 +95,8 @@ std::string signature(bool transformed) {
                      (asked.width != 0 ? "-width" + std::to_string(asked.width) : "") +
                      (asked.intel ? "-intel" : "");
   if (!transformed) return word;
+  for (const auto& [name, width] : asked.kernel_widths)
+    word.append("-").append(name).append("=").append(std::to_string(width));
   if (asked.like != nullptr) word.append("-").append(asked.like->target);
   if (asked.checks != 0)
     word += "-check" + std::to_string(asked.checks) + (asked.lockstep ? "-lockstep" : "");

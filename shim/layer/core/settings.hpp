@@ -3,6 +3,7 @@
 
 #include <CL/cl.h>
 
+#include <map>
 #include <string>
 
 #include "device/gpus.hpp"
@@ -13,6 +14,7 @@ namespace lanepack::detail::layer {
 constexpr cl_device_info status_query = 0x6C700001;
 
 constexpr const char* width_variable = "LANEPACK_LAYER_WIDTH";
+constexpr const char* kernel_widths_variable = "LANEPACK_LAYER_KERNEL_WIDTHS";  // "a=8 b=64"
 constexpr const char* intel_variable = "LANEPACK_LAYER_INTEL";
 constexpr const char* like_variable = "LANEPACK_LAYER_LIKE";
 constexpr const char* check_variable = "LANEPACK_LAYER_CHECK";
@@ -27,13 +29,16 @@ struct settings {
 
   // For CPUs alone.
   const device_profile* like = nullptr;
+  std::map<std::string, unsigned> kernel_widths;
   unsigned checks = 0;  // An lp_cpu_checks.
   bool lockstep = true;
   unsigned seed = 0;
 
   bool transforms_cpus() const { return width > 1 || intel || needs_a_cpu(); }
   /// No other device can do what is asked.
-  bool needs_a_cpu() const { return like != nullptr || checks != 0 || width == 64; }
+  bool needs_a_cpu() const {
+    return like != nullptr || checks != 0 || width == 64 || !kernel_widths.empty();
+  }
 };
 
 /// Throws if the variables ask for what the layer never does.

@@ -27,6 +27,7 @@ transform::request request_for(transform::task wanted, cl_device_id device, cons
   const offer given = offer_for(device);
   transform::request made{wanted,
                           {given.width, given.widths(), {}, asked.checks, asked.lockstep, true}};
+  made.target.kernel_widths = asked.kernel_widths;
   std::istringstream names(query_text("", device_info, device, CL_DEVICE_EXTENSIONS));
   made.target.extensions.assign(std::istream_iterator<std::string>(names), {});
   for (const auto& feature :

@@ -23,6 +23,8 @@ std::optional<offer> make_offer(const description& device) {
                                  : 32;
   if (like != nullptr) made.max_work_group = like->max_work_group;
   made.status = "gets subgroups of " + std::to_string(made.width) + " lanes";
+  for (const auto& [name, width] : asked.kernel_widths)
+    made.status.append(", ").append(name).append(" of ").append(std::to_string(width));
   if (made.intel) made.status += ", with Intel's extensions";
   if (asked.checks != 0) made.status += ", checked under seed " + std::to_string(asked.seed);
   if (like != nullptr) made.status += "; it is really " + device.name;

@@ -29,9 +29,10 @@ struct machine {
   bool lockstep = false;
   bool has_layer = false;  // Which launches the kernels. Otherwise the application does.
   bool remarks = false;    // The log is to say what runs as scalars, and why.
+  std::map<std::string, unsigned> kernel_widths;  // By name, in place of `width`.
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(machine, width, widths, extensions, checks, lockstep, has_layer,
-                                   remarks)
+                                   remarks, kernel_widths)
 
 enum class task {
   ping,     // Fails, with the cause in the log, if a part is missing.

@@ -53,6 +53,10 @@ def test_a_parent_that_ignores_its_children_changes_no_outcome():
     [
         ([], 1, "name a program"),
         (["--width", "12", "--", "echo"], 1, "1, 8, 16, 32 or 64, not 12"),
+        (["--width", "8", "--width", "16", "--", "echo"], 105, "give one positive number"),
+        (["--width", "a=12", "--", "echo"], 1, "as in --width softmax=32; not a=12"),
+        (["--width", "a=8", "--width", "a=16", "--", "echo"], 1, "one width"),
+        (["--like", "lnl", "--width", "a=8", "--", "echo"], 1, "lnl has no subgroups of width 8"),
         (["--width", "1", "--intel", "--", "echo"], 1, "does not go with --intel"),
         (["--like", "voodoo", "--", "echo"], 1, "no GPU 'voodoo'; it knows: skl tgllp"),
         (["--like", "lnl", "--width", "8", "--", "echo"], 1, "lnl has no subgroups of width 8"),

@@ -13,7 +13,7 @@ from layer_support import (
     output_of,
     run,
 )
-from transform_support import FULL, UNOPTIMISED, on_pocl, program
+from transform_support import FULL, KERNELS, UNOPTIMISED, on_pocl, program
 
 pytestmark = on_pocl
 
@@ -56,6 +56,19 @@ def test_a_refused_program_without_subgroups_goes_to_the_driver_unless_it_is_che
     checked = run("--check", *launch, stdin=source)
     assert checked.returncode == 1
     assert "source:1: error: lanepack's transform does not support assembly" in checked.stderr
+
+
+def test_a_kernel_may_be_given_a_width_of_its_own():
+    body = "(global uint* out) { out[get_global_id(0)] = sub_group_reduce_add(1); }"
+    source = "".join(f"kernel void {name}{body}" for name in "abc")
+    source += f"kernel __attribute__((intel_reqd_sub_group_size(16))) void d{body}"
+    widths = ["--width", "a=64", "--width", "8", "--width", "b=16", "--width", "d=8"]
+    launch = [*widths, "--", program("transform_launch"), "/dev/stdin", *"abcd"]
+    assert output_of(run(*launch, stdin=source)).split()[::40] == ["20", "16", "8", "16"]
+    source = '#include "lanepack/subgroup.h"\nLP_KERNEL void a(global uint* out) {'
+    source += "LP_SUBGROUP(sg); *out = lp_count(sg, 1); }"
+    refused = run(*launch, stdin=source, OPTIONS=f"-I{KERNELS.parents[3] / 'shim/include'}")
+    assert "source:2: error: a program on lanepack's header has one width" in refused.stderr
 
 
 def test_lanepack_s_own_algorithms():
