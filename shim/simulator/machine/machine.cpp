@@ -1,7 +1,6 @@
 // Work-groups: where and when they start, their barriers, and their ends.
 #include "simulator/machine/machine.hpp"
 
-
 #include "simulator/decode/listing.hpp"
 #include "simulator/execute/fault.hpp"
 #include "simulator/model/occupancy.hpp"
@@ -101,6 +100,7 @@ profile machine::run() {
   while (!turns_.empty()) {
     const turn next = turns_.top();
     turns_.pop();
+    if (!turns_.empty()) turns_.top().of->prefetch();
     try {
       take_turn(*next.of, next.time);
     } catch (const fault& why) {

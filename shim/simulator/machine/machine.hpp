@@ -31,6 +31,15 @@ class machine {
     hang_watch watch;
     thread state;
     scoreboard ready;
+
+    /// Thousands of threads do not fit in the host's nearer caches.
+    void prefetch() const {
+      constexpr unsigned usual = offset_of::general + 128 * register_bytes;
+      __builtin_prefetch(this);
+      __builtin_prefetch(&state);
+      for (unsigned k = 0; k < usual; k += 64) __builtin_prefetch(state.at(k), 1, 2);
+      for (unsigned k = 0; k < usual / register_bytes; k += 8) __builtin_prefetch(&ready[k], 1, 2);
+    }
   };
 
   /// A place for one work-group after another.

@@ -46,7 +46,10 @@ double memory_system::use_line(std::uint64_t line, const message& m, double turn
     ++dram_lines_;
     return dram_.serve(turn, now, line_bytes * gpu_.gigahertz / gpu_.dram_bytes);
   };
-  cache_set& set = cache_[line % cache_.size()];
+  // Consecutive lines have consecutive sets, and each round of the sets starts at a hashed one, so
+  // that no stride crowds a few.
+  const std::uint64_t start = line / cache_.size() * 0x9E3779B97F4A7C15 >> 32;
+  cache_set& set = cache_[(line + start) % cache_.size()];
   unsigned way = std::find(set.lines.begin(), set.lines.end(), line) - set.lines.begin();
   if (way == ways) {
     way = set.oldest++ % ways;
@@ -74,12 +77,14 @@ double memory_system::access(const message& m, const footprint& touched, unsigne
 
   std::array<std::uint64_t, size_t{2} * most_lanes> lines;
   auto* end = lines.begin();
+  std::uint64_t highest = 0;
   for (const footprint::run& run : touched) {
     const std::uint64_t last = (run.position + run.bytes - 1) / line_bytes;
     for (std::uint64_t line = run.position / line_bytes; line <= last; ++line) {
-      const bool seen =
-          end != lines.begin() && (end[-1] == line || std::find(lines.begin(), end, line) != end);
-      if (!seen) *end++ = line;
+      // Addresses mostly rise from lane to lane, which spares the search.
+      if (line > highest || (line < highest && std::find(lines.begin(), end, line) == end))
+        *end++ = line;
+      highest = std::max(highest, line);
     }
   }
   const unsigned count = end - lines.begin();
