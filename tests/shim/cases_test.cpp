@@ -59,6 +59,18 @@ TEST(cases, short_last_subgroup) {
   });
 }
 
+TEST(cases, longs_from_one_lane) {
+  on_targets(8, {8}, [](const trial& built, const target&) {
+    std::vector<cl_ulong> x(8), out(32), expected;
+    for (size_t k = 0; k < 8; ++k) x[k] = 0x9E3779B97F4A7C15 * (k + 1);
+    built.run("longs_from_one_lane", {8}, 1, {x, out});
+    const auto sum = static_cast<cl_uint>(std::accumulate(x.begin(), x.end(), cl_ulong{0}));
+    for (const cl_ulong v : x)
+      expected.insert(expected.end(), {v - x[7], v * (x[3] & 0xFFFFFFFF), x[5] * x[6], sum});
+    EXPECT_EQ(out, expected);
+  });
+}
+
 TEST(cases, full_mask) {
   on_targets(32, {32}, [](const trial& built, const target&) {
     EXPECT_EQ(summarise(built, words(32, 1)).at(0).ballot, 0xFFFFFFFF);

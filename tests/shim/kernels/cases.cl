@@ -35,6 +35,16 @@ LP_KERNEL void two_sources(global uint* out) {
   out[lp_linear_id(sg)] = lp_shuffle_up2(sg, 100 + lp_local_id(sg), lp_local_id(sg), 2);
 }
 
+LP_KERNEL void longs_from_one_lane(global const ulong* x, global ulong* out) {
+  LP_SUBGROUP(sg);
+  const ulong v = x[lp_linear_id(sg)];
+  out += 4 * lp_linear_id(sg);
+  out[0] = v - lp_broadcast(sg, v, 7);
+  out[1] = v * lp_broadcast(sg, (uint)v, 3);
+  out[2] = lp_shuffle(sg, v, 5) * lp_broadcast(sg, v, 6);
+  out[3] = (uint)lp_reduce_add(sg, v);
+}
+
 LP_KERNEL void append_odd(global uint* list, global uint* length, global const uint* capacity) {
   LP_SUBGROUP(sg);
   const uint x = get_global_id(0);

@@ -58,8 +58,19 @@ LP_DETAIL_INLINE uint lp_linear_id(lp_subgroup sg) {
 // Intel's GPU compiler (IGC 1.0.12504) aborts on a barrier whose flags are a function's parameter.
 #define lp_barrier(sg, flags) ((void)(sg), sub_group_barrier(flags))
 
+// Where it emulates 64-bit integers, that compiler subtracts, multiplies and sometimes adds the
+// wrong lane's word, if the word comes straight from a constant lane. IGC 2.40 mends only products.
+// So a zero that it cannot see stands between, and a 64-bit sum, which it builds so, is ours.
+#ifdef cl_intel_driver_diagnostics  // No other has it.
+#define LP_DETAIL_FROM_LANE(word) ((word) ^ (get_num_groups(0) == 0))
+#define LP_DETAIL_SUMS_LONGS 0
+#else
+#define LP_DETAIL_FROM_LANE(word) (word)
+#define LP_DETAIL_SUMS_LONGS 1
+#endif
+
 LP_DETAIL_INLINE uint lp_detail_broadcast_word(lp_subgroup sg, uint word, uint lane) {
-  return sub_group_broadcast(word, lane);
+  return LP_DETAIL_FROM_LANE(sub_group_broadcast(word, lane));
 }
 
 // Some lanes alone may make a ballot or a shuffle, but not a plain lp_ call. The checker of
@@ -78,10 +89,10 @@ LP_DETAIL_INLINE lp_mask lp_detail_ballot_by_sum(lp_subgroup sg, bool p) {
 LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lane) {
 #if LP_BACKEND == LP_BACKEND_INTEL
   lp_detail_expect_all_lanes(sg);
-  return intel_sub_group_shuffle(word, lane);
+  return LP_DETAIL_FROM_LANE(intel_sub_group_shuffle(word, lane));
 #elif defined(LP_DETAIL_KHR_SHUFFLE)
   lp_detail_expect_all_lanes(sg);
-  return sub_group_shuffle(word, lane);
+  return LP_DETAIL_FROM_LANE(sub_group_shuffle(word, lane));
 #else
   uint taken = 0;
 #pragma nounroll
@@ -100,8 +111,10 @@ LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lan
     if (shape == LP_DETAIL_INCLUSIVE) return sub_group_scan_inclusive_##name(v); \
     return sub_group_scan_exclusive_##name(v);                                   \
   }
-#define LP_DETAIL_FOLD(T)                    \
-  LP_DETAIL_TRY_BUILT_IN(LP_DETAIL_ADD, add) \
-  LP_DETAIL_TRY_BUILT_IN(LP_DETAIL_MIN, min) \
-  LP_DETAIL_TRY_BUILT_IN(LP_DETAIL_MAX, max) \
+#define LP_DETAIL_FOLD(T)                                                   \
+  if (LP_DETAIL_SUMS_LONGS || sizeof(T) < 8 || shape != LP_DETAIL_REDUCE) { \
+    LP_DETAIL_TRY_BUILT_IN(LP_DETAIL_ADD, add)                              \
+  }                                                                         \
+  LP_DETAIL_TRY_BUILT_IN(LP_DETAIL_MIN, min)                                \
+  LP_DETAIL_TRY_BUILT_IN(LP_DETAIL_MAX, max)                                \
   return lp_detail_butterfly(sg, shape, op, cluster, identity, v);

@@ -36,6 +36,11 @@ def test_lanepack_check(target):
     assert sorted(re.findall(r"^khr_ballot/(\d+) ", printed, re.M)) == ["16", "32", "8"]
 
 
+@pytest.mark.parametrize("target", TARGETS if FULL else [TARGETS[TURN - 1]])
+def test_the_header_s_hard_cases(target):
+    assert_passed(simulate(target, program("shim_test"), "--gtest_filter=cases.*"))
+
+
 @pytest.mark.parametrize(("name", "target"), EVERY_PAIR if FULL else DEALT)
 def test_the_properties(name, target):
     # With one seed, the simulator would repeat one run.
