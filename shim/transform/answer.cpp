@@ -70,6 +70,8 @@ std::string reply_to(const request& asked) try {
   return bytes;
 } catch (const bad_option& failure) {
   return encode(reply{outcome::bad_options, failure.what()});
+} catch (const too_large& failure) {
+  return encode(reply{outcome::too_large, failure.what()});
 } catch (const std::exception& failure) {
   return encode(reply{outcome::failed, failure.what()});
 }

@@ -1,10 +1,9 @@
 // What the kernels that entry.cpp writes are made of. Their parameters have the user's names, so
 // the names here are reserved ones.
 //
-// A kernel has __LP_HIDDEN after its own parameters. If __lp_is_chosen, it calls a function that
-// has
-// __LP_RANGE before them and is all __LP_RUN. That is apart since PoCL keeps a copy of a kernel's
-// arrays for each work-item, and PoCL 3.1 gives one byte to an array of a variable length.
+// A kernel has __LP_HIDDEN after its own parameters. Its chosen work-item calls a function that
+// takes __LP_RANGE and those parameters, and is all __LP_RUN. That is apart because PoCL copies a
+// kernel's arrays for each work-item, and PoCL 3.1 gives one byte to an array of variable length.
 
 #define __LP_FRAME_ALIGNMENT 512  // As in abi/protocol.hpp.
 

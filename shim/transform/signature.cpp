@@ -69,7 +69,7 @@ void require_plain_variables(const Module& module) {
     bytes = SaturatingAdd<std::uint64_t>(
         bytes, module.getDataLayout().getTypeAllocSize(each.getValueType()));
     if (bytes <= most_variable_bytes) continue;
-    throw refusal(
+    throw too_large(
         formatv(
             "error: with '{0}', the program's constant, global and local arrays have {1:N} bytes, "
             "and lanepack's transform takes {2:N} at most\n",

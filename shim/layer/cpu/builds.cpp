@@ -94,7 +94,8 @@ cl_int build_program(cl_program program, cl_uint count, const cl_device_id* list
     const transform::reply made =
         source.empty() && loaded->made.object.empty() ? loaded->made : ask(wanted);
     std::optional<build_record> record;
-    if (made.ended != transform::outcome::done && !source.empty())
+    if (made.ended != transform::outcome::done && made.ended != transform::outcome::too_large &&
+        !source.empty())
       record = as_it_is(program, devices, source, options != nullptr ? options : "", made.log);
     if (!record)
       record = stand_in(context_of(program), devices, made, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);

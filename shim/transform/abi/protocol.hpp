@@ -96,7 +96,7 @@ struct kernel {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(kernel, parameters, attributes, width, required_group,
                                    uniform_groups, local_bytes, frame_bytes, together, waits)
 
-enum class outcome { done, failed, bad_options };
+enum class outcome { done, failed, bad_options, too_large };
 
 struct reply {
   outcome ended = outcome::failed;

@@ -78,7 +78,9 @@ struct allowance {
   }
 
   void require_kept(const finished& clang) const {
-    const auto refuse = [](const std::string& reason) { throw refusal("error: " + reason + "\n"); };
+    const auto refuse = [](const std::string& reason) {
+      throw too_large("error: " + reason + "\n");
+    };
     if (clang.output.size() > output_bytes) {
       refuse(
           llvm::formatv("the preprocessed source has over {0} MiB, which is the most that "

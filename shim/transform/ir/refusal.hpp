@@ -49,4 +49,9 @@ struct refusal : std::runtime_error {
       : refusal(where, std::string("lanepack's transform does not support ") + what.what()) {}
 };
 
+/// For a program that the driver could not take either, and would crash or hang on.
+struct too_large : refusal {
+  using refusal::refusal;
+};
+
 }  // namespace lanepack::detail::transform

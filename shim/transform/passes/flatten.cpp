@@ -1,7 +1,5 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 #include <set>
 
@@ -10,6 +8,7 @@
 #include "transform/ir/refusal.hpp"
 #include "transform/passes/expand.hpp"
 #include "transform/passes/helpers.hpp"
+#include "transform/passes/inlining.hpp"
 #include "transform/passes/passes.hpp"
 
 namespace lanepack::detail::transform {
@@ -20,77 +19,6 @@ using namespace llvm;
 /// Folding often leaves a fraction of what was inlined, so the limits allow for that until it is
 /// done.
 constexpr std::uint64_t unfolded = 5;
-
-std::uint64_t array_bytes(const AllocaInst& array) {
-  const auto bits = array.getAllocationSizeInBits(array.getModule()->getDataLayout());
-  return bits ? *bits / 8 : 0;
-}
-
-/// A private copy of a struct that is passed by value, made where `at` stands.
-Value* copy_of(Value& original, const Argument& parameter, Instruction& at, AllocaInst*& copy) {
-  Function& function = *at.getFunction();
-  Type* type = parameter.getParamByValType();
-  copy = IRBuilder<>(&function.front().front()).CreateAlloca(type);
-  copy->setAlignment(std::max(copy->getAlign(), parameter.getParamAlign().valueOrOne()));
-  return IRBuilder<>(&at).CreateMemCpy(
-      copy, {}, &original, {}, function.getParent()->getDataLayout().getTypeAllocSize(type));
-}
-
-/// Its code is put down to the line that calls it.
-bool is_ours(const Function& function) {
-  const DISubprogram* known = function.getSubprogram();
-  return known == nullptr || known->getFilename().contains("lanepack/backends/") ||
-         known->getFilename().contains("lanepack/detail/") || known->getName().find("lp_") == 0;
-}
-
-/// A helper's large arrays, each with its one copy in a caller. Two calls of it never overlap.
-using shared_arrays = DenseMap<const Value*, AllocaInst*>;
-
-/// Returns the blocks that it adds.
-SmallVector<BasicBlock*> inline_in_place(CallInst& call, const Function& callee,
-                                         shared_arrays& arrays) {
-  Function& caller = *call.getFunction();
-  ValueToValueMapTy copies;
-  for (const Argument& parameter : callee.args()) {
-    Value* given = call.getArgOperand(parameter.getArgNo());
-    AllocaInst* copy = nullptr;
-    if (parameter.hasByValAttr()) copy_of(*given, parameter, call, copy);
-    copies[&parameter] = copy != nullptr ? copy : given;
-  }
-  BasicBlock* before = call.getParent();
-  BasicBlock* after = before->splitBasicBlock(&call);
-  SmallVector<BasicBlock*> blocks;
-  for (const BasicBlock& block : callee) {
-    copies[&block] = blocks.emplace_back(CloneBasicBlock(&block, copies, "", &caller));
-    blocks.back()->moveBefore(after);
-  }
-  remapInstructionsInBlocks(blocks, copies);
-  for (const Instruction& each : callee.front()) {
-    if (!isa<AllocaInst>(each) || array_bytes(cast<AllocaInst>(each)) < 1024) continue;
-    auto* copy = cast<AllocaInst>(copies[&each]);
-    if (const auto [first, is_new] = arrays.try_emplace(&each, copy); !is_new) {
-      copy->replaceAllUsesWith(first->second);
-      copy->eraseFromParent();
-    }
-  }
-  before->getTerminator()->setSuccessor(0, blocks.front());
-
-  PHINode* result = call.use_empty() ? nullptr : IRBuilder<>(&call).CreatePHI(call.getType(), 1);
-  const bool ours = is_ours(callee);
-  for (BasicBlock* block : blocks) {
-    for (Instruction& each : make_early_inc_range(*block)) {
-      if (ours) each.setDebugLoc(call.getDebugLoc());
-      if (isa<AllocaInst>(each)) each.moveBefore(&caller.front().front());
-    }
-    if (auto* exit = dyn_cast<ReturnInst>(block->getTerminator())) {
-      if (result != nullptr) result->addIncoming(exit->getReturnValue(), block);
-      ReplaceInstWithInst(exit, BranchInst::Create(after));
-    }
-  }
-  if (result != nullptr) call.replaceAllUsesWith(result);
-  call.eraseFromParent();
-  return blocks;
-}
 
 /// to_global and its kin, where it is plain what the pointer points to.
 void resolve_address_spaces(Function& function) {
@@ -111,29 +39,6 @@ void resolve_address_spaces(Function& function) {
             : Constant::getNullValue(each.getType()));
     each.eraseFromParent();
   }
-}
-
-/// Inlines the calls that `is_wanted` takes, and those that they bring. Returns the other helpers.
-template <class Test>
-std::set<const Function*> inline_calls(Function& function, const Test& is_wanted) {
-  std::set<const Function*> left;
-  std::vector<CallInst*> waiting;  // From the last on, each split moves only a few instructions.
-  const auto note = [&](BasicBlock& block) {
-    for (Instruction& each : block) {
-      const Function* callee = helper_called_by(each);
-      if (callee == nullptr) continue;
-      is_wanted(*callee) ? waiting.push_back(cast<CallInst>(&each)) : void(left.insert(callee));
-    }
-  };
-  for_each(function, note);
-  if (waiting.empty()) return left;
-  for (shared_arrays arrays; !waiting.empty();) {
-    CallInst* call = waiting.back();
-    waiting.pop_back();
-    for (BasicBlock* block : inline_in_place(*call, *helper_called_by(*call), arrays)) note(*block);
-  }
-  simplify(function);
-  return left;
 }
 
 [[noreturn]] void refuse_size(const Function& function, const char* whole, std::uint64_t most) {
@@ -193,16 +98,6 @@ class flattener {
   std::uint64_t total_ = 0;
 };
 
-/// Each work-item, and each call, may change its own copy of a struct.
-void copy_structs(Function& function) {
-  for (Argument& parameter : function.args()) {
-    if (!parameter.hasByValAttr()) continue;
-    AllocaInst* copy = nullptr;
-    const Value* copying = copy_of(parameter, parameter, function.front().front(), copy);
-    parameter.replaceUsesWithIf(copy, [&](const Use& use) { return use.getUser() != copying; });
-  }
-}
-
 void require_room(const Function& kernel) {
   std::uint64_t bytes = 0;
   for (const Instruction& each : instructions(kernel)) {
@@ -210,10 +105,10 @@ void require_room(const Function& kernel) {
       bytes = SaturatingAdd(bytes, array_bytes(*array));
   }
   if (bytes <= most_private_bytes) return;
-  throw refusal(place_of(kernel),
-                formatv("a work-item of this kernel has {0:N} bytes of private arrays, and "
-                        "lanepack's transform takes {1:N} at most",
-                        bytes, most_private_bytes));
+  throw too_large(place_of(kernel),
+                  formatv("a work-item of this kernel has {0:N} bytes of private arrays, and "
+                          "lanepack's transform takes {1:N} at most",
+                          bytes, most_private_bytes));
 }
 
 /// Leaves it as the printer takes it, after the helpers that were set apart before.

@@ -22,10 +22,8 @@ bool names_a_variable(const Value& value) {
 
 /// Whether a later pass must see it, or it may meet another lane.
 bool needs_the_kernel(const Instruction& instruction) {
-  if (const auto* array = dyn_cast<AllocaInst>(&instruction)) {
-    const auto bits = array->getAllocationSizeInBits(instruction.getModule()->getDataLayout());
-    return !bits || *bits / 8 > most_apart_array_bytes;
-  }
+  if (const auto* array = dyn_cast<AllocaInst>(&instruction))
+    return !array->isStaticAlloca() || array_bytes(*array) > most_apart_array_bytes;
   const auto is_shared = [](const Value* used) {
     return names_a_variable(*used) || (used->getType()->isPointerTy() &&
                                        used->getType()->getPointerAddressSpace() == local_space);
@@ -37,6 +35,11 @@ bool needs_the_kernel(const Instruction& instruction) {
 }
 
 }  // namespace
+
+std::uint64_t array_bytes(const AllocaInst& array) {
+  const auto bits = array.getAllocationSizeInBits(array.getModule()->getDataLayout());
+  return bits ? *bits / 8 : 0;
+}
 
 Function* helper_called_by(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);

@@ -12,6 +12,9 @@
 
 namespace lanepack::detail::transform {
 
+/// 0 if its length is no constant.
+std::uint64_t array_bytes(const llvm::AllocaInst& array);
+
 /// Null unless this calls a function that has a body.
 llvm::Function* helper_called_by(const llvm::Instruction& instruction);
 

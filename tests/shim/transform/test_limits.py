@@ -1,7 +1,7 @@
 """Large and unusual programs: they run, or are refused by name under a cap of 2 GiB."""
 
 import pytest
-from layer_support import COMMAND, execute, output_of
+from layer_support import COMMAND, execute, output_of, run
 from transform_support import KERNELS, on_pocl, program
 
 pytestmark = on_pocl
@@ -107,6 +107,13 @@ def test_past_a_limit(source, cause):
     done = compiled(source)
     assert (done.returncode, done.stdout) == (1, "")
     assert cause in done.stderr
+
+
+def test_the_layer_does_not_pass_a_huge_array_on_to_the_driver():
+    source = kernel("int a[100000000]; a[i] = 1; out[i] = a[out[i]];")
+    done = run("--width", "8", "--", program("transform_launch"), "/dev/stdin", "k", stdin=source)
+    assert done.returncode == 1
+    assert "400,000,000 bytes of private arrays" in done.stderr
 
 
 @pytest.mark.parametrize("language", ["CLC++", "CLC++2021"])
