@@ -1,5 +1,4 @@
 // What build_subgroup_program gives on PoCL, with no layer and no setting.
-#include <filesystem>
 #include <fstream>
 
 #include "shim/transform/fixture.hpp"
@@ -172,24 +171,17 @@ TEST_F(by_default, errors_and_warnings_name_the_user_s_lines) {
 }
 
 TEST_F(by_default, a_changed_header_of_the_user_s_passes_the_disk_cache) {
-  namespace fs = std::filesystem;
-  const fs::path folder = fs::path(testing::TempDir()) / ("by default" + std::to_string(getpid()));
-  fs::create_directory(folder);
-  const std::string usual = environment("XDG_CACHE_HOME");
-  setenv("XDG_CACHE_HOME", folder.c_str(), 1);
-  setenv("LANEPACK_CACHE", "1", 1);
+  const own_cache cache;
   for (const cl_uint number : {1, 2, 1}) {
-    std::ofstream(folder / "own.h") << "#include <lanepack/subgroup.h>\n#define VALUE " << number;
+    std::ofstream(cache.folder / "own.h")
+        << "#include <lanepack/subgroup.h>\n#define VALUE " << number;
     const auto made = build(
         "#include \"own.h\"\nkernel void value(global uint* out) { *out = VALUE + MORE * LP_WIDTH; "
         "}",
-        "-D MORE=10 -I \"" + folder.string() + "\"");
+        "-D MORE=10 -I \"" + cache.folder.string() + "\"");
     EXPECT_EQ(value_of(made.program), number + 320);
   }
-  EXPECT_EQ(std::distance(fs::directory_iterator(folder / "lanepack/programs"), {}), 2);
-  setenv("LANEPACK_CACHE", "0", 1);
-  setenv("XDG_CACHE_HOME", usual.c_str(), 1);
-  fs::remove_all(folder);
+  EXPECT_EQ(cache.entries(), 2);
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 // A CPU whose programs are transformed, under `lanepack run` or by build_subgroup_program.
 #pragma once
 
+#include <filesystem>
+
 #include "device/quirks.hpp"
 #include "lanepack/kernel.hpp"
 #include "shim/layer/fixture.hpp"
@@ -31,6 +33,33 @@ class transformed : public testing::Test {
         << "run this on PoCL, with the transform built";
   }
   const cl_uint width = default_width();
+};
+
+/// Turns the disk cache on, in a new folder that has room for a test's own files too.
+class own_cache {
+ public:
+  own_cache() {
+    std::filesystem::create_directory(folder);
+    setenv("XDG_CACHE_HOME", folder.c_str(), 1);
+    setenv("LANEPACK_CACHE", "1", 1);
+  }
+  own_cache(const own_cache&) = delete;
+  own_cache& operator=(const own_cache&) = delete;
+  ~own_cache() {
+    setenv("LANEPACK_CACHE", "0", 1);
+    setenv("XDG_CACHE_HOME", usual_.c_str(), 1);
+    std::error_code ignored;
+    std::filesystem::remove_all(folder, ignored);
+  }
+
+  std::ptrdiff_t entries() const {
+    return std::distance(std::filesystem::directory_iterator(folder / "lanepack/programs"), {});
+  }
+
+  const std::filesystem::path folder = testing::TempDir() + "transform " + std::to_string(getpid());
+
+ private:
+  std::string usual_ = environment("XDG_CACHE_HOME");
 };
 
 template <class T>

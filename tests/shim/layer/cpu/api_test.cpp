@@ -1,5 +1,4 @@
 // What the host sees of a transformed program, and what it is refused.
-#include <filesystem>
 #include <fstream>
 #include <thread>
 
@@ -94,21 +93,14 @@ TEST_F(api, threads_may_launch_one_kernel) {
 }
 
 TEST_F(api, the_disk_cache_sees_a_changed_header) {
-  namespace fs = std::filesystem;
-  const fs::path folder = fs::path(testing::TempDir()) / ("transform" + std::to_string(getpid()));
-  fs::create_directory(folder);
-  const std::string usual = environment("XDG_CACHE_HOME");
-  setenv("XDG_CACHE_HOME", folder.c_str(), 1);
-  setenv("LANEPACK_CACHE", "1", 1);
+  const own_cache cache;
   const auto value_with = [&](cl_uint number) {
-    std::ofstream(folder / "number.h") << "#define VALUE " << number << '\n';
-    return value_of(built("#include \"number.h\"\n" + text_of("width.cl"), "-I" + folder.string()));
+    std::ofstream(cache.folder / "number.h") << "#define VALUE " << number << '\n';
+    return value_of(built("#include \"number.h\"\n" + text_of("width.cl"),
+                          "-I\"" + cache.folder.string() + "\""));
   };
   for (const cl_uint number : {1, 2, 1}) EXPECT_EQ(value_with(number), number);
-  EXPECT_EQ(std::distance(fs::directory_iterator(folder / "lanepack/programs"), {}), 2);
-  setenv("LANEPACK_CACHE", "0", 1);
-  setenv("XDG_CACHE_HOME", usual.c_str(), 1);
-  fs::remove_all(folder);
+  EXPECT_EQ(cache.entries(), 2);
 }
 
 }  // namespace
