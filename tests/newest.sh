@@ -42,8 +42,9 @@ done
 
 if inside apt-get install -y -qq --no-install-recommends intel-ocloc intel-opencl-icd \
   intel-opencl-icd-legacy libigc2-tools; then
-  inside PYTHONPATH=tests/shim/layer LANEPACK_REQUIRE_TOOLS=1 python3 -B -m pytest -q -rs \
-    -p no:cacheprovider tests/shim/layer/intel tests/host/cli/test_tune_offline.py
+  inside PYTHONPATH=tests/shim/layer:tests/shim/layer/intel LANEPACK_REQUIRE_TOOLS=1 \
+    python3 -B -m pytest -q -rs -p no:cacheprovider \
+    tests/shim/layer/intel tests/shim/simulator/report/test_profile.py tests/host/cli/test_tune_offline.py
 else
   echo "skipped the simulator and tune --offline: $suite lacks Intel's newest driver"
 fi

@@ -4,7 +4,9 @@
 #include <cstdio>
 
 #include "base/system/environment.hpp"
+#include "layer/intel/copies.hpp"
 #include "layer/intel/events.hpp"
+#include "layer/intel/lines.hpp"
 #include "layer/intel/programs.hpp"
 #include "simulator/binary/dispatch.hpp"
 #include "simulator/report/recorder.hpp"
@@ -28,16 +30,6 @@ class default_arithmetic {
  private:
   std::fenv_t programs_{};
 };
-
-std::string binary_of(cl_program program) {
-  std::string bytes(
-      query<size_t>("clGetProgramInfo", driver.clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES),
-      '\0');
-  char* start = bytes.data();
-  accepted(driver.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(start),
-                                   static_cast<void*>(&start), nullptr));
-  return bytes;
-}
 
 /// A kernel with the arguments that it had when it was enqueued.
 class pending_launch {
@@ -125,7 +117,8 @@ class pending_launch {
 
   simulator::kernel_facts facts() const {
     return {std::string(simulated.gpu->target), ask<cl_ulong>(CL_KERNEL_SPILL_MEM_SIZE_INTEL),
-            ask<cl_ulong>(CL_KERNEL_PRIVATE_MEM_SIZE)};
+            ask<cl_ulong>(CL_KERNEL_PRIVATE_MEM_SIZE),
+            [this] { return debug_data_of(program_, *built_, call_.kernel); }};
   }
 
   [[noreturn]] static void fail(const std::string& cause) {

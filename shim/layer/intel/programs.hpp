@@ -1,6 +1,8 @@
 // What is kept of a program, and of a kernel's arguments.
 #pragma once
 
+#include <optional>
+
 #include "layer/intel/hooks.hpp"
 #include "layer/intel/memory.hpp"
 #include "simulator/binary/link.hpp"
@@ -12,6 +14,7 @@ namespace lanepack::detail::layer::intel {
 struct built_program {
   std::unique_ptr<simulator::binary::linked_program> linked;
   std::map<std::string, simulator::kernel_code> decoded;
+  std::optional<std::string> with_lines;  // Its binary, if it has been built again for a listing.
 };
 
 inline auto& programs() { return lasting<registry<cl_program, std::shared_ptr<built_program>>>(); }

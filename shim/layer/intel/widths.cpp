@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "layer/intel/hooks.hpp"
+#include "layer/intel/copies.hpp"
 
 namespace lanepack::detail::layer::intel {
 namespace {
@@ -15,21 +15,10 @@ std::string forcing_options() {
   return " -Dkernel=" + attribute + "kernel -D__kernel=" + attribute + "__kernel";
 }
 
-/// By kernel, where 0 is none. Empty if it does not build. It builds a copy, as the driver may
-/// crash on a program with variables that has been built twice.
+/// By kernel, where 0 is none. Empty if it does not build.
 std::map<std::string, size_t> required_widths(cl_program program, const std::string& options) {
-  const std::string source =
-      query_text("clGetProgramInfo", driver.clGetProgramInfo, program, CL_PROGRAM_SOURCE);
-  if (source.empty()) return {};
-  const char* text = source.c_str();
-  const owned<cl_program> copy(create("clCreateProgramWithSource", driver.clCreateProgramWithSource,
-                                      query<cl_context>("clGetProgramInfo", driver.clGetProgramInfo,
-                                                        program, CL_PROGRAM_CONTEXT),
-                                      1, &text, nullptr),
-                               driver.clReleaseProgram);
-  if (driver.clBuildProgram(copy.get(), 0, nullptr, options.c_str(), nullptr, nullptr) !=
-      CL_SUCCESS)
-    return {};
+  const auto copy = built_copy(program, options);
+  if (copy == nullptr) return {};
 
   std::vector<cl_kernel> all(query<size_t>("clGetProgramInfo", driver.clGetProgramInfo, copy.get(),
                                            CL_PROGRAM_NUM_KERNELS));

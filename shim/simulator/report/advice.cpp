@@ -14,6 +14,7 @@ struct hot_spot {
   std::string place;
   tally counts;
   double cost = 0;
+  double whole_cost = 0;  // Of the kernel.
 };
 
 /// Where `cost_of(instruction, counts)` sums highest. Instructions that cost nothing are left out.
@@ -21,6 +22,7 @@ template <class Cost>
 hot_spot hottest(const profiled_kernel& kernel, Cost cost_of) {
   std::map<std::string, hot_spot> spots;
   hot_spot worst;
+  double whole_cost = 0;
   for (size_t k = 0; k < kernel.instructions.size(); ++k) {
     const tally& counts = kernel.totals.instructions[k];
     const auto cost = double(cost_of(kernel.instructions[k], counts));
@@ -29,8 +31,10 @@ hot_spot hottest(const profiled_kernel& kernel, Cost cost_of) {
     hot_spot& spot = spots.try_emplace(place, hot_spot{place}).first->second;
     spot.counts += counts;
     spot.cost += cost;
+    whole_cost += cost;
     if (spot.cost > worst.cost) worst = spot;
   }
+  worst.whole_cost = whole_cost;
   return worst;
 }
 
@@ -46,16 +50,12 @@ std::string each_time(std::uint64_t total, const hot_spot& spot) {
   return with_decimals(double(total) / double(spot.counts.executed), 1);
 }
 
+/// The driver counts either kind as the other, depending on the target.
 std::string on_private_memory(const profiled_kernel& kernel) {
-  if (kernel.spill_bytes != 0) {
-    return "A thread keeps " + std::to_string(kernel.spill_bytes) +
-           " bytes in memory for want of registers. Hold fewer values at once" +
-           (kernel.width > 8 ? ", or take a narrower width." : ".");
-  }
-  if (kernel.private_bytes == 0) return {};
-  return "It has " + std::to_string(kernel.private_bytes) +
-         " bytes of private memory. Arrays stay in registers if they are small, or indexed by "
-         "constants.";
+  if (kernel.spill_bytes == 0 && kernel.private_bytes == 0) return {};
+  return std::string(
+             "Spilled registers or private arrays are in memory. Hold fewer values at once") +
+         (kernel.width > 8 ? ", take a narrower width," : ",") + " and index arrays by constants.";
 }
 
 std::string on_cache_lines(const profiled_kernel& kernel) {
@@ -65,7 +65,7 @@ std::string on_cache_lines(const profiled_kernel& kernel) {
     const bool is_scattered = each.is == kind::global && !each.atomic && counts.lines > 2 * needed;
     return is_scattered ? counts.lines - needed : 0;
   });
-  if (spot.cost <= stands_out * double(kernel.sum().lines)) return {};
+  if (spot.whole_cost <= stands_out * double(kernel.sum().lines)) return {};
   return "At " + spot.place + " a message touches " + each_time(spot.counts.lines, spot) +
          " cache lines, and uses " +
          percent(double(spot.counts.bytes) / double(spot.counts.lines * cache_line_bytes)) +
@@ -76,9 +76,7 @@ std::string on_bank_conflicts(const profiled_kernel& kernel) {
   const hot_spot spot = hottest(kernel, [](const described_instruction&, const tally& counts) {
     return counts.bank_conflicts;
   });
-  if (spot.cost <=
-      std::max(double(spot.counts.executed), stands_out * double(executed_of(kernel, kind::local))))
-    return {};
+  if (spot.whole_cost <= stands_out * double(executed_of(kernel, kind::local))) return {};
   return "At " + spot.place + " a message to local memory has " +
          each_time(spot.counts.bank_conflicts, spot) +
          " bank conflicts. Spread its lanes over the banks, as by padding each row.";
@@ -89,7 +87,7 @@ std::string on_atomics(const profiled_kernel& kernel) {
     return each.is == kind::global && each.atomic && counts.lanes > counts.executed ? counts.lanes
                                                                                     : 0;
   });
-  if (spot.cost <= double(kernel.sum().lines) / 2) return {};
+  if (spot.whole_cost <= double(kernel.sum().lines) / 2) return {};
   return "At " + spot.place + " lanes make " + std::to_string(spot.counts.lanes) +
          " global atomics. Combine them in the subgroup, or in local memory, first.";
 }
@@ -129,26 +127,30 @@ std::string on_occupancy(const profiled_kernel& kernel) {
 }
 
 std::string on_bound(const profiled_kernel& kernel) {
-  const auto most_of = [&](std::uint64_t tally::*cycles) {
-    const hot_spot spot = hottest(
-        kernel, [&](const described_instruction&, const tally& counts) { return counts.*cycles; });
-    return spot.cost == 0 ? "."
-                          : ": " + percent(spot.cost / double(kernel.sum().*cycles)) +
-                                " of that is at " + spot.place + ".";
+  const modelled_time& time = kernel.totals.longest;
+  const auto busy = [&](const char* unit, double nanoseconds) {
+    return std::string("In the model ") + unit + " is busy for " +
+           percent(nanoseconds / time.total) + " of the time. ";
   };
-  switch (kernel.totals.longest.by) {
+  const auto most_of = [&](std::uint64_t tally::*counted, const char* named) -> std::string {
+    const hot_spot spot = hottest(
+        kernel, [&](const described_instruction&, const tally& counts) { return counts.*counted; });
+    if (spot.cost == 0) return {};
+    return percent(spot.cost / spot.whole_cost) + " of the " + named + " are at " + spot.place +
+           ".";
+  };
+  switch (time.by) {
     case bound::alu:
-      return "In the model it is bound by arithmetic" + most_of(&tally::alu_cycles);
+      return busy("the ALU", time.alu) + most_of(&tally::alu_cycles, "cycles");
     case bound::latency:
-      return "In the model it is bound by waiting" + most_of(&tally::stall_cycles);
+      return "In the model no unit is kept busy. " + most_of(&tally::stall_cycles, "waits") +
+             " Load more at a time.";
     case bound::local_memory:
-      return "In the model it is bound by local memory. Pass values by shuffles, or keep them in "
-             "registers.";
+      return busy("local memory", time.local_memory) + "Pass values by shuffles, or in registers.";
     case bound::cache:
-      return "In the model it is bound by the port to the cache, which takes each line of each "
-             "message in turn.";
+      return busy("the cache's port", time.cache) + most_of(&tally::lines, "lines");
     case bound::dram:
-      return "In the model it is bound by DRAM, so only moving fewer cache lines makes it faster.";
+      return busy("DRAM", time.dram) + "Only fetching fewer lines from it helps much.";
   }
   return {};
 }
