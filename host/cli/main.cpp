@@ -13,6 +13,7 @@
 #include "report/write.hpp"
 #include "run/run.hpp"
 #include "system/self.hpp"
+#include "tuner/simulated.hpp"
 #include "tuner/tune.hpp"
 #include "tuner/worker.hpp"
 
@@ -101,12 +102,13 @@ int run(std::vector<std::string> words) {
   tuner->add_option("--item-bytes", tuning.task.item_bytes, "The size of an item")
       ->check(CLI::IsMember({1, 2, 4, 8, 16}))
       ->capture_default_str();
-  CLI::Option* offline =
-      tuner->add_option("--offline", tuning.offline, "Only compile, for an Intel GPU such as skl")
-          ->type_name("TARGET");
-  tuner->add_option("--source", tuning.source, "Compile a kernel of your own")
-      ->type_name("FILE")
-      ->needs(offline);
+  CLI::Option* offline = tuner
+                             ->add_option("--offline", tuning.offline,
+                                          "Count and model for an absent Intel GPU, such as skl")
+                             ->type_name("TARGET");
+  CLI::Option* source = tuner->add_option("--source", tuning.source, "Compile a kernel of your own")
+                            ->type_name("FILE")
+                            ->needs(offline);
   tuner->add_option("--options", tuning.build_options, "More build options")->needs(offline);
   tuner->add_option("--budget", tuning.budget, "Seconds to spend")
       ->check(CLI::PositiveNumber)
@@ -114,11 +116,14 @@ int run(std::vector<std::string> words) {
       ->excludes(offline);
   tuner->add_option("--items", tuning.task.items, "The sample's size")
       ->check(CLI::PositiveNumber)
-      ->excludes(offline);
+      ->excludes(source);
   tuner->add_flag("--dry-run", tuning.dry_run, "Save nothing");
   tuner->add_flag("--json", tuning.as_json, "Print JSON");
   tuner->callback([&] { *offline ? tune_offline(target.forced, tuning) : tune(target, tuning); });
   app.add_subcommand("tune-worker")->group("")->callback(serve_tuner);
+  app.add_subcommand("tune-sample")
+      ->group("")
+      ->add_option_function<std::string>("job", serve_sample);
 
   report_options page;
   CLI::App* describing =

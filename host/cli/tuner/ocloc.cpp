@@ -7,68 +7,33 @@
 #include <optional>
 #include <sstream>
 
-#include "base/files.hpp"
-#include "base/system/child.hpp"
-#include "base/system/draft.hpp"
+#include "base/temporary_folder.hpp"
 #include "lanepack/check.hpp"
 #include "system/self.hpp"
+#include "tuner/logged_child.hpp"
 
 namespace lanepack::cli {
 namespace {
 
 namespace fs = std::filesystem;
+using detail::temporary_folder;
 
-constexpr std::uint64_t longest_log = 16 << 20;
-
-class temporary_folder {
- public:
-  temporary_folder() : path_(fs::temp_directory_path() / detail::hidden_name()) {
-    if (!fs::create_directory(path_)) throw error(path_.u8string() + " exists already");
-    fs::permissions(path_, fs::perms::owner_all);
-  }
-  temporary_folder(const temporary_folder&) = delete;
-  temporary_folder& operator=(const temporary_folder&) = delete;
-  ~temporary_folder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  fs::path operator/(const fs::path& name) const { return path_ / name; }
-
-  fs::path write(const fs::path& name, std::string_view contents) const {
-    fs::path path = *this / name;
-    fs::create_directories(path.parent_path());
-    detail::replace_file(path, contents, false);
-    return path;
-  }
-
- private:
-  fs::path path_;
-};
-
-/// Starts ocloc, with all that it prints going to the file `log`.
-void start_ocloc(std::list<detail::child>& running, std::vector<std::string> arguments,
-                 std::vector<std::string> settings, const fs::path& log) {
-  detail::draft file(log, 0600);
-  file.publish();
-  const int number = file.contents().number();
+void start_ocloc(std::list<logged_child>& running, std::vector<std::string> arguments,
+                 std::vector<std::string> settings, const fs::path& log) try {
   arguments.insert(arguments.begin(), "ocloc");
-  try {
-    running.emplace_back(std::move(arguments), std::move(settings),
-                         std::array{standard_input, number, number});
-  } catch (const error& failure) {
-    throw error(
-        std::string(failure.what()) +
-        "; it is in intel-opencl-icd on Debian 12, in intel-ocloc later, and in oneAPI on Windows");
-  }
+  running.emplace_back(std::move(arguments), std::move(settings), log);
+} catch (const error& failure) {
+  throw error(
+      std::string(failure.what()) +
+      "; it is in intel-opencl-icd on Debian 12, in intel-ocloc later, and in oneAPI on Windows");
 }
 
 std::string ask_ocloc(std::vector<std::string> arguments) {
   const temporary_folder scratch;
-  std::list<detail::child> running;
+  std::list<logged_child> running;
   start_ocloc(running, std::move(arguments), {}, scratch / "log");
   running.front().wait();
-  return detail::read_file(scratch / "log", longest_log).value_or("");
+  return running.front().log();
 }
 
 std::string known_targets() {
@@ -136,11 +101,15 @@ offline_target find_offline_target(const std::string& name) {
   }
   if (!newest)
     throw error("there is no offline target '" + name + "'; there are " + known_targets());
-  // An older compiler aborts when it is asked for an estimate.
-  newest->estimates_cycles = true;
-  const program_source sample{probe_program(), {}};
-  newest->estimates_cycles = compile_offline(*newest, {sample})[0].failure.empty();
   return *newest;
+}
+
+offline_target with_estimates(offline_target target) {
+  // An older compiler aborts when it is asked for an estimate.
+  target.estimates_cycles = true;
+  const program_source sample{probe_program(), {}};
+  target.estimates_cycles = compile_offline(target, {sample})[0].failure.empty();
+  return target;
 }
 
 std::vector<compilation> compile_offline(const offline_target& target,
@@ -153,7 +122,7 @@ std::vector<compilation> compile_offline(const offline_target& target,
   if (!folder.empty())
     includes += searching(unquoted_path(fs::absolute(folder), scratch / "beside"));
 
-  std::list<detail::child> compilers;
+  std::list<logged_child> compilers;
   for (size_t k = 0; k < programs.size(); ++k) {
     const fs::path own = scratch / std::to_string(k);
     const std::string source = scratch.write(own / "source.cl", programs[k].source).u8string();
@@ -167,11 +136,11 @@ std::vector<compilation> compile_offline(const offline_target& target,
   }
 
   std::vector<compilation> results;
-  for (detail::child& compiler : compilers) {
+  for (logged_child& compiler : compilers) {
     const fs::path own = scratch / std::to_string(results.size());
     compilation& result = results.emplace_back();
     if (const std::string failure = compiler.wait(); !failure.empty()) {
-      const std::string log = detail::read_file(own / "log", longest_log).value_or("");
+      const std::string log = compiler.log();
       result.failure =
           "ocloc failed (" + failure + "):\n" + log.substr(0, log.find("Command was:"));
       continue;

@@ -37,6 +37,9 @@ struct offline_target {
 /// Throws if the installed ocloc has no such target, and lists those it has.
 offline_target find_offline_target(const std::string& name);
 
+/// With `estimates_cycles` set if this ocloc can.
+offline_target with_estimates(offline_target target);
+
 /// Compiles the programs side by side. They may include lanepack's headers, and files in `folder`.
 std::vector<compilation> compile_offline(const offline_target& target,
                                          const std::vector<program_source>& programs,

@@ -1,11 +1,12 @@
 #include <algorithm>
-#include <cstdio>
 #include <iomanip>
 #include <sstream>
 
 #include "base/files.hpp"
+#include "run/run.hpp"
 #include "tuner/ocloc.hpp"
 #include "tuner/report.hpp"
+#include "tuner/simulated.hpp"
 #include "tuner/tune.hpp"
 
 namespace lanepack::cli {
@@ -14,8 +15,9 @@ namespace {
 using json = nlohmann::ordered_json;
 
 constexpr std::uint64_t largest_source = 16 << 20;
+constexpr const char* modelled_measure = "modelled_nanoseconds_per_item";
 
-/// `items` are those that one subgroup serves.
+/// `items` are those that its instructions serve.
 json row_of(json row, const listing& kernel, double items) {
   row.update({{"kernel", kernel.kernel},
               {"simd", kernel.width},
@@ -30,15 +32,18 @@ json row_of(json row, const listing& kernel, double items) {
   return row;
 }
 
-/// Numbers each kernel's rows from 1, the cheapest. Those that spill come last. Returns the
-/// measure.
-const char* rank(json& rows) {
+const char* static_measure(const json& rows) {
   const bool by_cycles = std::all_of(rows.begin(), rows.end(), [](const json& row) {
     return row.contains("cycles") || row.contains("failure");
   });
-  const char* measure = by_cycles ? "cycles_per_item" : "instructions_per_item";
+  return by_cycles ? "cycles_per_item" : "instructions_per_item";
+}
+
+/// Numbers each kernel's rows from 1, the cheapest. Those that spill come last.
+void rank(json& rows, const std::string& measure) {
   const auto cost = [&](const json& row) {
-    return std::pair(row["spill_bytes"] != 0, row[measure].get<double>());
+    return std::tuple(row["spill_bytes"] != 0, row[measure].get<double>(),
+                      row["instructions_per_item"].get<double>());
   };
   for (json& row : rows) {
     if (row.contains("failure")) continue;
@@ -46,39 +51,95 @@ const char* rank(json& rows) {
                     return other.value("kernel", "") == row["kernel"] && cost(other) < cost(row);
                   });
   }
-  return measure;
+}
+
+struct offline_candidate {
+  offline_program program;
+  std::string options;  // Besides the program's own.
+  json row;
+};
+
+std::vector<offline_candidate> candidates_for(const offline_target& gpu, const variant& forced,
+                                              const tune_options& options) {
+  const bool selects = options.task.algorithm == "select";
+  std::vector<offline_candidate> all;
+  for (const offline_program& each : offline_programs(gpu.described, options.task, forced)) {
+    for (const bool by_scan : {false, true}) {
+      if (by_scan && !selects) continue;
+      json row = to_report(each.shape);
+      if (selects) row["ranking"] = by_scan ? "scan" : "ballot";
+      row["default"] = !by_scan && each.is_default;
+      row["items"] = each.shape.width * each.shape.rows * each.shape.run;
+      all.push_back({each, (by_scan ? "-DLPK_RANK_BY_SCAN " : "") + options.build_options, row});
+    }
+  }
+  return all;
 }
 
 /// Throws if a variant does not build.
 json count_variants(const offline_target& gpu, const variant& forced, const tune_options& options) {
-  const bool selects = options.task.algorithm == "select";
-  const std::vector<offline_program> each_width =
-      offline_programs(gpu.described, options.task, forced);
+  const std::vector<offline_candidate> candidates = candidates_for(gpu, forced, options);
   std::vector<program_source> programs;
-  json rows = json::array();
-  for (const offline_program& each : each_width) {
-    const variant& shape = each.shape;
-    for (const char* ranking : {"ballot", "scan"}) {
-      const bool by_scan = ranking == std::string("scan");
-      if (by_scan && !selects) continue;
-      programs.push_back({each.source, each.options + (by_scan ? " -DLPK_RANK_BY_SCAN " : " ") +
-                                           options.build_options});
-      json& row = rows.emplace_back(to_report(shape));
-      if (selects) row["ranking"] = ranking;
-      row["default"] = !by_scan && each.is_default;
-      row["items"] = shape.width * shape.rows * shape.run;
-    }
-  }
+  programs.reserve(candidates.size());
+  for (const offline_candidate& each : candidates)
+    programs.push_back({each.program.source, each.program.options + " " + each.options});
   const std::vector<compilation> built = compile_offline(gpu, programs);
+  json rows = json::array();
   for (size_t k = 0; k < built.size(); ++k) {
-    if (!built[k].failure.empty())
-      throw error(rows[k].value("variant", "") + ": " + built[k].failure);
+    const json& row = candidates[k].row;
+    if (!built[k].failure.empty()) throw error(row.value("variant", "") + ": " + built[k].failure);
     for (const listing& kernel : built[k].kernels) {
-      if (kernel.kernel == each_width[0].kernel)
-        rows[k] = row_of(rows[k], kernel, rows[k]["items"]);
+      if (kernel.kernel == candidates[k].program.kernel)
+        rows.push_back(row_of(row, kernel, row["items"]));
     }
   }
   return rows;
+}
+
+/// Counts and times are of all the call's launches. The rest is of its longest.
+json executed_row(const offline_candidate& candidate, const nlohmann::json& launches,
+                  std::uint64_t items) {
+  listing all{candidate.program.kernel};
+  double nanoseconds = 0;
+  double dram = 0;
+  const nlohmann::json* longest = &launches.at(0);
+  for (const nlohmann::json& each : launches) {
+    all.instructions += each["instructions"].get<std::uint64_t>();
+    all.spill_bytes = std::max<std::uint64_t>(all.spill_bytes, each["spill_bytes"]);
+    all.private_bytes = std::max<std::uint64_t>(all.private_bytes, each["private_bytes"]);
+    const nlohmann::json& modelled = each["modelled"];
+    nanoseconds += modelled["nanoseconds"].get<double>();
+    dram += modelled["dram_nanoseconds"].get<double>();
+    if (modelled["nanoseconds"] > (*longest)["modelled"]["nanoseconds"]) longest = &each;
+  }
+  all.width = (*longest)["width"];
+  json row = row_of(candidate.row, all, static_cast<double>(items));
+  row.update({{modelled_measure, nanoseconds / static_cast<double>(items)},
+              {"modelled_dram_share", dram / nanoseconds},
+              {"modelled_bound", (*longest)["modelled"].value("bound", "")}});
+  return row;
+}
+
+/// Throws if a variant does not build, or its output is wrong.
+json execute_variants(const offline_target& gpu, const variant& forced,
+                      const tune_options& options) {
+  // Enough to fill the GPU several times over. Xe-HPG's has 512 execution units.
+  tuning_task task = options.task;
+  if (task.items == 0) task.items = options.offline == "dg2" ? 1 << 22 : 1 << 20;
+  const std::vector<offline_candidate> candidates = candidates_for(gpu, forced, options);
+  std::vector<sample_job> jobs;
+  jobs.reserve(candidates.size());
+  for (const offline_candidate& each : candidates)
+    jobs.push_back({task, each.program.shape, each.options});
+  const std::vector<nlohmann::json> launches = simulate_samples(options.offline, jobs);
+  json rows = json::array();
+  for (size_t k = 0; k < launches.size(); ++k)
+    rows.push_back(executed_row(candidates[k], launches[k], task.items));
+  return {{"executed", true},
+          {"sample_items", task.items},
+          {"modelled_gpu", launches.at(0).at(0)["modelled"].value("gpu", "")},
+          {"ranked_by", modelled_measure},
+          {"variants", rows}};
 }
 
 std::string read_source(const std::string& path) try {
@@ -123,40 +184,30 @@ json count_source(const offline_target& gpu, const variant& forced, const tune_o
   return rows;
 }
 
-void print_table(const json& report) {
-  std::printf("%s (%s), compiled and not run. These are counts, not timings.\n\n",
-              report.value("target", "").c_str(), report.value("architecture", "").c_str());
-  const bool has_cycles = report["ranked_by"] == "cycles_per_item";
-  std::printf("%-44s %-20s %5s %13s %9s %12s %12s %8s %5s\n", "variant", "kernel", "width",
-              "instructions", "per item", "cycles/item", "spill bytes", "private", "rank");
-  for (const json& row : report["variants"]) {
-    std::printf("%-44s ", row.value("variant", "").c_str());
-    if (row.contains("failure")) {
-      std::printf("%s\n", row.value("failure", "").c_str());
-      continue;
-    }
-    const std::string kernel = row.value("kernel", "") +
-                               (row.contains("ranking") ? " by " + row.value("ranking", "") : "");
-    std::printf("%-20s %5d %13d %9.2f ", kernel.c_str(), row.value("simd", 0),
-                row.value("instructions", 0), row.value("instructions_per_item", 0.0));
-    has_cycles ? std::printf("%12.2f", row.value("cycles_per_item", 0.0))
-               : std::printf("%12s", "-");
-    std::printf(" %12d %8d %5d%s\n", row.value("spill_bytes", 0), row.value("private_bytes", 0),
-                row.value("rank", 0), row.value("default", false) ? "  default" : "");
-  }
+json compile_only(const offline_target& gpu, const variant& forced, const tune_options& options,
+                  const std::string& reason) {
+  const json rows = (options.source.empty() ? count_variants : count_source)(with_estimates(gpu),
+                                                                             forced, options);
+  return {{"executed", false},
+          {"why_not_executed", reason},
+          {"ranked_by", static_measure(rows)},
+          {"variants", rows}};
 }
 
 }  // namespace
 
 void tune_offline(const variant& forced, const tune_options& options) {
   const offline_target gpu = find_offline_target(options.offline);
-  json rows = (options.source.empty() ? count_variants : count_source)(gpu, forced, options);
-  const char* measure = rank(rows);
-  const json report{{"target", options.offline},
-                    {"architecture", describe_device(gpu.described).architecture},
-                    {"ranked_by", measure},
-                    {"variants", rows}};
-  options.as_json ? print_json(report) : print_table(report);
+  const std::string obstacle =
+      options.source.empty()
+          ? runner::why_not_simulated(options.offline)
+          : "a kernel of your own needs its arguments; see `lanepack run --simulate --profile`";
+  json report{{"target", options.offline},
+              {"architecture", describe_device(gpu.described).architecture}};
+  report.update(obstacle.empty() ? execute_variants(gpu, forced, options)
+                                 : compile_only(gpu, forced, options, obstacle));
+  rank(report["variants"], report["ranked_by"]);
+  options.as_json ? print_json(report) : print_offline_table(report);
   for (const json& row : report["variants"]) {
     if (row.value("default", false) && row["spill_bytes"] != 0)
       throw error("the default variant spills");

@@ -109,6 +109,45 @@ void print_bars(const json& report) {
   if (!undecided.empty()) std::printf("\nNone is chosen, since %s.\n", undecided.c_str());
 }
 
+void print_offline_table(const json& report) {
+  const bool executed = report["executed"];
+  std::printf("%s (%s), ", report.value("target", "").c_str(),
+              report.value("architecture", "").c_str());
+  if (executed) {
+    std::printf("simulated on %s items, and checked. Times are modelled, for %s.\n\n",
+                report["sample_items"].dump().c_str(), report.value("modelled_gpu", "").c_str());
+  } else {
+    std::printf("compiled and not run: %s.\nThese are static counts, not timings.\n\n",
+                report.value("why_not_executed", "").c_str());
+  }
+  std::printf("%-44s %-20s %5s %13s %9s %s %12s %8s %5s\n", "variant", "kernel", "width",
+              "instructions", "per item",
+              executed ? " modelled ns/item  DRAM's share  bound       " : " cycles/item",
+              "spill bytes", "private", "rank");
+  for (const json& row : report["variants"]) {
+    std::printf("%-44s ", row.value("variant", "").c_str());
+    if (row.contains("failure")) {
+      std::printf("%s\n", row.value("failure", "").c_str());
+      continue;
+    }
+    const std::string kernel = row.value("kernel", "") +
+                               (row.contains("ranking") ? " by " + row.value("ranking", "") : "");
+    std::printf("%-20s %5d %13s %9.2f ", kernel.c_str(), row.value("simd", 0),
+                row["instructions"].dump().c_str(), row.value("instructions_per_item", 0.0));
+    if (executed) {
+      std::printf("%17.4f %12.0f%%  %-12s", row.value("modelled_nanoseconds_per_item", 0.0),
+                  100 * row.value("modelled_dram_share", 0.0),
+                  row.value("modelled_bound", "").c_str());
+    } else if (report["ranked_by"] == "cycles_per_item") {
+      std::printf("%12.2f", row.value("cycles_per_item", 0.0));
+    } else {
+      std::printf("%12s", "-");
+    }
+    std::printf(" %12d %8d %5d%s\n", row.value("spill_bytes", 0), row.value("private_bytes", 0),
+                row.value("rank", 0), row.value("default", false) ? "  default" : "");
+  }
+}
+
 void print_json(const json& report) {
   std::puts(report.dump(2, ' ', false, json::error_handler_t::replace).c_str());
 }

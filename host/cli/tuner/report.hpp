@@ -19,6 +19,9 @@ nlohmann::ordered_json to_report(const tuning_result& found);
 /// Draws that report's speeds as bars.
 void print_bars(const nlohmann::ordered_json& report);
 
+/// Prints the report of `--offline`.
+void print_offline_table(const nlohmann::ordered_json& report);
+
 void print_json(const nlohmann::ordered_json& report);
 
 }  // namespace lanepack::cli

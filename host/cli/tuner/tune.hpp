@@ -22,7 +22,8 @@ struct tune_options {
 /// `lanepack tune`: times variants on the device, and saves the fastest.
 void tune(const target_options& target, const tune_options& options);
 
-/// `lanepack tune --offline`: compiles variants for an Intel GPU, and counts their instructions.
+/// `lanepack tune --offline`: ranks variants for an Intel GPU that is not here. It executes them if
+/// the simulator can, and otherwise only compiles them.
 void tune_offline(const variant& forced, const tune_options& options);
 
 }  // namespace lanepack::cli

@@ -9,11 +9,11 @@
 
 #include "base/system/child.hpp"
 #include "system/self.hpp"
+#include "tuner/messages.hpp"
 
-namespace lanepack {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(variant, backend, width, work_group, run, rows, window)
-namespace cli {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(worker_job, device, task.algorithm, task.item_bytes, task.items)
+namespace lanepack::cli {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(worker_job, device, task)
 
 namespace {
 
@@ -114,5 +114,4 @@ double worker_bed::time(const variant& tried, std::uint64_t items, double patien
   return reply["seconds"];
 }
 
-}  // namespace cli
-}  // namespace lanepack
+}  // namespace lanepack::cli

@@ -1,5 +1,5 @@
-// What lanepack would build on an Intel GPU that is not here, for Intel's offline compiler. See
-// docs/tuning.md.
+// What lanepack would build on an Intel GPU that is not here, for Intel's offline compiler and for
+// the simulator. See docs/tuning.md.
 #pragma once
 
 #include <string>
@@ -39,5 +39,11 @@ std::vector<offline_program> offline_programs(const offline_gpu& gpu, const tuni
 
 /// The targets for a kernel of your own, at the same widths. It includes `kernel_headers()`.
 std::vector<subgroup_target> offline_targets(const offline_gpu& gpu, const variant& forced = {});
+
+/// Runs the task's sample once, in this variant and with more build options, and throws unless the
+/// output is plain C++'s. It times nothing: `lanepack run --simulate --profile` counts the
+/// launches.
+void run_sample(const engine& owner, const tuning_task& task, const variant& shape,
+                const std::string& options = {});
 
 }  // namespace lanepack

@@ -1,5 +1,6 @@
 #include "lanepack/offline.hpp"
 
+#include "call/engine_state.hpp"
 #include "device/architecture.hpp"
 #include "tune/task.hpp"
 #include "variant/chooser.hpp"
@@ -58,6 +59,14 @@ std::vector<subgroup_target> offline_targets(const offline_gpu& gpu, const varia
     targets.push_back(
         {each.backend, each.width, author_options(device, {each.backend, each.width})});
   return targets;
+}
+
+void run_sample(const engine& owner, const tuning_task& task, const variant& shape,
+                const std::string& options) {
+  const std::uint64_t items = tuning_lengths(owner, task).front();
+  const engine on(owner.queue(), shape);
+  on.detail_state().programs.extra_options = " " + options;
+  detail::sample(owner, {task.algorithm, task.item_bytes}, items).check(on, items);
 }
 
 }  // namespace lanepack

@@ -11,6 +11,8 @@ std::vector<width_result> compare_widths(
     const std::function<kernel_trial(const subgroup_program&)>& prepare, const std::string& options,
     double seconds) {
   constexpr size_t most_rounds = 101;
+  if (const device_description device = owner.description(); device.is_simulated)
+    device.require_own_times();
   std::vector<width_result> timed;
   std::vector<width_result> failed;
   std::vector<detail::stopwatch> stopwatches;

@@ -1,17 +1,19 @@
-"""lanepack tune --offline, with Intel's compiler and no device."""
+"""lanepack tune --offline, with Intel's compiler and the simulator, and no device."""
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from cli_support import cases, run
+from cli_support import WINDOWS, cases, run
 
 pytestmark = pytest.mark.offline
 
 TARGETS = ["bdw", "skl", "tgllp", "dg2"]
+ITEMS = 20001
 HUNGRY = Path(__file__).parents[1] / "tuning/data/hungry.cl"
 ALGORITHMS = ["select", "scan", "reduce", "reduce_by_key", "scan_by_key", "segmented_reduce"]
 ALGORITHMS += ["segmented_scan", "take", "repeat", "histogram"]
@@ -32,25 +34,76 @@ def needs_ocloc(monkeypatch):
     monkeypatch.setenv("OCL_ICD_VENDORS", os.getcwd())  # No device.
 
 
-def variants(target, *arguments):
-    done = run("tune", "--json", "--offline", target, *arguments)
+@pytest.fixture
+def needs_the_simulator():
+    done = run("run", "--simulate", "tgllp", "--", "true")
+    if done.returncode != 0:
+        required = os.environ.get("LANEPACK_REQUIRE_TOOLS") == "1"
+        (pytest.fail if required else pytest.skip)(done.stderr)
+
+
+def report(target, *arguments, **options):
+    short = [] if "--source" in arguments else [f"--items={ITEMS}"]
+    done = run("tune", "--json", "--offline", target, *short, *arguments, **options)
     if target in ["bdw", "skl"] and "no offline target" in done.stderr:
         pytest.skip(f"this ocloc is too new for {target}")
     assert done.returncode == 0, done.stdout + done.stderr
-    return json.loads(done.stdout)["variants"]
+    return json.loads(done.stdout)
+
+
+def variants(target, *arguments):
+    return report(target, *arguments)["variants"]
 
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_select_builds_at_each_width_without_spills(target):
-    rows = variants(target)
+    found = report(target)
+    rows = found["variants"]
     assert [(row["simd"], row["ranking"]) for row in rows] == [
         (width, ranking) for width in [8, 16, 32] for ranking in ["ballot", "scan"]
     ]
     assert [row["width"] for row in rows if row["default"]] == [16]
     assert all(row["spill_bytes"] == 0 and row["instructions_per_item"] > 0 for row in rows)
     assert rows[0]["instructions"] != rows[1]["instructions"]
-    measure = "cycles_per_item" if "cycles" in rows[0] else "instructions_per_item"
-    assert min(rows, key=lambda row: row[measure])["rank"] == 1
+    [first, *_] = [row for row in rows if row["rank"] == 1]
+    assert first[found["ranked_by"]] == min(row[found["ranked_by"]] for row in rows)
+
+
+@pytest.mark.usefixtures("needs_the_simulator")
+def test_counts_are_executed_and_times_are_modelled_and_not_saved(monkeypatch):
+    monkeypatch.setenv("LANEPACK_TUNING_FILE", "tuning.json")
+    monkeypatch.setenv("LANEPACK_DEVICE", "a device that is not there")
+    found = report("tgllp", "--algorithm=reduce", "--width=16")
+    assert (found["executed"], found["sample_items"]) == (True, ITEMS)
+    assert found["ranked_by"] == "modelled_nanoseconds_per_item"
+    [row] = found["variants"]
+    assert row["instructions"] == pytest.approx(row["instructions_per_item"] * ITEMS)
+    assert 0 < row["modelled_dram_share"] <= 1
+
+    done = run("tune", "--offline=tgllp", "--algorithm=reduce", "--width=16", "--items=200000")
+    assert "Times are modelled" in done.stdout
+    [count] = re.findall(r"reduce\w* +16 +(\d+) ", done.stdout)
+    assert int(count) > 2 * row["instructions"]
+    assert os.listdir() == []
+
+
+@pytest.mark.usefixtures("needs_the_simulator")
+def test_a_wrong_output_fails():
+    miscounting = "--options=-Dpopcount=ctz"
+    done = run("tune", "--offline=tgllp", "--width=16", "--items=3000", miscounting)
+    assert done.returncode > 0
+    assert "wrong output" in done.stderr
+
+
+@pytest.mark.skipif(WINDOWS, reason="the simulator needs Linux")
+def test_without_the_simulator_counts_are_static_and_say_why():
+    Path("ocloc").symlink_to(shutil.which("ocloc"))
+    only_ocloc = os.environ | {"PATH": os.getcwd()}
+    found = report("tgllp", "--algorithm=reduce", "--width=16", env=only_ocloc)
+    assert not found["executed"]
+    assert found["why_not_executed"]
+    assert found["ranked_by"] in ["instructions_per_item", "cycles_per_item"]
+    assert found["variants"][0]["rank"] == 1
 
 
 @pytest.mark.parametrize("target", ["xe-hpg", "12.0.0", "dg2-g11", "bmg", "ptl"])
