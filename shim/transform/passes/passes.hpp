@@ -27,6 +27,9 @@ void fix_checks(llvm::Module& module, unsigned checks);
 /// Makes a constant of the width, and simplifies.
 void specialise(llvm::Function& kernel, unsigned width);
 
+/// Makes one value of those that are computed alike.
+void share_values(llvm::Function& function);
+
 /// Drops what is repeated or unused, and merges blocks. It keeps no order.
 void tidy(llvm::Function& function);
 

@@ -61,6 +61,8 @@ void specialise(Function& kernel, unsigned width) {
   simplify(kernel);
 }
 
+void share_values(Function& function) { run_llvm(function, EarlyCSEPass()); }
+
 void tidy(Function& function) {
   simplify(function);
   run_llvm(function, EarlyCSEPass(), ADCEPass());

@@ -1,5 +1,6 @@
 // Every load and store whose address or value differs between lanes is made here. An idle lane's
 // address never faults, and nothing is written but what the active lanes store.
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "transform/ir/memory.hpp"
@@ -208,6 +209,7 @@ class wide_access {
     const bool is_own =
         original_.hasMetadata(own_access) && index_ == nullptr && address_.stride == unit_bytes_;
     if (lanes == at_.all_lanes() || is_own) {
+      if (units == nullptr && at_.reads_in_bursts) prefetch(start, 8192, at_.width * unit_bytes_);
       if (units == nullptr) return at_.CreateAlignedLoad(type, start, Align());
       if (lanes != at_.all_lanes())
         units =
@@ -227,17 +229,47 @@ class wide_access {
     return nullptr;
   }
 
+  void prefetch(Value* start, std::uint64_t ahead, std::uint64_t bytes) {
+    for (std::uint64_t line = 0; line < bytes && is_vast(); line += 64)
+      make_call(at_, at_.getVoidTy(), "__lp_prefetch", {start, at_.getInt64(ahead + line)});
+  }
+
   /// The active lanes' values, side by side.
   parts packed(Value* start) {
     for (unsigned first = 0; first < at_.width; first += at_.piece_lanes()) {
       Value* own = at_.piece(at_.mask, first);
       at_.support(at_.getVoidTy(), "__lp_pack", {start, own, at_.piece(units_[0], first)});
+      prefetch(start, 2048, at_.piece_lanes() * unit_bytes_);
       start = at_.CreateGEP(unit_, start, at_.CreateUnaryIntrinsic(Intrinsic::ctpop, own));
     }
     return {};
   }
 
+  /// Each lane's units in one plain load. Unlike a loop, it leaves them in registers. An idle lane
+  /// repeats the first active one's.
+  parts row_by_row() {
+    Value* places = at_.scratch(at_.width * sizeof(std::uint64_t));
+    Value* all = at_.vector(pointer_);
+    at_.CreateStore(at_.where_active(all, at_.CreateExtractElement(all, at_.first_lane())), places);
+    make_call(at_, at_.getVoidTy(), "__lp_keep_in_memory", places);
+    parts rows;
+    for (unsigned lane = 0; lane < at_.width; ++lane) {
+      Value* place = at_.CreateLoad(pointer_->getType(),
+                                    at_.CreateConstGEP1_32(at_.getInt64Ty(), places, lane));
+      rows.push_back(at_.CreateAlignedLoad(FixedVectorType::get(unit_, count_), place, Align()));
+    }
+    parts chunks;
+    for (unsigned first = 0; first < at_.width; first += at_.width / count_)
+      chunks.push_back(
+          at_.width == count_
+              ? rows[first]
+              : concatenateVectors(at_, ArrayRef<Value*>(rows).slice(first, at_.width / count_)));
+    return at_.deinterleave(chunks);
+  }
+
   parts scattered() {
+    if (!stores() && count_ > 2 && count_ <= at_.width && isPowerOf2_32(count_))
+      return row_by_row();
     const bool may_straddle = unit_bytes_ == 2 && getLoadStoreAlignment(&original_) < 2;
     if (stores() || count_ > 2 || may_straddle) {
       const parts all = each_lane(at_, original_, "");

@@ -7,7 +7,7 @@ using namespace llvm;
 
 /// Each test is another way into the same masked code, which takes time to compile.
 constexpr unsigned most_tests_of_a_region = 8;
-constexpr size_t spare_instructions = 400;
+constexpr size_t most_copied = 1200;
 
 /// Whether neighbouring lanes mostly get the same answer, as they do from `id < size`.
 bool is_coherent(const shapes& known, const Value* condition, unsigned depth = 0) {
@@ -61,7 +61,7 @@ std::set<unsigned> branches_to_test(const shapes& known) {
     return a.depth != b.depth ? a.depth > b.depth : a.branches.front() < b.branches.front();
   });
   std::set<unsigned> chosen;
-  size_t left = instructions.back() + spare_instructions;
+  size_t left = std::min(2 * instructions.back(), most_copied);
   for (const candidate& each : ranked) {
     if (each.cost > left) continue;
     left -= each.cost;

@@ -25,6 +25,9 @@ class wide_builder : public llvm::IRBuilder<> {
   const unsigned width;
   const llvm::DataLayout& sizes;
   std::set<std::string>& remarks;
+  /// A kernel that waits for other work-groups reads a tile, waits, and writes it. The CPU's own
+  /// prefetching stops between the tiles.
+  const bool reads_in_bursts;
   /// A 64-bit integer with a bit for each lane that runs the code. Code that may fault has one.
   llvm::Value* mask;
 
@@ -34,6 +37,8 @@ class wide_builder : public llvm::IRBuilder<> {
   llvm::Value* base(llvm::Value* value);
   parts wide(llvm::Value* value);
   llvm::Value* vector(llvm::Value* scalar) { return wide(scalar).front(); }
+  /// A mask, which may have idle lanes too.
+  llvm::Value* lanes_with(llvm::Value* truth);
   /// Sets the base and then, for a value with a term, its vectors.
   void set(llvm::Instruction& value, llvm::Value* base, const parts& vectors = {});
   /// A copy of the instruction that works on its operands' bases.

@@ -15,17 +15,18 @@ ways ways_from(wide_builder& at, BasicBlock& block) {
     known = known != nullptr ? at.CreateOr(known, lanes) : lanes;
   };
   const auto add_if = [&](BasicBlock* next, Value* truths) {
-    Value* lanes = at.CreateAnd(at.ballot(truths), at.mask);
+    Value* lanes = at.CreateAnd(truths, at.mask);
     add(next, lanes);
     rest = at.CreateXor(rest, lanes);
   };
-  Value* given = at.vector(last->getOperand(0));
+  Value* given = last->getOperand(0);
   auto* choice = dyn_cast<SwitchInst>(last);
   if (choice == nullptr) {
-    add_if(last->getSuccessor(0), given);
+    add_if(last->getSuccessor(0), at.lanes_with(given));
   } else {
     for (const auto& arm : choice->cases())
-      add_if(arm.getCaseSuccessor(), at.CreateICmpEQ(given, at.splat(arm.getCaseValue())));
+      add_if(arm.getCaseSuccessor(),
+             at.ballot(at.CreateICmpEQ(at.vector(given), at.splat(arm.getCaseValue()))));
   }
   add(last->getSuccessor(choice != nullptr ? 0 : 1), rest);
   return all;

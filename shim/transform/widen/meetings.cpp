@@ -150,8 +150,7 @@ Value* combiner::scan(wide_builder& at, Value* values, bool is_exclusive) const 
 parts widen_site(wide_builder& at, CallInst& site) {
   const auto given = [&](unsigned k) { return site.getArgOperand(k); };
   if (is_barrier(site)) return {at.on_bases(site)};
-  if (calls(site, "__lp_meet_to_poll"))
-    return {at.CreateAnd(at.ballot(at.vector(given(0))), at.mask)};
+  if (calls(site, "__lp_meet_to_poll")) return {at.CreateAnd(at.lanes_with(given(0)), at.mask)};
   if (calls(site, "__lp_meet_to_take")) return taken(at, given(0), given(1));
   if (calls(site, "__lp_meet_to_combine")) return {combined(at, site)};
   return {at.mask};

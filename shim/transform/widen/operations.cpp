@@ -13,9 +13,17 @@ Value* divided(wide_builder& at, const Instruction& division, Value* a, Value* b
   const auto code = static_cast<Instruction::BinaryOps>(division.getOpcode());
   Type* type = a->getType();
   if (isa<Constant>(division.getOperand(1))) return at.CreateBinOp(code, a, b);
-  b = at.where_active(b, ConstantInt::get(type->getScalarType(), 1));
-  if (type->getScalarSizeInBits() > 32) return at.CreateBinOp(code, a, b);
   const bool is_signed = code == Instruction::SDiv || code == Instruction::SRem;
+  // No lane may trap, and an idle one may hold anything.
+  Value* traps = at.CreateIsNull(b);
+  if (is_signed) {
+    Value* least = ConstantInt::get(type, APInt::getSignedMinValue(type->getScalarSizeInBits()));
+    Value* is_least = at.CreateICmpEQ(a, least);
+    traps = at.CreateOr(
+        traps, at.CreateAnd(is_least, at.CreateICmpEQ(b, Constant::getAllOnesValue(type))));
+  }
+  b = at.CreateSelect(traps, ConstantInt::get(type, 1), b);
+  if (type->getScalarSizeInBits() > 32) return at.CreateBinOp(code, a, b);
   Type* doubles = at.vector_type(at.getDoubleTy());
   const auto to_double = is_signed ? Instruction::SIToFP : Instruction::UIToFP;
   Value* exact =

@@ -5,8 +5,17 @@
 #include "transform/widen/builder.hpp"
 
 namespace lanepack::detail::transform {
+namespace {
 
 using namespace llvm;
+
+/// A truth that lanes bring with them is kept as a mask, where blending it costs least.
+bool is_held_as_mask(const shapes& known, const Value& value) {
+  return value.getType()->isIntegerTy(1) && known.is_varying(&value) &&
+         (isa<PHINode>(value) || is_keepsake(value));
+}
+
+}  // namespace
 
 wide_builder::wide_builder(const shapes& all, BasicBlock* entry, std::set<std::string>& log)
     : IRBuilder<>(entry),
@@ -14,6 +23,8 @@ wide_builder::wide_builder(const shapes& all, BasicBlock* entry, std::set<std::s
       width(all.width),
       sizes(entry->getModule()->getDataLayout()),
       remarks(log),
+      reads_in_bursts(any_of(instructions(entry->getParent()),
+                             [](const Instruction& each) { return calls(each, "__lp_pause"); })),
       mask(all_lanes()),
       entry_(entry) {}
 
@@ -36,6 +47,7 @@ Value* wide_builder::scratch(std::uint64_t bytes) {
 wide_builder::storage& wide_builder::storage_of(Instruction& value, bool brought) {
   storage& all = storage_[{&value, brought}];
   if (!all.empty()) return all;
+  if (is_held_as_mask(known, value)) return all = {new_variable(getInt64Ty())};
   const Value* term = known.of(&value).term;
   if (term != &value) all.push_back(new_variable(value.getType()));
   // The term of a phi that is not its own stays where it is.
@@ -71,7 +83,15 @@ Value* wide_builder::from_shape(Value* value) {
   return CreateAdd(all, CreateMul(term, ConstantInt::getSigned(all->getType(), own.scale)));
 }
 
+Value* wide_builder::lanes_with(Value* truth) {
+  if (is_held_as_mask(known, *truth))
+    return read(storage_of(cast<Instruction>(*truth), false).front());
+  return known.is_uniform(truth) ? CreateSelect(base(truth), all_lanes(), getInt64(0))
+                                 : ballot(vector(truth));
+}
+
 parts wide_builder::wide(Value* value) {
+  if (is_held_as_mask(known, *value)) return {spread(lanes_with(value))};
   parts all;
   if (known.of(value).term != nullptr) {
     const storage own = storage_of(cast<Instruction>(*value), false);
@@ -116,6 +136,13 @@ void wide_builder::bring(Instruction& target, Value* given, Value* lanes) {
   if (!known.is_varying(&target)) {
     Value* start = base(given);
     CreateStore(start != nullptr ? start : Constant::getNullValue(given->getType()), own.front());
+    return;
+  }
+  if (is_held_as_mask(known, target)) {
+    Value* bits = lanes_with(given);
+    if (lanes != nullptr)
+      bits = CreateOr(CreateAnd(bits, lanes), CreateAnd(read(own[0]), CreateNot(lanes)));
+    CreateStore(bits, own[0]);
     return;
   }
   Value* chosen = lanes != nullptr ? spread(lanes) : nullptr;

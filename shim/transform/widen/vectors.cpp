@@ -62,12 +62,7 @@ Value* wide_builder::ballot(Value* truths) {
               << lane;
     return getInt64(bits);
   }
-  Value* bits = getInt64(0);
-  for (unsigned first = 0; first < width; first += piece_lanes()) {
-    Value* own = pure(support(getInt32Ty(), "__lp_ballot", piece(truths, first)));
-    bits = CreateOr(CreateShl(CreateZExt(own, getInt64Ty()), first), bits);
-  }
-  return bits;
+  return pure(support(getInt64Ty(), "__lp_ballot", truths));
 }
 
 Value* wide_builder::spread(Value* lanes) {
@@ -76,11 +71,8 @@ Value* wide_builder::spread(Value* lanes) {
     for (unsigned lane = 0; lane < width; ++lane) all.push_back(getInt1(bits->getValue()[lane]));
     return ConstantVector::get(all);
   }
-  Type* truths = piece_type(getInt1Ty());
-  return by_pieces([&](unsigned first) {
-    return pure(
-        support(truths, "__lp_spread", {piece(lanes, first), Constant::getNullValue(truths)}));
-  });
+  Type* truths = vector_type(getInt1Ty());
+  return pure(support(truths, "__lp_spread", {lanes, Constant::getNullValue(truths)}));
 }
 
 Value* wide_builder::first_lane() {

@@ -66,15 +66,22 @@ void make_versions(Function& function, kernel& facts, std::set<std::string>& rem
   const std::array<unsigned, 2> flags{shared | LP_CPU_WHOLE | LP_CPU_IN_ROWS,
                                       shared | (sees_subgroups(function) ? 0 : LP_CPU_IN_ROWS)};
   layout arrays{facts.together ? sizeof(std::uint32_t) : 0};
-  expose_accesses(function);
+  expose_library(function);
+  expand_copies(function);
+  simplify(function);
+  take_shortcuts(function);
+  unroll(function, unrolling::for_arrays_and_shuffles);
   place_arrays(function, facts.width, facts.together, arrays);
   gather_primitives(function, facts.width);
 
   std::array<CallInst*, 2> beginnings{};
   for (size_t k = 0; k < flags.size(); ++k) {
     Function& version = *version_of(function, k == 0 ? "whole" : "any", flags[k]);
+    if (k == 0) unroll(version, unrolling::for_accesses);
+    share_values(version);
     arrange(version);
     close_loops(version);
+    merge_neighbours(version, facts.width);
     widen(version, facts.width, k == 0, remarks);
     tidy(version);
     layout frame = arrays;

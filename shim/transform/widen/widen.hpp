@@ -8,8 +8,21 @@
 
 namespace lanepack::detail::transform {
 
-/// Makes loads and stores of vload, vstore and their kin, so that their addresses have shapes.
-void expose_accesses(llvm::Function& kernel);
+/// Writes out the library's functions that move items or mix a vector's components: vload, vstore,
+/// shuffle, any and their kin. Their addresses then have shapes.
+void expose_library(llvm::Function& kernel);
+
+/// Makes loads and stores of each memcpy and memset whose length is a constant.
+void expand_copies(llvm::Function& kernel);
+
+/// Where `a && b` is made a value only to branch on it, as in a loop's test, branches on each side.
+void take_shortcuts(llvm::Function& kernel);
+
+/// With constant indices, a private array becomes values, a shuffle one instruction, and loads of
+/// neighbouring items one load.
+enum class unrolling { for_arrays_and_shuffles, for_accesses };
+/// Copies out the trips of short loops whose count is a constant, within a budget.
+void unroll(llvm::Function& kernel, unrolling aim);
 
 /// Gives each private array and each `__lp_posts` room for a whole subgroup, on the stack or in the
 /// frame. An array whose every access is known is interleaved by lane. An alloca is then shared by
@@ -19,6 +32,10 @@ void place_arrays(llvm::Function& kernel, unsigned width, bool together, layout&
 /// Readies an arranged kernel for `shapes`: it gets one return, the keepsakes, and a `__lp_pause`
 /// at the end of each loop that may be waiting.
 void close_loops(llvm::Function& kernel);
+
+/// Makes one access of those that a lane makes to neighbouring items, where each would be a gather
+/// or a scatter. The kernel is ready for `shapes`.
+void merge_neighbours(llvm::Function& kernel, unsigned width);
 
 /// Makes the kernel run a subgroup at once. With `is_whole` every lane exists, and code runs
 /// without masks until lanes part. Adds a line to `remarks` for what it leaves to single lanes.

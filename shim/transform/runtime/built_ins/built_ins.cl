@@ -12,5 +12,6 @@
 #include "blocks.h"
 #include "work_group.h"
 #include "atomics.h"
+#include "geometry.h"
 #include "halves.h"
 // clang-format on

@@ -3,8 +3,8 @@
 
 LP_CPU_BALLOTS_OF_X86
 LP_CPU_PERMUTE_OF_X86
-LP_CPU_PORTABLE_SPREAD(8)
-LP_CPU_PORTABLE_SPREAD(16)
+LP_CPU_BALLOT_IN_HALVES(lp_cpu_uchar64)
+LP_CPU_PORTABLE_SPREADS
 
 LP_CPU_INLINE uint8 lp_cpu_word_mask(uint lanes) { return (uint8)lanes << (31 - LP_CPU_LANES8); }
 LP_CPU_INLINE ulong4 lp_cpu_long_mask(uint lanes) {

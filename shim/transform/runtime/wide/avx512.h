@@ -4,12 +4,18 @@
 LP_CPU_BALLOTS_OF_X86
 LP_CPU_PERMUTE_OF_X86
 
-LP_CPU_OVERLOAD uchar16 __lp_spread(uint lanes, uchar16 _) {
-  return LP_CPU_AS(uchar16, __builtin_ia32_cvtmask2b128(lanes)) & (uchar)1;
+LP_CPU_OVERLOAD ulong __lp_ballot(lp_cpu_uchar64 truths) {
+  return __builtin_ia32_cvtb2mask512(LP_CPU_NATIVE(char, -truths));
 }
-LP_CPU_OVERLOAD uchar8 __lp_spread(uint lanes, uchar8 _) {
-  return LP_CPU_TO(uchar8, __builtin_ia32_cvtmask2d256(lanes)) & (uchar)1;
-}
+
+#define LP_CPU_FROM_MASK(TRUTHS, kind)                                         \
+  LP_CPU_OVERLOAD TRUTHS __lp_spread(ulong lanes, TRUTHS _) {                  \
+    return LP_CPU_TO(TRUTHS, __builtin_ia32_cvtmask2##kind(lanes)) & (uchar)1; \
+  }
+LP_CPU_FROM_MASK(uchar8, d256)
+LP_CPU_FROM_MASK(uchar16, b128)
+LP_CPU_FROM_MASK(lp_cpu_uchar32, b256)
+LP_CPU_FROM_MASK(lp_cpu_uchar64, b512)
 
 LP_CPU_OVERLOAD uint16 __lp_permute(uint16 v, uint16 sources) {
   return LP_CPU_AS(uint16,

@@ -2,14 +2,13 @@
 #if !defined(LP_CPU_AVX512) && !defined(LP_CPU_AVX2)
 
 // The product gathers a bit from each byte in the highest.
-LP_CPU_OVERLOAD uint __lp_ballot(uchar8 truths) {
+LP_CPU_OVERLOAD ulong __lp_ballot(uchar8 truths) {
   return LP_CPU_AS(ulong, truths) * 0x0102040810204080ul >> 56;
 }
-LP_CPU_OVERLOAD uint __lp_ballot(uchar16 truths) {
-  return __lp_ballot(truths.lo) | __lp_ballot(truths.hi) << 8;
-}
-LP_CPU_PORTABLE_SPREAD(8)
-LP_CPU_PORTABLE_SPREAD(16)
+LP_CPU_BALLOT_IN_HALVES(uchar16)
+LP_CPU_BALLOT_IN_HALVES(lp_cpu_uchar32)
+LP_CPU_BALLOT_IN_HALVES(lp_cpu_uchar64)
+LP_CPU_PORTABLE_SPREADS
 
 #define LP_CPU_PERMUTE(N)                                                      \
   LP_CPU_OVERLOAD uint##N __lp_permute(uint##N v, uint##N sources) {           \

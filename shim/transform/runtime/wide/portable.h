@@ -1,8 +1,22 @@
 // Definitions that need no particular instruction, for each instruction set to choose from.
 
-#define LP_CPU_PORTABLE_SPREAD(N)                                                                 \
-  LP_CPU_OVERLOAD uchar##N __lp_spread(uint lanes, uchar##N _) {                                  \
-    return LP_CPU_TO(uchar##N, ((uint##N)lanes & (uint##N)1 << LP_CPU_LANES##N) != 0) & (uchar)1; \
+#define LP_CPU_SPREAD(TRUTHS, WORDS, words, bits)                           \
+  LP_CPU_OVERLOAD TRUTHS __lp_spread(ulong lanes, TRUTHS _) {               \
+    return LP_CPU_TO(TRUTHS, ((WORDS)words & (WORDS)bits) != 0) & (uchar)1; \
+  }
+#define LP_CPU_BITS16 ((uint16)1 << LP_CPU_LANES16)
+#define LP_CPU_BITS32 ((lp_cpu_uint32)(LP_CPU_BITS16, LP_CPU_BITS16 << 16))
+#define LP_CPU_PORTABLE_SPREADS                                                       \
+  LP_CPU_SPREAD(uchar8, uint8, ((uint)lanes), (LP_CPU_BITS16.lo))                     \
+  LP_CPU_SPREAD(uchar16, uint16, ((uint)lanes), (LP_CPU_BITS16))                      \
+  LP_CPU_SPREAD(lp_cpu_uchar32, lp_cpu_uint32, ((uint)lanes), (LP_CPU_BITS32))        \
+  LP_CPU_SPREAD(lp_cpu_uchar64, lp_cpu_uint64,                                        \
+                ((lp_cpu_uint32)((uint)lanes), (lp_cpu_uint32)((uint)(lanes >> 32))), \
+                (LP_CPU_BITS32, LP_CPU_BITS32))
+
+#define LP_CPU_BALLOT_IN_HALVES(TRUTHS)                                           \
+  LP_CPU_OVERLOAD ulong __lp_ballot(TRUTHS truths) {                              \
+    return __lp_ballot(truths.lo) | __lp_ballot(truths.hi) << sizeof(truths) / 2; \
   }
 
 #define LP_CPU_PORTABLE_MOVES(T, N)                                                          \
@@ -92,12 +106,15 @@
    : scale == 2 ? gather(__VA_ARGS__, 2) \
    : scale == 4 ? gather(__VA_ARGS__, 4) \
                 : gather(__VA_ARGS__, 8))
-#define LP_CPU_BALLOTS_OF_X86                                                          \
-  LP_CPU_OVERLOAD uint __lp_ballot(uchar8 truths) {                                    \
-    return __builtin_ia32_movmskps256(LP_CPU_NATIVE(float, -LP_CPU_TO(int8, truths))); \
-  }                                                                                    \
-  LP_CPU_OVERLOAD uint __lp_ballot(uchar16 truths) {                                   \
-    return __builtin_ia32_pmovmskb128(LP_CPU_NATIVE(char, -truths));                   \
+#define LP_CPU_BALLOTS_OF_X86                                                                \
+  LP_CPU_OVERLOAD ulong __lp_ballot(uchar8 truths) {                                         \
+    return (uint)__builtin_ia32_movmskps256(LP_CPU_NATIVE(float, -LP_CPU_TO(int8, truths))); \
+  }                                                                                          \
+  LP_CPU_OVERLOAD ulong __lp_ballot(uchar16 truths) {                                        \
+    return (uint)__builtin_ia32_pmovmskb128(LP_CPU_NATIVE(char, -truths));                   \
+  }                                                                                          \
+  LP_CPU_OVERLOAD ulong __lp_ballot(lp_cpu_uchar32 truths) {                                 \
+    return (uint)__builtin_ia32_pmovmskb256(LP_CPU_NATIVE(char, -truths));                   \
   }
 #define LP_CPU_PERMUTE_OF_X86                                                                    \
   LP_CPU_OVERLOAD uint8 __lp_permute(uint8 v, uint8 sources) {                                   \

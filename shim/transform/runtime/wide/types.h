@@ -18,7 +18,7 @@
 #define LP_CPU_AT(T, place) \
   (((global struct __attribute__((packed, may_alias)) { T held; }*)(place))->held)
 
-// Halves, for the widths that OpenCL C has no vectors of.
+// The widths that OpenCL C has no vectors of, and their halves.
 #define LP_CPU_IN_HALVES(name, TO, FROM, N)                 \
   LP_CPU_OVERLOAD lp_cpu_##TO##N name(lp_cpu_##FROM##N v) { \
     lp_cpu_##TO##N all;                                     \
@@ -27,6 +27,8 @@
     return all;                                             \
   }
 #define LP_CPU_LONG_HALVES(N)                                          \
+  typedef uchar lp_cpu_uchar##N __attribute__((ext_vector_type(N)));   \
+  typedef uint lp_cpu_uint##N __attribute__((ext_vector_type(N)));     \
   typedef ushort lp_cpu_ushort##N __attribute__((ext_vector_type(N))); \
   typedef float lp_cpu_float##N __attribute__((ext_vector_type(N)));   \
   typedef double lp_cpu_double##N __attribute__((ext_vector_type(N))); \

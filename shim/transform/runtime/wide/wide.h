@@ -1,4 +1,5 @@
-// The start of a widened program. Its functions take a *piece* of a subgroup, of 8 or 16 lanes.
+// The start of a widened program. Ballots and spreads take a whole subgroup, and other functions a
+// *piece* of 8 or 16 lanes.
 //
 // A truth is a uchar of 0 or 1, and `lanes` has a bit for each lane that is to take part. A
 // parameter without a name chooses the overload.
@@ -14,6 +15,11 @@
 // clang-format on
 
 #define __lp_likely(holds) __builtin_expect(holds, 1)
+
+// Loading elements is quicker than extracting them, which the compiler would rather do.
+#define __lp_keep_in_memory(place) __asm__ volatile("" : : "r"(place) : "memory")
+
+#define __lp_prefetch(place, ahead) __builtin_prefetch((private void*)((ulong)(place) + ahead))
 
 // The compiler moves no access across it.
 #define __lp_keep_order() __asm__ volatile("" ::: "memory")

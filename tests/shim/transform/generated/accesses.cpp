@@ -232,8 +232,10 @@ statement atomic_step(const makings& from) {
   const std::string pointer = is_local ? "tallies + get_sub_group_id() * 4"
                                        : "(global uint*)(field + " + std::to_string(start) +
                                              (from.sees_subgroups ? ") + SUBGROUP * 4" : ")");
-  return {(from.sees_subgroups ? name_of(from.target) + " = " : "") +
-              filled(chosen.text, {pointer + " + " + slot.text, from.given.text}) + ";\n",
+  // Lanes that have not just met may take their turns in any order.
+  const std::string meeting = from.sees_subgroups ? "sub_group_elect();\n" : "";
+  return {meeting + (from.sees_subgroups ? name_of(from.target) + " = " : "") +
+              filled(chosen.text, {pointer + " + " + slot.text, from.given.text}) + ";\n" + meeting,
           [=](const team& all) {
             for (work_item* each : all) {
               const word subgroup = from.sees_subgroups ? subgroup_of(*each, from.width) : 0;
