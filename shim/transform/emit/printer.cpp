@@ -71,7 +71,7 @@ class function_printer {
       std::vector<std::string> parameters;
       for (const Argument& each : function.args())
         parameters.push_back(parameter_type(each) + " " + variable(each));
-      return "LP_CPU_PART " +
+      return (function.hasFnAttribute(inline_attribute) ? "LP_CPU_INLINE " : "LP_CPU_PART ") +
              (function.getReturnType()->isVoidTy() ? "void" : c_type(function.getReturnType())) +
              " " + function.getName().str() + "(" + join(parameters, ", ") + ") {\n" +
              declarations_ + body_.str() + "}\n";

@@ -1,5 +1,5 @@
 // Telling calls apart, and making them. Those of the transform's own start with `__lp_`: the
-// primitives in runtime/built_ins/primitives.h, and the functions in runtime/support/.
+// primitives in runtime/built_ins/primitives.h, and the functions in the rest of runtime/.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
@@ -41,6 +41,9 @@ inline std::vector<llvm::BasicBlock*> split_at_sites(llvm::Function& kernel) {
     blocks.push_back(site->getParent()->splitBasicBlock(site));
   return blocks;
 }
+
+/// The attribute of a function that is only a few tests and calls, and is to be inlined.
+constexpr const char* inline_attribute = "lanepack.inline";
 
 /// The attribute of a parameter that is an image, a sampler or a pipe: its type in OpenCL C.
 constexpr const char* handle_attribute = "lanepack.handle";

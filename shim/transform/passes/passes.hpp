@@ -14,7 +14,8 @@
 
 namespace lanepack::detail::transform {
 
-/// Inlines every function that has a body. Only the kernels are left, and it returns them.
+/// Inlines helpers, but for those that helpers.hpp keeps apart, and holds the program to
+/// abi/limits.hpp. Returns the kernels.
 std::vector<llvm::Function*> flatten(llvm::Module& module);
 
 /// Turns variables into values, folds constants, and drops what is then unused.

@@ -10,6 +10,7 @@ enum {
   LP_CPU_IN_ROWS = 2,   // No subgroup spans two rows.
   LP_CPU_TOGETHER = 4,  // Subgroups may wait for each other, so each has a frame.
   LP_CPU_WAITS = 8,     // They may do so in a loop.
+  LP_CPU_SINGLE = 16,   // It is not widened, and each work-item stands for a subgroup.
 };
 
 // Where a widened subgroup's next turn starts. After these, an odd number is a barrier's.

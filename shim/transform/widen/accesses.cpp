@@ -85,23 +85,24 @@ class wide_access {
       if (Value* ballot = ballot_ranked_by(at_, index.term)) {
         Value* first = at_.known.is_varying(index_) ? Constant::getNullValue(index_->getType())
                                                     : at_.base(index_);
-        Value* holds = at_.CreateAnd(rises_from(first, 1), at_.CreateICmpEQ(ballot, at_.mask));
+        Value* holds =
+            at_.CreateAnd(never_wraps_from(first, 1), at_.CreateICmpEQ(ballot, at_.mask));
         return at_.either(
             holds, [&] { return packed(address_of(first)); }, [&] { return scattered(); });
       }
     }
-    const std::int64_t step = index.likely.value_or(-1);
+    const std::int64_t step = index.likely.value_or(0);
     const std::int64_t stride = address_.stride + address_.scale * step;
-    if (step < 0 || !is_close(stride)) return scattered();
+    if (!index.likely || !is_close(stride)) return scattered();
 
     // An idle lane's index may have wrapped, so the first active lane says where they all are.
     Type* type = at_.vector_type(index_->getType())->getElementType();
     Value* skipped =
-        at_.CreateMul(at_.CreateZExt(at_.first_lane(), type), ConstantInt::get(type, step));
+        at_.CreateMul(at_.CreateZExt(at_.first_lane(), type), ConstantInt::getSigned(type, step));
     if (index.term == nullptr && (!is_vast() || (is_signed() && index.is_exact))) {
       Value* start = address_of(at_.CreateAdd(at_.base(index_), skipped));
       Value* back =
-          at_.CreateMul(at_.CreateZExt(skipped, at_.getInt64Ty()), at_.getInt64(-address_.scale));
+          at_.CreateMul(at_.CreateSExt(skipped, at_.getInt64Ty()), at_.getInt64(-address_.scale));
       return strided(at_.CreateGEP(at_.getInt8Ty(), start, back), stride);
     }
     Value* first = index.term == nullptr ? at_.base(index_) : nullptr;
@@ -114,16 +115,17 @@ class wide_access {
           at_.CreateIsNull(at_.CreateAnd(at_.ballot(at_.CreateICmpNE(indices, hoped)), at_.mask));
     }
     return at_.either(
-        at_.CreateAnd(rises_from(first, step), holds),
+        at_.CreateAnd(never_wraps_from(first, step), holds),
         [&] { return strided(address_of(first), stride); }, [&] { return scattered(); });
   }
 
-  /// Whether no lane's index wraps.
-  Value* rises_from(Value* first, std::int64_t step) {
+  Value* never_wraps_from(Value* first, std::int64_t step) {
     if (!is_extended()) return at_.getTrue();
-    const std::uint32_t last = (is_signed() ? INT32_MAX : UINT32_MAX) - step * (at_.width - 1);
-    return at_.CreateICmp(is_signed() ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE, first,
-                          at_.getInt32(last));
+    const std::int64_t end =
+        step >= 0 ? (is_signed() ? INT32_MAX : UINT32_MAX) : (is_signed() ? INT32_MIN : 0);
+    const auto within = is_signed() ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE;
+    return at_.CreateICmp(step >= 0 ? within : CmpInst::getSwappedPredicate(within), first,
+                          at_.getInt32(end - step * (at_.width - 1)));
   }
 
   /// Of lane 0, were its index this.
@@ -138,8 +140,9 @@ class wide_access {
   /// Whether whole vectors and shuffles do better than single lanes.
   bool is_close(std::int64_t stride) const {
     if (stride == 0) return !stores() || count_ == 1;
-    const std::int64_t units = stride / unit_bytes_;
-    if (stride < 0 || stride % unit_bytes_ != 0) return false;
+    const std::int64_t units = stride / std::int64_t{unit_bytes_};
+    if (stride % unit_bytes_ != 0) return false;
+    if (stride < 0) return units == -1 && count_ == 1;
     if (!stores()) return units <= std::max(8U, count_);
     // AVX2 cannot mask smaller units, and LLVM 15 crashes on some such stores for AVX-512.
     return units == count_ || (units > count_ && units <= 4 && unit_bytes_ >= 4);
@@ -152,12 +155,23 @@ class wide_access {
 
   parts strided(Value* start, std::int64_t stride) {
     if (stride == 0) return shared(start);
+    if (stride < 0) return backwards(start);
     const unsigned period = stride / unit_bytes_;
     if (period >= count_) return in_chunks(start, period, count_);
     parts all;  // The lanes' values overlap.
     for (unsigned k = 0; k < count_; ++k)
       all.append(in_chunks(byte_at(at_, start, std::uint64_t{k} * unit_bytes_), period, 1));
     return all;
+  }
+
+  parts backwards(Value* start) {
+    const auto reversed = [&](Value* all) {
+      return at_.shuffled(all, all, [&](int lane) { return at_.width - 1 - lane; });
+    };
+    Value* lowest = at_.CreateGEP(unit_, start, at_.getInt64(1 - std::int64_t{at_.width}));
+    Value* made = contiguous(lowest, at_.ballot(reversed(at_.spread(at_.mask))),
+                             stores() ? reversed(units_[0]) : nullptr);
+    return stores() ? parts{} : parts{reversed(made)};
   }
 
   /// Of the lanes that store to one place, the last is seen.
@@ -231,7 +245,7 @@ class wide_access {
 
   void prefetch(Value* start, std::uint64_t ahead, std::uint64_t bytes) {
     for (std::uint64_t line = 0; line < bytes && is_vast(); line += 64)
-      make_call(at_, at_.getVoidTy(), "__lp_prefetch", {start, at_.getInt64(ahead + line)});
+      at_.support(at_.getVoidTy(), "__lp_prefetch", {start, at_.getInt64(ahead + line)});
   }
 
   /// The active lanes' values, side by side.

@@ -94,7 +94,7 @@ void place_arrays(Function& kernel, unsigned width, bool together, layout& frame
       room = at.CreateAlloca(ArrayType::get(at.getInt8Ty(), width * bytes));
       cast<AllocaInst>(room)->setAlignment(alignment);
     }
-    if (uses.are_all_known) {
+    if (uses.are_all_known && width > 1) {
       array->replaceAllUsesWith(room);
       for (Instruction* access : uses.accesses) interleave_access(*access, room, uses.grain, width);
     } else {

@@ -23,12 +23,23 @@ bool may_wait(Function& kernel) {
   return false;
 }
 
-/// If it cannot tell where subgroups end, each row of a work-group may start one.
+/// `order` puts these between accesses that lanes must make in step.
+bool only_orders(const Instruction& site) {
+  return callee_of(site) == "__lp_meet" && site.use_empty() &&
+         cast<ConstantInt>(site.getOperand(site_lanes + 1))->equalsInt(LP_CPU_ANY_LANES);
+}
+
+/// If it cannot tell where subgroups end, each row of a work-group may start one. Code that counts
+/// on lockstep with no subgroup function shows that by `volatile`.
 bool sees_subgroups(Function& kernel) {
-  return any_of(instructions(kernel), [](const Instruction& each) {
-    return (is_site(each) && !is_barrier(each)) || calls(each, "__lp_lane") ||
-           calls(each, "__lp_turn");
-  });
+  const auto all = instructions(kernel);
+  return any_of(all,
+                [](const Instruction& each) {
+                  return (is_site(each) && !is_barrier(each) && !only_orders(each)) ||
+                         calls(each, "__lp_lane") || calls(each, "__lp_turn");
+                }) ||
+         (any_of(all, only_orders) &&
+          any_of(all, [](const Instruction& each) { return each.isVolatile(); }));
 }
 
 /// Has one call at the start stand for all those of each primitive that tells where a lane is.
@@ -39,22 +50,94 @@ void gather_primitives(Function& kernel, unsigned width) {
                     MDBuilder(at.getContext()).createRange(APInt(32, 0), APInt(32, width)));
   CallInst* turn = pure(make_call(at, pointer_type(at), "__lp_turn"));
   for (const char* name : {"__lp_lane", "__lp_unseen_lane"})
-    replace_calls(instructions(kernel), name, lane);
+    replace_calls(instructions(kernel), name,
+                  width == 1 ? static_cast<Value*>(at.getInt32(0)) : lane);
   for (const char* name : {"__lp_turn", "__lp_unseen_turn"})
     replace_calls(instructions(kernel), name, turn);
 }
 
-Function* version_of(Function& kernel, const char* name, unsigned flags) {
-  Function* made = group_function_for(kernel, "__lp_part_" + kernel.getName() + "_" + name);
-  ValueToValueMapTy copies;
-  for (Argument& each : kernel.args()) copies[&each] = made->getArg(group_own + each.getArgNo());
-  SmallVector<BasicBlock*> blocks;
-  for (const BasicBlock& block : kernel)
-    copies[&block] = blocks.emplace_back(CloneBasicBlock(&block, copies, "", made));
-  remapInstructionsInBlocks(blocks, copies);
-  replace_calls(instructions(made), "__lp_flags", IRBuilder<>(made->getContext()).getInt32(flags));
-  simplify(*made);
-  return made;
+class version_maker {
+ public:
+  version_maker(Function& function, kernel& facts, std::set<std::string>& remarks)
+      : kernel_(function), facts_(facts), remarks_(remarks) {}
+
+  /// Ready for `shapes`, unless it is for single work-items.
+  Function* start(const char* name, unsigned flags) {
+    Function* made = group_function_for(kernel_, "__lp_part_" + kernel_.getName() + "_" + name);
+    ValueToValueMapTy copies;
+    for (Argument& each : kernel_.args()) copies[&each] = made->getArg(group_own + each.getArgNo());
+    SmallVector<BasicBlock*> blocks;
+    for (const BasicBlock& block : kernel_)
+      copies[&block] = blocks.emplace_back(CloneBasicBlock(&block, copies, "", made));
+    remapInstructionsInBlocks(blocks, copies);
+
+    version& own = versions_[made] = {};
+    own.flags = flags | (facts_.together ? LP_CPU_TOGETHER : 0) | (facts_.waits ? LP_CPU_WAITS : 0);
+    own.width = (flags & LP_CPU_SINGLE) != 0 ? 1 : facts_.width;
+    own.frame.bytes = facts_.together ? sizeof(std::uint32_t) : 0;
+    replace_calls(instructions(made), "__lp_flags",
+                  IRBuilder<>(made->getContext()).getInt32(own.flags));
+    place_arrays(*made, own.width, facts_.together, own.frame);
+    gather_primitives(*made, own.width);
+    simplify(*made);
+    if (own.width == 1) return made;
+    if ((flags & LP_CPU_WHOLE) != 0) unroll(*made, unrolling::for_accesses);
+    share_values(*made);
+    arrange(*made);
+    close_loops(*made);
+    merge_neighbours(*made, own.width);
+    return made;
+  }
+
+  Function* finish(Function* made) {
+    version& own = versions_[made];
+    if (own.width != 1) widen(*made, own.width, (own.flags & LP_CPU_WHOLE) != 0, remarks_);
+    tidy(*made);
+    beginnings_.push_back(take_turns(*made, own.width, own.flags, own.frame));
+    refuse_if_huge(own.frame, kernel_);
+    facts_.frame_bytes = std::max(facts_.frame_bytes, alignTo(own.frame.bytes, frame_alignment));
+    for (CallInst* begin : beginnings_)
+      begin->setArgOperand(begin->arg_size() - 1, IRBuilder<>(begin).getInt32(facts_.frame_bytes));
+    return made;
+  }
+
+ private:
+  struct version {
+    unsigned flags = 0;
+    unsigned width = 0;
+    layout frame;
+  };
+
+  Function& kernel_;
+  kernel& facts_;
+  std::set<std::string>& remarks_;
+  std::map<const Function*, version> versions_;
+  std::vector<CallInst*> beginnings_;
+};
+
+/// A version, and the function of runtime/wide/turns.h that says whether it suits a work-group.
+using choice = std::pair<Function*, const char*>;
+
+/// The last version suits any.
+void add_group_function(Function& kernel, ArrayRef<choice> choices, unsigned width) {
+  Function* entry = group_function_for(kernel, "__lp_group_" + kernel.getName());
+  entry->addFnAttr(inline_attribute);
+  const auto new_block = [&] { return BasicBlock::Create(kernel.getContext(), "", entry); };
+  const SmallVector<Value*> given(make_pointer_range(entry->args()));
+  BasicBlock* next = new_block();
+  for (const auto& [version, test] : choices) {
+    IRBuilder<> at(next);
+    if (version != choices.back().first) {
+      BasicBlock* then = new_block();
+      next = new_block();
+      at.CreateCondBr(
+          make_call(at, at.getInt1Ty(), test, {given[group_record], at.getInt32(width)}), then,
+          next);
+      at.SetInsertPoint(then);
+    }
+    at.CreateCall(version, given);
+    at.CreateRetVoid();
+  }
 }
 
 }  // namespace
@@ -62,48 +145,32 @@ Function* version_of(Function& kernel, const char* name, unsigned flags) {
 void make_versions(Function& function, kernel& facts, std::set<std::string>& remarks) {
   facts.waits = may_wait(function);
   facts.together = facts.waits || any_of(instructions(function), is_barrier);
-  const unsigned shared = (facts.together ? LP_CPU_TOGETHER : 0) | (facts.waits ? LP_CPU_WAITS : 0);
-  const std::array<unsigned, 2> flags{shared | LP_CPU_WHOLE | LP_CPU_IN_ROWS,
-                                      shared | (sees_subgroups(function) ? 0 : LP_CPU_IN_ROWS)};
-  layout arrays{facts.together ? sizeof(std::uint32_t) : 0};
+  const bool is_blind = !sees_subgroups(function);
+  const bool is_independent =
+      is_blind && !facts.together && none_of(instructions(function), is_site);
   expose_library(function);
   expand_copies(function);
   simplify(function);
   take_shortcuts(function);
   unroll(function, unrolling::for_arrays_and_shuffles);
-  place_arrays(function, facts.width, facts.together, arrays);
-  gather_primitives(function, facts.width);
 
-  std::array<CallInst*, 2> beginnings{};
-  for (size_t k = 0; k < flags.size(); ++k) {
-    Function& version = *version_of(function, k == 0 ? "whole" : "any", flags[k]);
-    if (k == 0) unroll(version, unrolling::for_accesses);
-    share_values(version);
-    arrange(version);
-    close_loops(version);
-    merge_neighbours(version, facts.width);
-    widen(version, facts.width, k == 0, remarks);
-    tidy(version);
-    layout frame = arrays;
-    beginnings[k] = take_turns(version, facts.width, flags[k], frame);
-    refuse_if_huge(frame, function);
-    facts.frame_bytes = std::max(facts.frame_bytes, alignTo(frame.bytes, frame_alignment));
+  version_maker maker(function, facts, remarks);
+  std::vector<choice> choices;
+  Function* whole = maker.start("whole", LP_CPU_WHOLE | LP_CPU_IN_ROWS);
+  const bool widens = !is_independent || is_worth_widening(*whole, facts.width);
+  if (widens) {
+    choices.emplace_back(maker.finish(whole), "__lp_is_whole");
+  } else {
+    whole->eraseFromParent();
+    remarks.insert(place_of(function).text() + ": remark: work-items run one at a time in '" +
+                   function.getName().str() + "', whose accesses would cost more as vectors");
   }
-
-  Function* entry = group_function_for(function, "__lp_group_" + function.getName());
-  const auto new_block = [&] { return BasicBlock::Create(function.getContext(), "", entry); };
-  IRBuilder<> at(new_block());
-  Value* is_whole = make_call(at, at.getInt1Ty(), "__lp_is_whole",
-                              {entry->getArg(group_record), at.getInt32(facts.width)});
-  const std::array arms{new_block(), new_block()};
-  at.CreateCondBr(is_whole, arms[0], arms[1]);
-  const SmallVector<Value*> given(make_pointer_range(entry->args()));
-  for (const auto [begin, arm] : zip(beginnings, arms)) {
-    begin->setArgOperand(begin->arg_size() - 1, at.getInt32(facts.frame_bytes));
-    at.SetInsertPoint(arm);
-    at.CreateCall(begin->getFunction(), given);
-    at.CreateRetVoid();
-  }
+  if (is_independent)
+    choices.emplace_back(maker.finish(maker.start("single", LP_CPU_SINGLE | LP_CPU_IN_ROWS)),
+                         "__lp_is_narrow");
+  if (widens)
+    choices.emplace_back(maker.finish(maker.start("any", is_blind ? LP_CPU_IN_ROWS : 0)), nullptr);
+  add_group_function(function, choices, facts.width);
   function.eraseFromParent();
 }
 

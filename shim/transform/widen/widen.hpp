@@ -37,6 +37,10 @@ void close_loops(llvm::Function& kernel);
 /// or a scatter. The kernel is ready for `shapes`.
 void merge_neighbours(llvm::Function& kernel, unsigned width);
 
+/// Whether it should be faster widened than run for one work-item after another. It is not where
+/// each work-item moves long vectors or a range of its own. The kernel is ready for `shapes`.
+bool is_worth_widening(llvm::Function& kernel, unsigned width);
+
 /// Makes the kernel run a subgroup at once. With `is_whole` every lane exists, and code runs
 /// without masks until lanes part. Adds a line to `remarks` for what it leaves to single lanes.
 void widen(llvm::Function& kernel, unsigned width, bool is_whole, std::set<std::string>& remarks);
@@ -47,7 +51,8 @@ void widen(llvm::Function& kernel, unsigned width, bool is_whole, std::set<std::
 llvm::CallInst* take_turns(llvm::Function& function, unsigned width, unsigned flags, layout& frame);
 
 /// Runs those passes, and replaces the kernel with the function that entry.hpp describes. That has
-/// two versions: one for work-groups whose rows are whole subgroups, and one for any.
+/// a version for work-groups whose rows are whole subgroups, and one for any. If the work-items
+/// have nothing to do with each other, a third runs them singly where that is faster.
 void make_versions(llvm::Function& function, kernel& facts, std::set<std::string>& remarks);
 
 }  // namespace lanepack::detail::transform

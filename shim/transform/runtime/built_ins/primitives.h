@@ -23,7 +23,7 @@ PURE const global lp_cpu_turn* __lp_unseen_turn(void);
 // back to it until all have left the next site.
 global void* __lp_posts(uint item_bytes);
 
-// Each of these is a site. Later passes give the first arguments. See support/meetings.h.
+// Each of these is a site. Later passes give the first arguments. See checked/meetings.h.
 #define SITE 0, 0, 0
 ulong __lp_meet(LP_CPU_MEETING, uint who);
 void __lp_meet_work_group(LP_CPU_MEETING);

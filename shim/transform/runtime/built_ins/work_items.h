@@ -9,7 +9,10 @@ static bool is_whole(uint d) { return WIDENED && d == 0 && (__lp_flags() & LP_CP
 // It changes nothing, but shows the passes that the number is small and a multiple of the width.
 static ulong aligned(uint d, ulong x) { return is_whole(d) ? x & (INT_MAX & -__lp_width()) : x; }
 
-static uint first_x(void) { return (ushort)__lp_unseen_turn()->column * __lp_width(); }
+static uint first_x(void) {
+  const uint column = __lp_unseen_turn()->column;
+  return (__lp_flags() & LP_CPU_SINGLE) != 0 ? column : (ushort)column * __lp_width();
+}
 
 static uint local_id(uint d) {
   if (!WIDENED) return __lp_frame()->local_id[d][__lp_lane()];

@@ -24,5 +24,5 @@ LP_CPU_APART void lp_cpu_record(const global lp_cpu_frame* frame, const global c
 // Does nothing if there are no such `lanes`.
 LP_CPU_INLINE void lp_cpu_blame(const global lp_cpu_frame* frame, const global char* place,
                                 uint fault, ulong lanes) {
-  if (LP_CPU_CHECKS != LP_CPU_NO_CHECKS && lanes != 0) lp_cpu_record(frame, place, fault, lanes);
+  if (lanes != 0) lp_cpu_record(frame, place, fault, lanes);
 }

@@ -13,7 +13,7 @@ LP_CPU_APART ulong __lp_meet_to_vote(LP_CPU_MEETING, uint who, lp_cpu_pointer vo
   return ballot;
 }
 
-LP_CPU_APART void lp_cpu_check_sources(LP_CPU_MEETING, uint rule, const global uint* sources) {
+LP_CPU_APART void __lp_meet_to_move(LP_CPU_MEETING, uint rule, const global uint* sources) {
   ulong differing = 0;
   ulong absent = 0;
   ulong idle = 0;
@@ -32,11 +32,6 @@ LP_CPU_APART void lp_cpu_check_sources(LP_CPU_MEETING, uint rule, const global u
     // Every scan that is written with shuffles reads past the edge, and drops the value.
     lp_cpu_blame(frame, place, LP_CPU_IDLE_SOURCE, rule == LP_CPU_SHUFFLE ? absent | idle : idle);
   }
-}
-
-LP_CPU_INLINE void __lp_meet_to_move(LP_CPU_MEETING, uint rule, lp_cpu_pointer sources) {
-  if (LP_CPU_CHECKS != LP_CPU_NO_CHECKS)
-    lp_cpu_check_sources(frame, place, lanes, rule, (global uint*)sources);
 }
 
 LP_CPU_INLINE ulong __lp_meet_at_block(LP_CPU_MEETING, uint width, ulong start, uint alignment) {

@@ -26,15 +26,12 @@ LP_CPU_INLINE uint lp_cpu_stir(uint bits) {
 
 // The next of the lanes that have yet to run a stretch.
 LP_CPU_INLINE uint __lp_pick(global lp_cpu_frame* frame, ulong left, uint width) {
-  if (LP_CPU_CHECKS == LP_CPU_NO_CHECKS) return __lp_lowest(left);
   frame->random = lp_cpu_stir(frame->random);
   const ulong later = left & ~0ul << frame->random % width;
   return __lp_lowest(later != 0 ? later : left);
 }
 
-LP_CPU_INLINE ulong __lp_without(ulong left, uint picked) {
-  return LP_CPU_CHECKS == LP_CPU_NO_CHECKS ? left & (left - 1) : left ^ 1ul << picked;
-}
+LP_CPU_INLINE ulong __lp_without(ulong left, uint picked) { return left ^ 1ul << picked; }
 
 // The three ways in which a subgroup's turn ends, and where its next one starts.
 LP_CPU_INLINE void __lp_block(global lp_cpu_frame* frame, uint resume, const global char* place) {
@@ -52,8 +49,7 @@ LP_CPU_INLINE global lp_cpu_frame* lp_cpu_frame_of(const global lp_cpu_schedule*
 
 LP_CPU_INLINE void lp_cpu_start_round(global lp_cpu_schedule* s) {
   s->turn = 0;
-  if (LP_CPU_CHECKS != LP_CPU_NO_CHECKS)
-    s->first = (s->random = lp_cpu_stir(s->random)) % s->subgroups;
+  s->first = (s->random = lp_cpu_stir(s->random)) % s->subgroups;
 }
 
 LP_CPU_APART void __lp_begin(global lp_cpu_schedule* s, const global lp_cpu_group* group,
@@ -122,7 +118,7 @@ LP_CPU_INLINE bool lp_cpu_end_round(global lp_cpu_schedule* s) {
     blocked |= lp_cpu_frame_of(s, k)->state == LP_CPU_AT_BARRIER;
   }
   if (!blocked) return false;
-  if (LP_CPU_CHECKS != LP_CPU_NO_CHECKS && !s->blamed) lp_cpu_check_barriers(s);
+  if (!s->blamed) lp_cpu_check_barriers(s);
   for (uint k = 0; k < s->subgroups; ++k) {
     global lp_cpu_frame* frame = lp_cpu_frame_of(s, k);
     if (frame->state == LP_CPU_AT_BARRIER) frame->state = LP_CPU_READY;

@@ -9,6 +9,10 @@ LP_CPU_INLINE bool __lp_is_whole(const global lp_cpu_group* group, uint width) {
   return sizes % width == 0 && group->offset[0] + group->global_size[0] <= 0x7fffffff;
 }
 
+LP_CPU_INLINE bool __lp_is_narrow(const global lp_cpu_group* group, uint width) {
+  return group->local_size[0] <= 4;
+}
+
 LP_CPU_INLINE global uint* lp_cpu_resume_of(const global lp_cpu_turn* turn, uint subgroup) {
   const ulong place = (turn->flags & LP_CPU_TOGETHER) != 0 ? subgroup : 0;
   return (global uint*)(turn->frames + place * turn->bytes);
