@@ -60,13 +60,16 @@ LP_CPU_INLINE ulong __lp_worker(void) { return get_group_id(0); }
 
 #else
 
+// An empty statement of assembly would do, but PoCL 5 crashes on any in a kernel.
+void __lp_keep_apart(void) __asm__("llvm.sideeffect");
+
 // The last work-item does its whole group's work. Tests that match the ends of PoCL's loops over
-// the work-items, each kept apart from the next, let both 3.1 and 7.1 fold those loops away.
+// the work-items, each kept apart from the next, let 3.1, 5 and 7.1 fold those loops away.
 LP_CPU_INLINE bool __lp_is_chosen(void) {
   if (get_local_id(0) + 1 < get_local_size(0)) return false;
-  __asm__ volatile("");
+  __lp_keep_apart();
   if (get_local_id(1) + 1 < get_local_size(1)) return false;
-  __asm__ volatile("");
+  __lp_keep_apart();
   return get_local_id(2) + 1 >= get_local_size(2);
 }
 
