@@ -72,7 +72,7 @@ void refuse_config_files() {
 
 std::string find_driver(const simulated_gpu& gpu) {
   if (std::string chosen = environment(driver_variable); !chosen.empty()) return chosen;
-  // From version 24.39 on, Gen9 has a driver of its own.
+  // Drivers after 24.35 lack Gen9, for which that one stays as the "legacy" driver.
   std::set<std::pair<bool, std::string>> found;
   std::error_code missing;
   for (const fs::path& file : fs::directory_iterator("/etc/OpenCL/vendors", missing)) {
