@@ -23,9 +23,9 @@ PROGRAMS = [
     "computed",
     "any_comparison",
 ]
-# Each program has one target, and in each of CI's three runs another.
 THIRD = os.environ.get("LANEPACK_TEST_THIRD") or "0"
-TURN = int(THIRD) if THIRD.isdigit() else 0
+# Each program has one target, and in each of CI's three turns another.
+TURN = int(os.environ.get("LANEPACK_TEST_TURN") or 0)
 DEALT = [(name, TARGETS[(k + TURN) % 3]) for k, name in enumerate(PROGRAMS)]
 EVERY_PAIR = [(name, target) for name in PROGRAMS for target in TARGETS]
 
