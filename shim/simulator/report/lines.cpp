@@ -17,32 +17,33 @@ namespace {
 
 using file_and_number = std::pair<std::string, unsigned>;
 
-/// A zebin has all its kernels at address 0, and libdw does not know its relocations. This applies
-/// them so that `kernel` stays there, and the others lie beyond any instruction.
-void relocate_dwarf(Elf* elf, std::string& bytes, const std::string& kernel) {
+/// libdw does not know a zebin's relocations. Each is from the start of some section, and all are
+/// taken to lie at 0.
+void relocate_dwarf(Elf* elf, std::string& bytes) {
   constexpr unsigned whole_address = 1;  // R_ZE_SYM_ADDR. The other kind has 32 bits.
-  constexpr std::uint64_t far_away = 1U << 31;
   for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
     GElf_Shdr own{};
     GElf_Shdr patched{};
-    GElf_Shdr symbols{};
     if (gelf_getshdr(section, &own) == nullptr || own.sh_type != SHT_RELA) continue;
     gelf_getshdr(elf_getscn(elf, own.sh_info), &patched);
-    gelf_getshdr(elf_getscn(elf, own.sh_link), &symbols);
-    Elf_Data* table = elf_getdata(elf_getscn(elf, own.sh_link), nullptr);
     GElf_Rela entry{};
     for (int k = 0; gelf_getrela(elf_getdata(section, nullptr), k, &entry) != nullptr; ++k) {
-      GElf_Sym symbol{};
-      gelf_getsym(table, int(GELF_R_SYM(entry.r_info)), &symbol);
-      const char* found = elf_strptr(elf, symbols.sh_link, symbol.st_name);
-      const std::string name = found != nullptr ? found : "";
-      const bool is_another = name.rfind(".text.", 0) == 0 && name != ".text." + kernel;
-      const std::uint64_t value = (is_another ? far_away : 0) + entry.r_addend;
       const size_t size = GELF_R_TYPE(entry.r_info) == whole_address ? 8 : 4;
       const size_t at = patched.sh_offset + entry.r_offset;
-      if (at < bytes.size() && size <= bytes.size() - at) std::memcpy(&bytes[at], &value, size);
+      if (at < bytes.size() && size <= bytes.size() - at)
+        std::memcpy(&bytes[at], &entry.r_addend, size);
     }
   }
+}
+
+/// Each kernel has a unit. Its symbols cannot tell which, since driver 26.27 garbles their names.
+bool has_the_code_of(Dwarf_Die& unit, const std::string& kernel) {
+  Dwarf_Die part{};
+  for (int end = dwarf_child(&unit, &part); end == 0; end = dwarf_siblingof(&part, &part)) {
+    const char* name = dwarf_diename(&part);
+    if (name != nullptr && name == kernel && dwarf_hasattr(&part, DW_AT_low_pc) != 0) return true;
+  }
+  return false;
 }
 
 /// The compiler names the program's own text by a number.
@@ -60,12 +61,13 @@ std::vector<file_and_number> places_of(const kernel_description& kernel, std::st
   std::vector<file_and_number> places(kernel.instructions.size());
   elf_version(EV_CURRENT);
   const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_memory(bytes.data(), bytes.size()), elf_end);
-  relocate_dwarf(elf.get(), bytes, kernel.name);
+  relocate_dwarf(elf.get(), bytes);
   const std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf(
       dwarf_begin_elf(elf.get(), DWARF_C_READ, nullptr), dwarf_end);
   Dwarf_Die unit{};
   for (Dwarf_CU* at = nullptr;
        dwarf_get_units(dwarf.get(), at, &at, nullptr, nullptr, &unit, nullptr) == 0;) {
+    if (!has_the_code_of(unit, kernel.name)) continue;
     Dwarf_Attribute attribute{};
     const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
     for (size_t k = 0; k < places.size(); ++k) {

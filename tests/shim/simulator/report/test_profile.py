@@ -82,11 +82,17 @@ def test_spills(known):
 
 
 def test_the_listing_has_each_instruction_and_each_source_line(known):
-    [roots] = [part for part in known.listing.split("== ") if part.startswith("roots ")]
+    [roots] = [part for part in re.split("(?m)^== ", known.listing) if part.startswith("roots ")]
     executed = re.findall(r"^ *0x\w+ +(\d+) ", roots, re.MULTILINE)
     assert sum(map(int, executed)) == known["roots"]["instructions"]
     root = rf"^line {line_of('native_sqrt')} +(\d+) .* value = native_sqrt\(value\);$"
     assert int(re.search(root, roots, re.MULTILINE)[1]) >= THREADS * 10
+
+
+def test_each_kernel_has_its_own_lines(known):
+    for part in re.split("(?m)^== ", known.listing)[1:]:
+        first = re.search(r"^line \d+ .*", part, re.MULTILINE)[0]
+        assert part.split()[0] in first
 
 
 def test_counts_repeat_and_owe_nothing_to_the_listing(known, tmp_path):
