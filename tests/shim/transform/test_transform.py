@@ -1,6 +1,7 @@
 """lanepack run --width on a CPU."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from layer_support import (
@@ -47,6 +48,16 @@ def test_arithmetic_is_the_drivers():
 def test_generated_kernels_in_divergent_flow():
     only = "--gtest_filter=divergent*"
     assert_passed(run("--intel", "--check", "--", program("generated_test"), only, **UNOPTIMISED))
+
+
+@pytest.mark.parametrize("instructions", ["own", "avx2"])
+def test_generated_kernels_of_every_shape(instructions):
+    settings = {}
+    if instructions == "avx2":
+        if "avx512" not in Path("/proc/cpuinfo").read_text():
+            pytest.skip("this CPU has no wider vectors to hide")
+        settings = {"POCL_KERNELLIB_NAME": "avx2", "POCL_LLVM_CPU_NAME": "haswell"}
+    assert_passed(run("--intel", "--width", "64", "--", program("transform_generated"), **settings))
 
 
 def test_a_refused_program_without_subgroups_goes_to_the_driver_unless_it_is_checked():

@@ -12,6 +12,7 @@
 #include "blocks.h"
 #include "work_group.h"
 #include "atomics.h"
+#include "math.h"
 #include "geometry.h"
 #include "halves.h"
 // clang-format on
