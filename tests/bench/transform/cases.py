@@ -1,7 +1,7 @@
 """A launch of each kernel in kernels/, at a given width. Its first argument is its output."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -138,6 +138,51 @@ def transpose(width, side=1008):
     return Launch([np.zeros_like(matrix), matrix, int32(side)], (side, side), (16, 16))
 
 
+def quantize(width, blocks=1 << 15):
+    launch = by_subgroup(blocks, width, np.zeros((blocks, 34), uint8), floats(blocks, 32))
+    return replace(launch, agree=nearly_all_equal)
+
+
+def rope(width, tokens=128, heads=32, length=128):
+    x = floats(tokens * heads, length)
+    arguments = [np.zeros_like(x), x, np.arange(tokens, dtype=int32), int32(length), int32(heads)]
+    return Launch(arguments, (len(x) * 64,), (64,))
+
+
+def bitonic(width, n=1 << 20):
+    return Launch([np.zeros(n, int32), integers(int32, n)], (n,), (128,))
+
+
+def heat(width, side=96):
+    now = floats(side, side, side)
+    return Launch([np.zeros_like(now), now, int32(side)], now.shape, (32, 4, 2))
+
+
+def blend(width, n=1 << 20):
+    over, under = integers(uint8, 2, n, 4)
+    return Launch([np.zeros_like(over), over, under], (n,), (256,))
+
+
+def search(width, n=1 << 17, length=1 << 14):
+    table = np.arange(length, dtype=uint64) * 3
+    keys = integers(uint64, n, below=3 * length)
+    return Launch([np.zeros(n, uint32), keys, table, uint32(length)], (n,), (128,))
+
+
+def split(width, n=1 << 20):
+    return Launch([np.zeros(n, uint16), integers(uint16, n)], (n,), (256,))
+
+
+def k_means(width, n=1 << 17, count=32):
+    points, centres = (np.round(16 * floats(size, 4, seed=size)) for size in (n, count))
+    return Launch([np.zeros(count, uint32), points, centres, int32(count)], (n,), (128,), cleared=0)
+
+
+def ray_march(width, side=256):
+    arguments = [np.zeros(side * side, int32), int32(side)]
+    return Launch(arguments, (side, side), (16, 16), nearly_all_equal)
+
+
 def by_name(*cases):
     return {case.__name__: case for case in cases}
 
@@ -145,7 +190,7 @@ def by_name(*cases):
 TUNED = by_name(saxpy, mandelbrot, scan, gemm, softmax, matvec, spmv, compact, histogram, blur)
 TUNED |= by_name(min_hash, n_body, hadamard, row_sums, random_walk, q4_matvec, rms_norm, transpose)
 # Written after the transform was tuned on the others.
-UNSEEN = by_name()
+UNSEEN = by_name(quantize, rope, bitonic, heat, blend, search, split, k_means, ray_march)
 CASES = TUNED | UNSEEN
 # Long enough to share among many cores.
 LONG = {"mandelbrot": partial(mandelbrot, side=4096), "n_body": partial(n_body, count=32768)}
