@@ -21,7 +21,8 @@ class kernel_code {
   /// Runs Intel's disassembler, `iga64`. Throws `error` if that fails.
   kernel_code(family isa, std::string_view machine_code);
 
-  /// Runs the launch to its end. Throws `launch_error`, with the kernel's name, for an instruction
+  /// Runs the launch to its end, in the default floating-point environment, which the caller sets.
+  /// Throws `launch_error`, with the kernel's name, for an instruction
   /// or a message that is not known, an access outside every buffer, and a hang.
   profile run(const launch& given, const settings& how) const;
 

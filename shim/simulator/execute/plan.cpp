@@ -38,7 +38,8 @@ instruction canonical(instruction i) {
   }
   // Without AccWrEn it is `macl`, the low half of the product.
   if (i.op == opcode::mach && !i.writes_accumulator) i.op = opcode::mul;
-  if (i.op == opcode::asr && is_unsigned(i.sources[0].of)) i.op = opcode::shr;
+  if (i.op == opcode::asr && is_unsigned(i.sources[0].of) && !i.sources[0].negate)
+    i.op = opcode::shr;
   if (i.op == opcode::sel && i.test == condition::le) i.test = condition::lt;
   if (i.op == opcode::sel && i.test == condition::gt) i.test = condition::ge;
   return i;
@@ -129,8 +130,9 @@ arithmetic_plan plan_integers(const instruction& i) {
   const bool has_quads = has_source_of(i, type::q) || has_source_of(i, type::uq);
   const bool orders =
       is_any_of(i.op, {o::cmp, o::csel, o::fbh}) || (i.op == o::sel && i.test != condition::none);
+  const bool shifts_a_sign = i.op == o::asr && is_modified(i.sources[0]);
   // Whether the low bits of the result depend on the sources' low bits alone.
-  const bool wraps = !orders && !i.saturate && !is_real(i.destination.of) &&
+  const bool wraps = !orders && !shifts_a_sign && !i.saturate && !is_real(i.destination.of) &&
                      !is_any_of(i.op, {o::mach, o::avg, o::iqot, o::irem});
   if (wraps) {
     return has_quads || bytes_of(i.destination.of) == 8 ? plan_in<std::int64_t>(i)

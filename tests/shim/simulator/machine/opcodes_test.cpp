@@ -7,13 +7,13 @@ namespace lanepack::simulator {
 namespace {
 
 /// Of an instruction whose sources are r10, r11 and r12, all with that type.
-std::uint32_t result_of(const std::string& op, const char* type,
-                        std::vector<std::uint32_t> sources) {
+std::uint32_t result_of(const std::string& op, const char* type, std::vector<std::uint32_t> sources,
+                        const std::string& first_modifier = "") {
   std::string code, line = "(W) " + op + " (1|M0) r20.0<1>:" + type;
   for (size_t k = 0; k < sources.size(); ++k) {
-    const std::string name = " r1" + std::to_string(k) + ".0";
-    code += "(W) mov (1|M0)" + name + "<1>:ud " + std::to_string(sources[k]) + ":ud\n";
-    line += name + "<0;1,0>:" + type;
+    const std::string name = "r1" + std::to_string(k) + ".0";
+    code += "(W) mov (1|M0) " + name + "<1>:ud " + std::to_string(sources[k]) + ":ud\n";
+    line += (k == 0 ? " " + first_modifier : " ") + name + "<0;1,0>:" + type;
   }
   trial t;
   t.run(code + line +
@@ -33,6 +33,13 @@ TEST(opcodes, on_bits) {
   EXPECT_EQ(result_of("fbl", "ud", {0}), ~0U);
   EXPECT_EQ(result_of("ror", "ud", {0x12345678, 8}), 0x78123456U);
   EXPECT_EQ(result_of("bfn.0xCA", "ud", {0x1234, 0xABCD, 0xFF00}), 0xAB34U);
+}
+
+TEST(opcodes, take_a_modified_source_at_its_true_value) {
+  EXPECT_EQ(result_of("asr", "ud", {64, 4}, "-"), -4U);
+  EXPECT_EQ(result_of("asr", "d", {0x80000000, 4}, "-"), 0x08000000U);
+  EXPECT_EQ(result_of("asr", "d", {0x80000000, 4}, "(abs)"), 0x08000000U);
+  EXPECT_EQ(result_of("asr", "ud", {0x80000000, 4}), 0x08000000U);
 }
 
 TEST(opcodes, on_numbers) {
