@@ -1,6 +1,7 @@
 #include "transform/emit/expressions.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 
@@ -125,8 +126,11 @@ std::string constant_text(const Constant& constant, const namer& name, const Dat
     if (const Constant* only = constant.getSplatValue())
       return "((" + c_type(type) + ")" + name(*only) + ")";
     std::vector<std::string> elements(vector->getNumElements());
-    for (size_t k = 0; k < elements.size(); ++k)
-      elements[k] = name(*constant.getAggregateElement(k));
+    for (size_t k = 0; k < elements.size(); ++k) {
+      const Constant* each = constant.getAggregateElement(k);
+      const auto* integer = dyn_cast<ConstantInt>(each);
+      elements[k] = integer != nullptr ? number_text(integer->getValue()) : name(*each);
+    }
     return "((" + c_type(type) + ")(" + join(elements, ", ") + "))";
   }
   const std::string cast_to_type = "((" + c_type(type) + ")";
@@ -171,6 +175,8 @@ std::string operation_text(const Instruction& instruction, const namer& name,
       return "({ " + c_type(type) + " all = " + operand(0) + "; all" + element(2) + " = " +
              operand(1) + "; all; })";
     case Instruction::ShuffleVector: {
+      if (const Value* only = getSplatValue(&instruction))
+        return "(" + c_type(type) + ")" + name(*only);
       std::string text = "__builtin_shufflevector(" + operand(0) + ", " + operand(1);
       for (const int source : cast<ShuffleVectorInst>(instruction).getShuffleMask())
         text += ", " + std::to_string(source);

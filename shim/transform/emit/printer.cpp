@@ -1,6 +1,7 @@
 #include "transform/emit/printer.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/VectorUtils.h>
 
 #include <map>
 
@@ -53,6 +54,13 @@ bool is_spelt_out(const Instruction& value) {
   if (const auto* address = dyn_cast<GetElementPtrInst>(&value))
     return isa<Argument>(address->getPointerOperand()) && address->hasAllConstantIndices();
   return isa<AllocaInst>(value) || calls(value, "__translate_sampler_initializer");
+}
+
+/// A splat is printed from its scalar.
+bool only_starts_a_splat(const Instruction& value) {
+  return isa<InsertElementInst>(value) && all_of(value.users(), [&](const User* user) {
+           return getSplatValue(user) == value.getOperand(1) && user->getOperand(0) == &value;
+         });
 }
 
 class function_printer {
@@ -139,7 +147,7 @@ class function_printer {
   }
 
   void statement(const Instruction& each) {
-    if (is_spelt_out(each) || isa<PHINode>(each)) return;
+    if (is_spelt_out(each) || isa<PHINode>(each) || only_starts_a_splat(each)) return;
     if (each.isTerminator()) {
       leave(each);
     } else if (isa<LoadInst>(each)) {

@@ -125,7 +125,8 @@ shape shapes::of_phi(PHINode& phi) const {
   }
   if (!own) own.emplace();
   if (const auto* term = cast_or_null<Instruction>(own->term)) {
-    is_alike &= dominators.properlyDominates(term->getParent(), phi.getParent()) &&
+    is_alike &= !term->getType()->isPointerTy() &&
+                dominators.properlyDominates(term->getParent(), phi.getParent()) &&
                 nest.around(nest.place(*term), place) == nest.around(nest.place(*term));
   }
   if (!is_alike) return varying(phi, own->likely != 0 ? own->likely : std::nullopt);

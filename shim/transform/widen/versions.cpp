@@ -54,6 +54,11 @@ void gather_primitives(Function& kernel, unsigned width) {
                   width == 1 ? static_cast<Value*>(at.getInt32(0)) : lane);
   for (const char* name : {"__lp_turn", "__lp_unseen_turn"})
     replace_calls(instructions(kernel), name, turn);
+  // No store of the kernel's changes an id, so each is computed once.
+  for (Instruction& each : instructions(kernel)) {
+    if (isa<LoadInst>(each) && getUnderlyingObject(each.getOperand(0), 0) == turn)
+      each.setMetadata(LLVMContext::MD_invariant_load, MDNode::get(at.getContext(), {}));
+  }
 }
 
 class version_maker {
