@@ -28,12 +28,13 @@ class wide_builder : public llvm::IRBuilder<> {
   /// A kernel that waits for other work-groups reads a tile, waits, and writes it. The CPU's own
   /// prefetching stops between the tiles.
   const bool reads_in_bursts;
-  /// A 64-bit integer with a bit for each lane that runs the code. Code that may fault has one.
+  /// A 64-bit integer with a bit for each lane that runs the code. Where the code may fault, it is
+  /// never zero.
   llvm::Value* mask;
 
   // The values of the old kernel.
 
-  /// Null for a varying value, or all of a uniform one.
+  /// Of a uniform value, that is all of it. A varying one has none, and gives null.
   llvm::Value* base(llvm::Value* value);
   parts wide(llvm::Value* value);
   llvm::Value* vector(llvm::Value* scalar) { return wide(scalar).front(); }
