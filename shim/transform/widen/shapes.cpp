@@ -236,6 +236,8 @@ std::optional<std::int64_t> shapes::likely_step(const Instruction& each) const {
   if (all_of(each.operands(), [&](Value* given) { return of(given).likely == 0; })) return 0;
   if (bounds) return step(0) != 0 ? step(0) : step(1);
   if (isa<SExtInst, ZExtInst>(each)) return step(0);
+  if (isa<SelectInst>(each) && step(1) && step(2) && (step(1) != 0 || step(2) != 0))
+    return step(1) != 0 ? step(1) : step(2);
   if (!isa<BinaryOperator>(each) || !step(0) || !step(1)) return {};
   if (each.getOpcode() == Instruction::Add) return *step(0) + *step(1);
   if (each.getOpcode() == Instruction::Sub) return *step(0) - *step(1);

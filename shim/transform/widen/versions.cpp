@@ -90,6 +90,7 @@ class version_maker {
     share_values(*made);
     arrange(*made);
     close_loops(*made);
+    make_selects(*made, own.width);
     merge_neighbours(*made, own.width);
     return made;
   }

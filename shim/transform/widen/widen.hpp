@@ -33,6 +33,10 @@ void place_arrays(llvm::Function& kernel, unsigned width, bool together, layout&
 /// at the end of each loop that may be waiting.
 void close_loops(llvm::Function& kernel);
 
+/// Makes selects of each branch at which lanes part only to compute a little. Their condition then
+/// never leaves the vectors. The kernel is ready for `shapes`.
+void make_selects(llvm::Function& kernel, unsigned width);
+
 /// Makes one access of those that a lane makes to neighbouring items, where each would be a gather
 /// or a scatter. The kernel is ready for `shapes`.
 void merge_neighbours(llvm::Function& kernel, unsigned width);

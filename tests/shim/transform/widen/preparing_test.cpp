@@ -71,6 +71,20 @@ TEST_F(preparing_test, neighbouring_accesses_merge_unless_a_store_is_between) {
   }
 }
 
+TEST_F(preparing_test, lanes_that_part_only_to_compute_get_selects) {
+  const std::pair<const char*, size_t> cases[] = {
+      {"int a = n, b = 0; if (lane > n) a += 1; else b = a * 3; *out = a + b;", 2},
+      {"int a = n; if (n > 3) a += lane; *out = a;", 0},
+      {"int a = n; if (lane > n) a = in[lane]; *out = a;", 0},
+      {"int a = n; if (lane != 0) a /= lane; *out = a;", 0}};
+  for (const auto& [body, selects] : cases) {
+    Function& kernel = closed(body);
+    make_selects(kernel, 8);
+    EXPECT_EQ(count_of<SelectInst>(kernel), selects) << body;
+    EXPECT_FALSE(verifyModule(*kernel.getParent(), &errs())) << body;
+  }
+}
+
 TEST_F(preparing_test, a_range_for_each_work_item_is_not_worth_widening) {
   EXPECT_TRUE(is_worth_widening(closed("out[lane] = 3 * in[lane];"), 8));
   EXPECT_FALSE(is_worth_widening(
