@@ -38,8 +38,16 @@ def test_a_forced_width(target, width):
     cases = "--gtest_filter=launches.*width*:launches.*local*:launches.spill:*a_stack"
     done = simulate(target, "--width", width, "--", *API, cases)
     assert_passed(done)
-    # The compiler makes no recursive function so wide.
-    assert ("so the compiler chooses for: recurses" in done.stderr) == (width == "32")
+    # Driver 22.43 makes no recursive function so wide, and in 26.27 a late attribute would lose.
+    assert width != "32" or "cannot force width 32, so the compiler chooses for: " in done.stderr
+
+
+@pytest.mark.parametrize("zebin", [0, 1] if MAKES_BOTH_FORMATS else [1])
+def test_functions_that_are_called_by_their_addresses(zebin):
+    cases = "--gtest_filter=launches.*a_stack:launches.*generic*"
+    # Here the compiler of 22.43 does not ask the driver for the sizes that such a function reads.
+    cases += "" if MAKES_BOTH_FORMATS else ":launches.*functions*"
+    assert_passed(simulate("dg2", *API, cases, IGC_FunctionControl=4, IGC_EnableZEBinary=zebin))
 
 
 @pytest.mark.parametrize("target", TARGETS)
