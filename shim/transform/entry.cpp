@@ -119,10 +119,13 @@ std::string start_of(const std::string& name, const kernel& facts) {
     declared += formatv(", {0} own{1}", is_handle(own) ? handle_type(own) : own.held_as, k);
     given += formatv(", own{0}", k);
   }
+  std::string call = formatv("__lp_group_{0}({1})", name, given);
+  if (facts.regroups)
+    call = formatv("__LP_REGROUPED({0}, {1}, {2})", facts.width, facts.reads_size, call);
   return formatv(
       "LP_CPU_PART void __lp_start_{0}(__LP_RANGE, {1}) {{\n"
-      "__LP_STAY_APART\n__LP_RUN({2}, {3}, {4}, __lp_group_{0}({5}))\n}\n",
-      name, declared, facts.frame_bytes, facts.width, facts.together, given);
+      "__LP_STAY_APART\n__LP_RUN({2}, {3}, {4}, {5})\n}\n",
+      name, declared, facts.frame_bytes, facts.width, facts.together, call);
 }
 
 std::string kernel_of(const std::string& name, const kernel& facts, const machine& target,
@@ -153,7 +156,9 @@ std::string kernel_of(const std::string& name, const kernel& facts, const machin
   out << "void " << name << '(' << join(declared, ", ") << ") {\n";
   if (facts.local_bytes != 0)
     out << "local uchar __lp_locals[" << facts.local_bytes << "] __attribute__((aligned(128)));\n";
-  out << "if (__lp_is_chosen()) __lp_start_" << name << '(' << join(given, ", ") << ");\n}\n";
+  out << "if (__lp_is_chosen()";
+  if (facts.regroups) out << " && __lp_has_share(" << facts.width << ')';
+  out << ") __lp_start_" << name << '(' << join(given, ", ") << ");\n}\n";
   return text;
 }
 

@@ -17,6 +17,36 @@ LP_CPU_INLINE ulong __lp_frame_bytes(const private lp_cpu_group* group, ulong by
   return together ? bytes * ((size[0] + width - 1) / width) * size[1] * size[2] : bytes;
 }
 
+// Where a kernel cannot tell its work-groups apart, the range's x is cut into runs of whole
+// subgroups, and a work-group does those that start in it. It gives their start and their end. A
+// run is long enough to pay for a call, as far as that leaves one for every core.
+LP_CPU_INLINE ulong2 __lp_share(ulong id, uint size, ulong offset, ulong all, ulong rows,
+                                uint width) {
+  const ulong run = all * rows >= 256 * 256                      ? 256
+                    : all * rows >= 128 * width || size >= width ? width
+                                                                 : 1;
+  const ulong first = id * size;
+  const ulong end = first + size + (-(offset + first + size) & run - 1);
+  return (ulong2)(first == 0 ? 0 : first + (-(offset + first) & run - 1), end < all ? end : all);
+}
+
+LP_CPU_INLINE bool __lp_regroup(private lp_cpu_group* group, uint width, bool reads_size) {
+  const ulong2 share =
+      __lp_share(group->id[0], group->enqueued_size[0], group->offset[0], group->global_size[0],
+                 group->groups[1] * group->groups[2], width);
+  group->id[0] = 0;
+  group->offset[0] += share.x;
+  group->local_size[0] = group->enqueued_size[0] = share.y - share.x;
+  if (!reads_size) group->global_size[0] = group->local_size[0];
+  return share.x < share.y;
+}
+
+#define __LP_REGROUPED(width, reads_size, call)        \
+  ({                                                   \
+    lp_cpu_group own = group, group = own;             \
+    if (__lp_regroup(&group, width, reads_size)) call; \
+  })
+
 // PoCL 7.1 drops `noinline`, but nothing can inline a function that takes a label's address.
 #define __LP_STAY_APART \
   __lp_here:            \
@@ -45,6 +75,7 @@ LP_CPU_APART bool __lp_take_group(global lp_cpu_launch* launch, private ulong2* 
 
 // The layer launches a work-group of one for each core.
 LP_CPU_INLINE bool __lp_is_chosen(void) { return true; }
+LP_CPU_INLINE bool __lp_has_share(uint width) { return true; }
 LP_CPU_INLINE ulong __lp_worker(void) { return get_group_id(0); }
 
 #define __LP_HIDDEN \
@@ -71,6 +102,13 @@ LP_CPU_INLINE bool __lp_is_chosen(void) {
   if (get_local_id(1) + 1 < get_local_size(1)) return false;
   __lp_keep_apart();
   return get_local_id(2) + 1 >= get_local_size(2);
+}
+
+// It spares the others a call.
+LP_CPU_INLINE bool __lp_has_share(uint width) {
+  const ulong2 share = __lp_share(get_group_id(0), get_local_size(0), get_global_offset(0),
+                                  get_global_size(0), get_num_groups(1) * get_num_groups(2), width);
+  return share.x < share.y;
 }
 
 #define __LP_THREE(before, name) before name##0, before name##1, before name##2

@@ -92,6 +92,10 @@ struct kernel {
   std::uint64_t frame_bytes = 0;  // For a subgroup.
   bool together = false;          // Each subgroup of a work-group needs a frame of its own.
   bool waits = false;             // A loop may be waiting for another work-group.
+  // These are only for entry.cpp. Nothing can tell where its work-groups end in x, and perhaps not
+  // where the range does.
+  bool regroups = false;
+  bool reads_size = true;
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(kernel, parameters, attributes, width, required_group,
                                    uniform_groups, local_bytes, frame_bytes, together, waits)

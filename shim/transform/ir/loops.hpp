@@ -64,6 +64,11 @@ class loop_nest {
   }
   const loop_span* around(unsigned place) const { return innermost_[place]; }
 
+  /// How often the block is guessed to run, at eight trips to a loop.
+  double likely_runs(unsigned place) const {
+    return 1 << 3 * (around(place) != nullptr ? std::min(around(place)->depth, 8U) : 0);
+  }
+
   const loop_span* starting_at(unsigned place) const {
     return around(place) != nullptr && around(place)->first == place ? around(place) : nullptr;
   }

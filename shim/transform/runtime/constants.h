@@ -13,6 +13,9 @@ enum {
   LP_CPU_SINGLE = 16,   // It is not widened, and each work-item stands for a subgroup.
 };
 
+// What a kernel has read of its launch: the work-groups in x, the range's size in x, an id in y.
+enum { LP_CPU_READS_GROUP = 1, LP_CPU_READS_SIZE = 2, LP_CPU_READS_ROW = 4 };
+
 // Where a widened subgroup's next turn starts. After these, an odd number is a barrier's.
 enum { LP_CPU_STARTING = 0, LP_CPU_FINISHED = 2 };
 

@@ -43,14 +43,18 @@ class wide_access : unit_mover {
     if (original_.isAtomic() || unit_bytes_ == 0 || unit_bytes_ > 8 ||
         !isPowerOf2_32(unit_->getIntegerBitWidth()))
       return each_lane(at_, original_, "an access of an odd size");
+    const auto as = [&](const parts& given, Type* type) {
+      return is_unsplit_ ? at_.recut(given, type->getScalarType()) : at_.recast(given, type);
+    };
     if (stores())
-      units_ = at_.recast(at_.wide(original_.getOperand(0)), FixedVectorType::get(unit_, count_));
+      units_ =
+          as(at_.operand(original_, original_.getOperand(0)), FixedVectorType::get(unit_, count_));
     // What lanes wait on must be read on every trip, and what others wait on must be written.
     const bool is_watched = original_.isVolatile() && (!stores() || is_vast());
     if (is_watched) make_call(at_, at_.getVoidTy(), "__lp_keep_order");
     const parts units = best_way();
     if (is_watched) make_call(at_, at_.getVoidTy(), "__lp_keep_order");
-    return units.empty() ? units : at_.recast(units, type_);
+    return units.empty() ? units : as(units, type_);
   }
 
  private:
@@ -123,6 +127,7 @@ class wide_access : unit_mover {
   }
 
   parts scattered() {
+    if (is_unsplit_) return with_split_units([&] { return scattered(); });
     if (!stores() && count_ > 2 && count_ <= at_.width && isPowerOf2_32(count_))
       return row_by_row();
     const bool may_straddle = unit_bytes_ == 2 && getLoadStoreAlignment(&original_) < 2;

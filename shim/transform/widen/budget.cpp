@@ -9,12 +9,20 @@ using namespace llvm;
 constexpr unsigned most_tests_of_a_region = 8;
 constexpr size_t most_copied = 1200;
 
-/// Whether neighbouring lanes mostly get the same answer, as they do from `id < size`.
+/// Whether neighbouring lanes mostly get the same answer, as they do from `id < size` or `id == 0`.
 bool is_coherent(const shapes& known, const Value* condition, unsigned depth = 0) {
   const auto* made = dyn_cast<Instruction>(condition);
   if (known.of(condition).likely == 0) return true;
-  if (const auto* test = dyn_cast<ICmpInst>(made); test != nullptr && test->isRelational())
-    return known.of(test->getOperand(0)).likely && known.of(test->getOperand(1)).likely;
+  if (const auto* test = dyn_cast<ICmpInst>(made)) {
+    // Few subgroups hold the edge of a range, but each has a lane 0.
+    const auto is_an_id = [&](const Value* side) {
+      return known.of(side).likely &&
+             (test->isRelational() || known.is_uniform(side) ||
+              (known.of(side).term == nullptr && known.of(side).zeros < 32));
+    };
+    if (all_of(test->operands(), is_an_id)) return true;
+    if (test->isRelational()) return false;
+  }
   return depth < 6 && isa<PHINode, BinaryOperator, CastInst, CmpInst, SelectInst>(made) &&
          all_of(made->operands(), [&](Value* part) { return is_coherent(known, part, depth + 1); });
 }

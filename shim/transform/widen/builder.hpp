@@ -9,7 +9,7 @@
 #include <set>
 
 #include "transform/ir/library.hpp"
-#include "transform/widen/shapes.hpp"
+#include "transform/widen/unsplit.hpp"
 
 namespace lanepack::detail::transform {
 
@@ -22,6 +22,7 @@ class wide_builder : public llvm::IRBuilder<> {
   wide_builder(const shapes& all, llvm::BasicBlock* entry, std::set<std::string>& log);
 
   const shapes& known;
+  const llvm::DenseSet<const llvm::Value*> unsplit;
   const unsigned width;
   const llvm::DataLayout& sizes;
   std::set<std::string>& remarks;
@@ -38,6 +39,8 @@ class wide_builder : public llvm::IRBuilder<> {
   llvm::Value* base(llvm::Value* value);
   parts wide(llvm::Value* value);
   llvm::Value* vector(llvm::Value* scalar) { return wide(scalar).front(); }
+  /// The vectors of `value` as `user` takes them, which is unsplit if that is.
+  parts operand(llvm::Instruction& user, llvm::Value* value);
   /// A mask, which may have idle lanes too.
   llvm::Value* lanes_with(llvm::Value* truth);
   /// Sets the base and then, for a value with a term, its vectors.
@@ -72,6 +75,8 @@ class wide_builder : public llvm::IRBuilder<> {
   llvm::Value* shuffled(llvm::Value* a, llvm::Value* b, llvm::function_ref<int(int)> source);
   /// The same bits as another type's components.
   parts recast(const parts& given, llvm::Type* to);
+  /// The same for what is unsplit.
+  parts recut(const parts& chunks, llvm::Type* element);
   /// The components of lane after lane as they lie in memory, cut into vectors; and back.
   parts interleave(const parts& components);
   parts deinterleave(const parts& chunks);
@@ -101,6 +106,7 @@ class wide_builder : public llvm::IRBuilder<> {
   using storage = llvm::SmallVector<llvm::AllocaInst*, 2>;
   storage& storage_of(llvm::Instruction& value, bool brought);
   llvm::Value* read(llvm::AllocaInst* variable);
+  parts vectors_of(llvm::Instruction& value);
   llvm::Value* from_shape(llvm::Value* value);
 
   llvm::BasicBlock* entry_;
@@ -119,6 +125,10 @@ parts widen_access(wide_builder& at, llvm::Instruction& access);
 parts widen_site(wide_builder& at, llvm::CallInst& site);
 parts widen_call(wide_builder& at, llvm::CallInst& call);
 parts widen_atomic(wide_builder& at, llvm::CallInst& call);
+
+/// Whether each component of its result comes from the same component of each argument, in a
+/// function that takes vectors across the lanes as well.
+bool is_elementwise(const llvm::CallInst& call);
 
 /// Runs the instruction as a scalar for one active lane after another, and makes a remark of `why`
 /// unless that is empty. `make` stands in for a copy of it, given the lane's operands.

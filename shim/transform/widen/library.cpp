@@ -13,7 +13,7 @@ using namespace llvm;
 parts by_components(wide_builder& at, CallInst& call, unsigned count,
                     function_ref<Value*(ArrayRef<Value*>)> make) {
   std::vector<parts> arguments(count);
-  for (unsigned k = 0; k < count; ++k) arguments[k] = at.wide(call.getArgOperand(k));
+  for (unsigned k = 0; k < count; ++k) arguments[k] = at.operand(call, call.getArgOperand(k));
   parts all;
   for (unsigned k = 0; k < components_of(call.getType()); ++k) {
     parts given;
@@ -38,8 +38,7 @@ parts widen_intrinsic(wide_builder& at, IntrinsicInst& call) {
   if (which == Intrinsic::expect) return at.wide(call.getArgOperand(0));
   if (which == Intrinsic::prefetch || (call.getType()->isVoidTy() && call.isAssumeLikeIntrinsic()))
     return {};
-  if (!counts_zeros && which != Intrinsic::fmuladd && which != Intrinsic::fabs &&
-      which != Intrinsic::ctpop)
+  if (!is_elementwise(call))
     return each_lane(at, call,
                      isa<MemIntrinsic>(call) ? "a copy of memory" : callee_of(call).str());
   return by_components(at, call, counts_zeros ? 1 : call.arg_size(), [&](ArrayRef<Value*> whole) {
@@ -52,15 +51,20 @@ parts widen_intrinsic(wide_builder& at, IntrinsicInst& call) {
   });
 }
 
+}  // namespace
+
 bool is_elementwise(const CallInst& call) {
+  if (isa<IntrinsicInst>(call)) {
+    return is_contained(std::array{Intrinsic::ctlz, Intrinsic::cttz, Intrinsic::ctpop,
+                                   Intrinsic::fmuladd, Intrinsic::fabs},
+                        call.getIntrinsicID());
+  }
   static const Regex across(
       "^(fast_)?(cross|dot|distance|length|normalize|all|any|shuffle2?)$|image");
   const std::string name = callee_of(call).str();
   return built_in_named(name) != built_in_kind::none && !across.match(name) &&
          none_of(call.args(), [](const Value* given) { return given->getType()->isPointerTy(); });
 }
-
-}  // namespace
 
 parts widen_call(wide_builder& at, CallInst& call) {
   if (auto* intrinsic = dyn_cast<IntrinsicInst>(&call)) return widen_intrinsic(at, *intrinsic);

@@ -1,6 +1,7 @@
 #include "transform/widen/moves.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include "transform/ir/memory.hpp"
 
@@ -12,7 +13,8 @@ unit_mover::unit_mover(wide_builder& at, Instruction& original)
     : at_(at),
       original_(original),
       pointer_(getLoadStorePointerOperand(&original)),
-      type_(getLoadStoreType(&original)) {
+      type_(getLoadStoreType(&original)),
+      is_unsplit_(at.unsplit.contains(&original)) {
   const unsigned bits = at.vector_type(type_)->getScalarSizeInBits();
   const unsigned all_bits = bits * components_of(type_);
   const unsigned unit_bits = bits < 32 && isPowerOf2_32(all_bits) ? std::min(all_bits, 32U) : bits;
@@ -36,7 +38,16 @@ bool unit_mover::is_close(std::int64_t stride) const {
   return units == count_ || (units > count_ && units <= 4 && unit_bytes_ >= 4);
 }
 
+parts unit_mover::with_split_units(function_ref<parts()> way) {
+  const SaveAndRestore<bool> form(is_unsplit_, false);
+  const SaveAndRestore<parts> units(units_, stores() ? at_.deinterleave(units_) : parts{});
+  const parts loaded = way();
+  return stores() ? loaded : at_.interleave(loaded);
+}
+
 parts unit_mover::strided(Value* start, std::int64_t stride) {
+  if (is_unsplit_ && stride != std::int64_t{count_} * unit_bytes_)
+    return with_split_units([&] { return strided(start, stride); });
   if (stride == 0) return shared(start);
   if (stride < 0) return backwards(start);
   const unsigned period = stride / unit_bytes_;
@@ -81,7 +92,7 @@ parts unit_mover::in_chunks(Value* start, unsigned period, unsigned used) {
   if (stores()) {
     chunks = units_;
     chunks.resize(period, units_.front());
-    chunks = at_.interleave(chunks);
+    if (!is_unsplit_) chunks = at_.interleave(chunks);
   }
   for (unsigned k = 0; k < period; ++k) {
     // What lies between the lanes' values may be read, but not what follows the last.
@@ -93,7 +104,7 @@ parts unit_mover::in_chunks(Value* start, unsigned period, unsigned used) {
       chunks[k] = at_.shuffled(chunks[k], chunks[k], [&](int lane) { return lane + back; });
   }
   if (stores()) return {};
-  chunks = at_.deinterleave(chunks);
+  if (!is_unsplit_) chunks = at_.deinterleave(chunks);
   chunks.resize(used);
   return chunks;
 }

@@ -27,6 +27,9 @@ class unit_mover {
   parts row_by_row();
   llvm::Value* gathered(llvm::Value* base, llvm::Value* indices, std::int64_t scale);
 
+  /// Takes a way that knows nothing of unsplit values.
+  parts with_split_units(llvm::function_ref<parts()> way);
+
   wide_builder& at_;
   llvm::Instruction& original_;
   llvm::Value* pointer_;
@@ -35,6 +38,8 @@ class unit_mover {
   unsigned unit_bytes_;
   unsigned count_;
   parts units_;
+  /// Then `units_`, and what a way loads, are as memory has them.
+  bool is_unsplit_;
 
  private:
   parts backwards(llvm::Value* start);

@@ -61,22 +61,32 @@ Value* if_element(wide_builder& at, Value* index, unsigned k, Value* chosen, Val
 }
 
 parts moved_components(wide_builder& at, Instruction& original) {
-  parts all = at.wide(original.getOperand(0));
+  parts all = at.operand(original, original.getOperand(0));
   if (isa<ExtractElementInst>(original)) {
     for (unsigned k = 1; k < all.size(); ++k)
       all[0] = if_element(at, original.getOperand(1), k, all[k], all[0]);
     return {all[0]};
   }
-  const parts others = at.wide(original.getOperand(1));
+  const parts others = at.operand(original, original.getOperand(1));
   if (isa<InsertElementInst>(original)) {
     for (unsigned k = 0; k < all.size(); ++k)
       all[k] = if_element(at, original.getOperand(2), k, others[0], all[k]);
     return all;
   }
+  const ArrayRef<int> sources = cast<ShuffleVectorInst>(original).getShuffleMask();
+  if (at.unsplit.contains(&original)) {
+    const int count = static_cast<int>(all.size());
+    for (auto [chunk, other] : zip(all, others)) {
+      chunk = at.shuffled(chunk, other, [&](int place) {
+        const int source = std::max(sources[place % count], 0);
+        return source / count * at.width + place / count * count + source % count;
+      });
+    }
+    return all;
+  }
   all.append(others);
   parts chosen;
-  for (const int source : cast<ShuffleVectorInst>(original).getShuffleMask())
-    chosen.push_back(all[std::max(source, 0)]);
+  for (const int source : sources) chosen.push_back(all[std::max(source, 0)]);
   return chosen;
 }
 
@@ -103,9 +113,9 @@ parts widen_operation(wide_builder& at, Instruction& original) {
   if (isa<ExtractElementInst, InsertElementInst, ShuffleVectorInst>(original))
     return moved_components(at, original);
   if (isa<BitCastInst>(original))
-    return at.recast(at.wide(original.getOperand(0)), original.getType());
+    return at.recast(at.operand(original, original.getOperand(0)), original.getType());
   std::vector<parts> operands;
-  for (Value* each : original.operands()) operands.push_back(at.wide(each));
+  for (Value* each : original.operands()) operands.push_back(at.operand(original, each));
   parts all;
   for (unsigned k = 0; k < components_of(original.getType()); ++k) {
     parts given;

@@ -20,6 +20,7 @@ bool is_held_as_mask(const shapes& known, const Value& value) {
 wide_builder::wide_builder(const shapes& all, BasicBlock* entry, std::set<std::string>& log)
     : IRBuilder<>(entry),
       known(all),
+      unsplit(find_unsplit(all)),
       width(all.width),
       sizes(entry->getModule()->getDataLayout()),
       remarks(log),
@@ -90,13 +91,28 @@ Value* wide_builder::lanes_with(Value* truth) {
                                  : ballot(vector(truth));
 }
 
+parts wide_builder::vectors_of(Instruction& value) {
+  parts all;
+  for (AllocaInst* each : drop_begin(storage_of(value, false), known.is_varying(&value) ? 0 : 1))
+    all.push_back(read(each));
+  return all;
+}
+
+parts wide_builder::operand(Instruction& user, Value* value) {
+  if (!unsplit.contains(&user)) return wide(value);
+  if (unsplit.contains(value)) return vectors_of(cast<Instruction>(*value));
+  parts all = wide(value);
+  if (all.size() == 1 && known.is_uniform(value)) return all;
+  all.resize(std::max<size_t>(all.size(), components_of(user.getType())), all.front());
+  return interleave(all);
+}
+
 parts wide_builder::wide(Value* value) {
   if (is_held_as_mask(known, *value)) return {spread(lanes_with(value))};
   parts all;
   if (known.of(value).term != nullptr) {
-    const storage own = storage_of(cast<Instruction>(*value), false);
-    for (AllocaInst* each : drop_begin(own, known.is_varying(value) ? 0 : 1))
-      all.push_back(read(each));
+    all = vectors_of(cast<Instruction>(*value));
+    if (unsplit.contains(value)) all = deinterleave(all);
   } else if (value->getType()->isVectorTy()) {
     Value* whole = base(value);
     for (unsigned k = 0; k < components_of(value->getType()); ++k)
@@ -145,8 +161,9 @@ void wide_builder::bring(Instruction& target, Value* given, Value* lanes) {
     CreateStore(bits, own[0]);
     return;
   }
-  Value* chosen = lanes != nullptr ? spread(lanes) : nullptr;
-  for (auto [variable, each] : zip(own, wide(given)))
+  parts masks(own.size(), lanes != nullptr ? spread(lanes) : nullptr);
+  if (lanes != nullptr && unsplit.contains(&target)) masks = interleave(masks);
+  for (auto [variable, each, chosen] : zip(own, operand(target, given), masks))
     CreateStore(chosen != nullptr ? CreateSelect(chosen, each, read(variable)) : each, variable);
 }
 

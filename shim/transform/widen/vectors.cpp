@@ -104,6 +104,28 @@ parts wide_builder::recast(const parts& given, Type* to) {
   return all;
 }
 
+parts wide_builder::recut(const parts& chunks, Type* element) {
+  const unsigned from_bits = chunks.front()->getType()->getScalarSizeInBits();
+  const unsigned to_bits = element->getScalarSizeInBits();
+  const unsigned ratio = std::max(from_bits, to_bits) / std::min(from_bits, to_bits);
+  parts all;
+  parts pieces;
+  for (Value* chunk : chunks) {
+    if (from_bits > to_bits) {
+      for (unsigned first = 0; first < width; first += width / ratio) {
+        Value* part = CreateShuffleVector(chunk, createSequentialMask(first, width / ratio, 0));
+        all.push_back(CreateBitCast(part, vector_type(element)));
+      }
+      continue;
+    }
+    pieces.push_back(CreateBitCast(chunk, FixedVectorType::get(element, width / ratio)));
+    if (pieces.size() < ratio) continue;
+    all.push_back(ratio == 1 ? pieces.front() : concatenateVectors(*this, pieces));
+    pieces.clear();
+  }
+  return all;
+}
+
 namespace {
 
 /// Lays the vectors end to end, and gives as many again with each element from `source` of its

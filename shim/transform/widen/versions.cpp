@@ -42,6 +42,19 @@ bool sees_subgroups(Function& kernel) {
           any_of(all, [](const Instruction& each) { return each.isVolatile(); }));
 }
 
+/// Removes the calls of `__lp_reads`, and gives all that they tell.
+unsigned take_reads(Function& kernel) {
+  unsigned all = 0;
+  for (Instruction& each : make_early_inc_range(instructions(kernel))) {
+    if (!calls(each, "__lp_reads")) continue;
+    const auto* what = dyn_cast<ConstantInt>(each.getOperand(0));
+    all |= what != nullptr ? what->getZExtValue() : ~0U;
+    each.replaceAllUsesWith(each.getOperand(1));
+    each.eraseFromParent();
+  }
+  return all;
+}
+
 /// Has one call at the start stand for all those of each primitive that tells where a lane is.
 void gather_primitives(Function& kernel, unsigned width) {
   IRBuilder<> at(&kernel.front().front());
@@ -54,6 +67,7 @@ void gather_primitives(Function& kernel, unsigned width) {
                   width == 1 ? static_cast<Value*>(at.getInt32(0)) : lane);
   for (const char* name : {"__lp_turn", "__lp_unseen_turn"})
     replace_calls(instructions(kernel), name, turn);
+  replace_calls(instructions(kernel), "__lp_unseen_width", at.getInt32(width));
   // No store of the kernel's changes an id, so each is computed once.
   for (Instruction& each : instructions(kernel)) {
     if (isa<LoadInst>(each) && getUnderlyingObject(each.getOperand(0), 0) == turn)
@@ -61,13 +75,19 @@ void gather_primitives(Function& kernel, unsigned width) {
   }
 }
 
+struct choice {
+  Function* version;
+  const char* test;  // The function of runtime/wide/turns.h that says if it suits a work-group.
+  unsigned width;
+};
+
 class version_maker {
  public:
   version_maker(Function& function, kernel& facts, std::set<std::string>& remarks)
       : kernel_(function), facts_(facts), remarks_(remarks) {}
 
   /// Ready for `shapes`, unless it is for single work-items.
-  Function* start(const char* name, unsigned flags) {
+  Function* start(const char* name, unsigned flags, unsigned width) {
     Function* made = group_function_for(kernel_, "__lp_part_" + kernel_.getName() + "_" + name);
     ValueToValueMapTy copies;
     for (Argument& each : kernel_.args()) copies[&each] = made->getArg(group_own + each.getArgNo());
@@ -78,7 +98,7 @@ class version_maker {
 
     version& own = versions_[made] = {};
     own.flags = flags | (facts_.together ? LP_CPU_TOGETHER : 0) | (facts_.waits ? LP_CPU_WAITS : 0);
-    own.width = (flags & LP_CPU_SINGLE) != 0 ? 1 : facts_.width;
+    own.width = width;
     own.frame.bytes = facts_.together ? sizeof(std::uint32_t) : 0;
     replace_calls(instructions(made), "__lp_flags",
                   IRBuilder<>(made->getContext()).getInt32(own.flags));
@@ -95,16 +115,17 @@ class version_maker {
     return made;
   }
 
-  Function* finish(Function* made) {
+  choice finish(Function* made, const char* test = nullptr) {
     version& own = versions_[made];
     if (own.width != 1) widen(*made, own.width, (own.flags & LP_CPU_WHOLE) != 0, remarks_);
     tidy(*made);
-    beginnings_.push_back(take_turns(*made, own.width, own.flags, own.frame));
+    CallInst* begin = take_turns(*made, own.width, own.flags, own.frame);
     refuse_if_huge(own.frame, kernel_);
-    facts_.frame_bytes = std::max(facts_.frame_bytes, alignTo(own.frame.bytes, frame_alignment));
-    for (CallInst* begin : beginnings_)
-      begin->setArgOperand(begin->arg_size() - 1, IRBuilder<>(begin).getInt32(facts_.frame_bytes));
-    return made;
+    const std::uint64_t bytes = alignTo(own.frame.bytes, frame_alignment);
+    begin->setArgOperand(begin->arg_size() - 1, IRBuilder<>(begin).getInt32(bytes));
+    facts_.frame_bytes =
+        std::max(facts_.frame_bytes, bytes * (facts_.together ? facts_.width / own.width : 1));
+    return {made, test, own.width};
   }
 
  private:
@@ -118,22 +139,18 @@ class version_maker {
   kernel& facts_;
   std::set<std::string>& remarks_;
   std::map<const Function*, version> versions_;
-  std::vector<CallInst*> beginnings_;
 };
 
-/// A version, and the function of runtime/wide/turns.h that says whether it suits a work-group.
-using choice = std::pair<Function*, const char*>;
-
 /// The last version suits any.
-void add_group_function(Function& kernel, ArrayRef<choice> choices, unsigned width) {
+void add_group_function(Function& kernel, ArrayRef<choice> choices) {
   Function* entry = group_function_for(kernel, "__lp_group_" + kernel.getName());
   entry->addFnAttr(inline_attribute);
   const auto new_block = [&] { return BasicBlock::Create(kernel.getContext(), "", entry); };
   const SmallVector<Value*> given(make_pointer_range(entry->args()));
   BasicBlock* next = new_block();
-  for (const auto& [version, test] : choices) {
+  for (const auto& [version, test, width] : choices) {
     IRBuilder<> at(next);
-    if (version != choices.back().first) {
+    if (version != choices.back().version) {
       BasicBlock* then = new_block();
       next = new_block();
       at.CreateCondBr(
@@ -154,29 +171,40 @@ void make_versions(Function& function, kernel& facts, std::set<std::string>& rem
   const bool is_blind = !sees_subgroups(function);
   const bool is_independent =
       is_blind && !facts.together && none_of(instructions(function), is_site);
+  const unsigned reads = take_reads(function);
+  facts.regroups = is_independent && (reads & LP_CPU_READS_GROUP) == 0;
+  facts.reads_size = (reads & LP_CPU_READS_SIZE) != 0;
+  // Small work-groups, such as 16 x 16, would leave most lanes idle.
+  const bool narrows = is_blind && none_of(instructions(function), only_orders);
+  const bool has_short_rows = narrows && !facts.regroups && (reads & LP_CPU_READS_ROW) != 0;
   expose_library(function);
   expand_copies(function);
   simplify(function);
+  repeat_components(function);
   take_shortcuts(function);
   unroll(function, unrolling::for_arrays_and_shuffles);
 
   version_maker maker(function, facts, remarks);
   std::vector<choice> choices;
-  Function* whole = maker.start("whole", LP_CPU_WHOLE | LP_CPU_IN_ROWS);
+  Function* whole = maker.start("whole", LP_CPU_WHOLE | LP_CPU_IN_ROWS, facts.width);
   const bool widens = !is_independent || is_worth_widening(*whole, facts.width);
   if (widens) {
-    choices.emplace_back(maker.finish(whole), "__lp_is_whole");
+    choices.push_back(maker.finish(whole, "__lp_is_whole"));
+    if (has_short_rows && facts.width > 16)
+      choices.push_back(
+          maker.finish(maker.start("whole16", LP_CPU_WHOLE | LP_CPU_IN_ROWS, 16), "__lp_is_whole"));
   } else {
     whole->eraseFromParent();
     remarks.insert(place_of(function).text() + ": remark: work-items run one at a time in '" +
                    function.getName().str() + "', whose accesses would cost more as vectors");
   }
   if (is_independent)
-    choices.emplace_back(maker.finish(maker.start("single", LP_CPU_SINGLE | LP_CPU_IN_ROWS)),
-                         "__lp_is_narrow");
+    choices.push_back(
+        maker.finish(maker.start("single", LP_CPU_SINGLE | LP_CPU_IN_ROWS, 1), "__lp_is_narrow"));
   if (widens)
-    choices.emplace_back(maker.finish(maker.start("any", is_blind ? LP_CPU_IN_ROWS : 0)), nullptr);
-  add_group_function(function, choices, facts.width);
+    choices.push_back(
+        maker.finish(maker.start("any", is_blind ? LP_CPU_IN_ROWS : 0, narrows ? 8 : facts.width)));
+  add_group_function(function, choices);
   function.eraseFromParent();
 }
 

@@ -18,6 +18,10 @@ void expand_copies(llvm::Function& kernel);
 /// Where `a && b` is made a value only to branch on it, as in a loop's test, branches on each side.
 void take_shortcuts(llvm::Function& kernel);
 
+/// Where a vector is filled with a number that comes from another's component, as in `v * v.w`,
+/// computes that on whole vectors. They may then stay unsplit.
+void repeat_components(llvm::Function& kernel);
+
 /// With constant indices, a private array becomes values, a shuffle one instruction, and loads of
 /// neighbouring items one load.
 enum class unrolling { for_arrays_and_shuffles, for_accesses };
@@ -56,7 +60,8 @@ llvm::CallInst* take_turns(llvm::Function& function, unsigned width, unsigned fl
 
 /// Runs those passes, and replaces the kernel with the function that entry.hpp describes. That has
 /// a version for work-groups whose rows are whole subgroups, and one for any. If the work-items
-/// have nothing to do with each other, a third runs them singly where that is faster.
+/// have nothing to do with each other, a third runs them singly where that is faster. A kernel that
+/// cannot tell its width gets narrower versions too.
 void make_versions(llvm::Function& function, kernel& facts, std::set<std::string>& remarks);
 
 }  // namespace lanepack::detail::transform

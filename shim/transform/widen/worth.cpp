@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "transform/ir/library.hpp"
-#include "transform/widen/shapes.hpp"
+#include "transform/widen/unsplit.hpp"
 #include "transform/widen/widen.hpp"
 
 namespace lanepack::detail::transform {
@@ -11,14 +11,13 @@ namespace {
 using namespace llvm;
 
 constexpr double vector_words = 8;
-constexpr double trips_of_a_loop = 8;
 
 struct costs {
   double single = 0;
   double widened = 0;
 };
 
-costs costs_of(const shapes& known, Instruction& each) {
+costs costs_of(const shapes& known, Instruction& each, bool is_unsplit) {
   const DataLayout& sizes = each.getModule()->getDataLayout();
   if (!known.is_varying(&each) || isa<PHINode, GetElementPtrInst, SExtInst, ZExtInst>(each))
     return {};
@@ -36,6 +35,7 @@ costs costs_of(const shapes& known, Instruction& each) {
     const double weight = isa<CallInst>(each) && !calls(each, "llvm.") ? 2 : 1;
     return {weight * vectors, weight * std::max<double>(words, components_of(type)) / vector_words};
   }
+  if (is_unsplit) return {vectors, words / vector_words};
   const double step = std::abs(known.of(pointer).likely.value_or(1 << 20));
   const double shuffles = std::log2(components_of(type));
   if (step <= bytes || (isa<LoadInst>(each) && step <= 8 * bytes))
@@ -48,12 +48,11 @@ costs costs_of(const shapes& known, Instruction& each) {
 
 bool is_worth_widening(Function& kernel, unsigned width) {
   const shapes known(kernel, width);
+  const DenseSet<const Value*> unsplit = find_unsplit(known);
   double saved = 0;
   for (Instruction& each : instructions(kernel)) {
-    const loop_span* loop = known.nest.around(known.nest.place(each));
-    const costs own = costs_of(known, each);
-    saved += (own.single - own.widened) *
-             std::pow(trips_of_a_loop, loop != nullptr ? std::min(loop->depth, 8U) : 0);
+    const costs own = costs_of(known, each, unsplit.contains(&each));
+    saved += (own.single - own.widened) * known.nest.likely_runs(known.nest.place(each));
   }
   return saved >= 0;
 }

@@ -14,9 +14,13 @@ PURE const global lp_cpu_frame* __lp_frame(void);
 #define WIDENED (__lp_checks() == LP_CPU_NO_CHECKS)
 PURE uint __lp_flags(void);
 PURE const global lp_cpu_turn* __lp_turn(void);
-// The same as __lp_lane and __lp_turn, for a kernel that cannot tell from them where subgroups end.
+// The same as __lp_width, __lp_lane and __lp_turn, for a kernel that cannot tell from them where
+// subgroups end. A version of it may then be narrower.
+PURE uint __lp_unseen_width(void);
 PURE uint __lp_unseen_lane(void);
 PURE const global lp_cpu_turn* __lp_unseen_turn(void);
+// Gives the value, and tells the passes what it reveals.
+PURE ulong __lp_reads(uint what, ulong value);
 #define OWN(field) (WIDENED ? __lp_turn()->field : __lp_frame()->field)
 
 // Room in the frame for an item from each lane. Every inlined call has its own, and no lane comes

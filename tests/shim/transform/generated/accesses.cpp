@@ -173,6 +173,42 @@ statement store_step(const makings& from) {
           }};
 }
 
+statement vector_step(const makings& from) {
+  const scalar_type type = from.luck.any_type();
+  const size_t count = from.luck.one_of<size_t>({2, 4, 4, 8, 16});
+  const size_t bytes = type.bytes * count;
+  const size_t start = take_room(*from.held, group_count * most_items * bytes);
+  const value index = from.luck.one_of<value>(
+      {read(local_x), binary(binary(read(in_range), "+", from.uniform), "%", constant(100))});
+  std::string reversed;
+  for (size_t k = count; k-- > 0;) reversed += "0123456789abcdef"[k];
+  return {
+      filled(
+          "{ const $1$2 first = ((global const $1$2*)table)[$3];\n$1$2 v = first;\n"
+          "for (uint trip = 0; trip < $4 % 3u; ++trip) v = v * ($1)3 + first;\n"
+          "if ($5) v = ~v;\n"
+          "((global $1$2*)(field + $6))[r4] = max(v, ($1$2)($1)$7) + ($1)(7 - v.s1) + v.s$8; }\n",
+          {type.bits(), std::to_string(count), index.text, from.given.text, from.condition.text,
+           std::to_string(start), from.uniform.text, reversed}),
+      [=](const team& all) {
+        const std::uint64_t mask = ~std::uint64_t{0} >> (64 - 8 * type.bytes);
+        for (const work_item* each : all) {
+          std::vector<std::uint64_t> v;
+          for (size_t k = 0; k < count; ++k) {
+            const size_t place = index.of(*each) * bytes + k * type.bytes;
+            const word factor = std::array{1U, 4U, 13U}[from.given.of(*each) % 3];
+            const std::uint64_t own = read_bits(from.held->table, place, type.bytes) * factor;
+            v.push_back((from.condition.of(*each) != 0 ? ~own : own) & mask);
+          }
+          for (size_t k = 0; k < count; ++k) {
+            write_bits(from.held->field, start + each->has[in_range] * bytes + k * type.bytes,
+                       type.bytes,
+                       std::max(v[k], from.uniform.of(*each) & mask) + 7 - v[1] + v[count - 1 - k]);
+          }
+        }
+      }};
+}
+
 statement private_step(const makings& from) {
   struct array {
     const char* text;

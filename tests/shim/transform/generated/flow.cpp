@@ -65,8 +65,10 @@ class mixer {
       case 1:
       case 2: {
         const std::array sides{id(), bound()};
-        return luck_.below(4) == 0 ? binary(sides[1], "<", sides[0])
-                                   : binary(sides[0], "<", sides[1]);
+        return luck_.below(4) == 0
+                   ? binary(sides[1], "<", sides[0])
+                   : binary(sides[0], luck_.one_of<std::string>({"<", "<", "<", "==", "!="}),
+                            sides[1]);
       }
       case 3: {
         const std::array sides{condition(here), condition(here)};
@@ -88,7 +90,7 @@ class mixer {
     const makings from = makings_in(here);
     const auto kind = luck_.one_of<statement (*)(const makings&)>(
         {arithmetic_step, arithmetic_step, load_step, load_step, store_step, store_step,
-         private_step, atomic_step, sees_subgroups_ ? subgroup_step : load_step,
+         vector_step, private_step, atomic_step, sees_subgroups_ ? subgroup_step : load_step,
          sees_subgroups_ ? subgroup_step : store_step,
          sees_subgroups_ ? subgroup_step : arithmetic_step});
     if (luck_.below(6) == 0)

@@ -69,6 +69,8 @@ struct makings {
 statement arithmetic_step(const makings& from);
 statement load_step(const makings& from);
 statement store_step(const makings& from);
+/// From a load of a vector to a store of it, with no component taken out.
+statement vector_step(const makings& from);
 statement private_step(const makings& from);
 statement atomic_step(const makings& from);
 /// For any lanes of a subgroup.

@@ -58,6 +58,26 @@ kernel void neighbours(global int* out, global const int* in) {
   out[first + 1] += out[first];
 }
 
+// Neither can tell its work-groups, and the first not even its range.
+kernel void visit(global uint* out, uint columns, ulong offset) {
+  out[get_global_id(1) * columns + ID - offset] += columns;
+}
+kernel void visit_by_size(global uint* out, uint columns, ulong offset) {
+  out[get_global_id(1) * columns + ID - offset] += get_global_size(0);
+}
+
+// It has rows and frames, and cannot tell its width.
+kernel void turn_round(global uint* out) {
+  local uint board[512];
+  const uint items = get_local_size(0) * get_local_size(1);
+  const uint item = get_local_id(1) * get_local_size(0) + get_local_id(0);
+  out += get_group_id(0) * items + item;
+  const uint own = *out;
+  board[item] = own;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  *out = 1000 * own + board[items - 1 - item];
+}
+
 kernel void geometry(global float8* out, global const float4* in) {
   const float4 p = in[2 * ID], q = in[2 * ID + 1];
   out[ID] = (float8)(length(p), distance(p.xyz, q.xyz), normalize(p).xw, dot(p.xy, q.xy),

@@ -113,6 +113,49 @@ TEST_F(widened, unrolled_loops_and_merged_accesses_keep_their_order) {
   }
 }
 
+TEST_F(widened, regrouped_work_items_each_run_once) {
+  struct range {
+    size_t columns, rows, group, offset;
+  };
+  const range ranges[] = {{7, 1, 1, 0},
+                          {5003, 1, 1, 5},
+                          {70000, 1, 8, 0},
+                          {300, 3, 100, 33},
+                          {1000, 70, 8, 1},
+                          {96, 50, 4, 0},
+                          {70000, 1, 100, (size_t{1} << 31) - 999}};
+  for (const char* name : {"visit", "visit_by_size"}) {
+    const auto made = kernel(name);
+    for (const auto& [columns, rows, group, offset] : ranges) {
+      std::vector<cl_uint> expected(columns * rows + 512);
+      const buffer out = upload(expected);
+      set_argument(made, 0, static_cast<cl_mem>(out));
+      set_argument(made, 1, static_cast<cl_uint>(columns));
+      set_argument<cl_ulong>(made, 2, offset);
+      const size_t sizes[][2] = {{offset, 0}, {columns, rows}, {group, 1}};
+      check(clEnqueueNDRangeKernel(bench().queue, made, 2, sizes[0], sizes[1], sizes[2], 0, nullptr,
+                                   nullptr),
+            "clEnqueueNDRangeKernel");
+      std::fill_n(expected.begin(), columns * rows, columns);
+      EXPECT_TRUE(download<cl_uint>(out) == expected) << name << " of " << columns;
+    }
+  }
+}
+
+TEST_F(widened, narrower_versions_have_room_for_their_frames) {
+  for (const std::array<size_t, 2> group :
+       {std::array<size_t, 2>{16, 16}, {8, 8}, {48, 5}, {33, 9}}) {
+    const size_t items = group[0] * group[1];
+    std::vector<cl_uint> in(8 * items);
+    std::iota(in.begin(), in.end(), 0);
+    const buffer out = upload(in);
+    launch(kernel("turn_round"), group, 8, {out});
+    const auto got = download<cl_uint>(out);
+    for (size_t k = 0; k < got.size(); ++k)
+      ASSERT_EQ(got[k], 1000 * k + k / items * items + items - 1 - k % items) << group[0];
+  }
+}
+
 TEST_F(widened, lengths_neither_overflow_nor_underflow) {
   std::vector<std::array<float, 8>> in;
   for (const float scale : {1.0F, 0x1p100F, 0x1p-100F, 0x1p-140F, 0.0F})

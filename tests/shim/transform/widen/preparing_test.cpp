@@ -25,6 +25,15 @@ TEST_F(preparing_test, a_struct_that_is_only_copied_becomes_values) {
   EXPECT_EQ(vector_accesses(kernel, 2), 2U);
 }
 
+TEST_F(preparing_test, a_component_is_repeated_without_leaving_its_vector) {
+  Function& kernel =
+      with_body("const int4 v = *(global int4*)in; *(global int4*)out = v * (9 - v.w);");
+  repeat_components(kernel);
+  simplify(kernel);
+  EXPECT_EQ(count_of<ExtractElementInst>(kernel), 0U);
+  EXPECT_EQ(count_of<ShuffleVectorInst>(kernel), 1U);
+}
+
 TEST_F(preparing_test, a_loop_s_test_branches_on_each_side) {
   Function& kernel = with_body("while (n > 0 && in[n] > lane) --n; *out = n;");
   EXPECT_EQ(count_of<PHINode>(kernel), 2U);

@@ -27,6 +27,43 @@ TEST_F(widen_test, an_address_s_shape_chooses_the_access) {
   EXPECT_TRUE(remarks.empty());
 }
 
+TEST_F(widen_test, vectors_are_split_only_where_their_components_are_wanted) {
+  const std::pair<const char*, bool> cases[] = {
+      {"to[lane] = from[lane] * 3 + n;", false},
+      {"int4 v = 0; for (int k = 0; k < n; ++k) v += from[lane + 8 * k]; to[lane] = v;", false},
+      {"out[lane] = from[lane].x + from[lane].y;", true},
+      {"to[lane] = from[2 * lane];", true}};
+  for (const auto& [body, is_split] : cases) {
+    Function& kernel = widened(
+        std::string("global int4 *to = (global int4*)out, *from = (global int4*)in;") + body);
+    const bool shuffles = any_of(instructions(kernel), [](Instruction& each) {
+      return isa<ShuffleVectorInst>(each) && isa<LoadInst>(each.getOperand(0)) &&
+             components_of(each.getOperand(0)->getType()) == 8;
+    });
+    EXPECT_EQ(shuffles, is_split) << body;
+    EXPECT_FALSE(verifyModule(*kernel.getParent(), &errs())) << body;
+  }
+}
+
+TEST_F(widen_test, only_a_kernel_that_cannot_tell_its_work_groups_is_regrouped) {
+  const std::pair<const char*, bool> cases[] = {
+      {"get_global_id(0) + get_global_size(0) + get_local_id(1)", true},
+      {"get_local_id(0)", false},
+      {"get_local_size(n)", false},
+      {"get_group_id(0)", false},
+      {"get_num_groups(0)", false},
+      {"get_global_offset(0)", false},
+      
+      {"get_num_sub_groups()", false},
+      {"lane", false}};
+  for (const auto& [stored, regroups] : cases) {
+    kernel facts;
+    facts.width = 8;
+    make_versions(with_body(std::string("*out = ") + stored + ";"), facts, remarks);
+    EXPECT_EQ(facts.regroups, regroups) << stored;
+  }
+}
+
 TEST_F(widen_test, a_store_at_a_rank_is_packed) {
   target.extensions.emplace_back("cl_khr_subgroup_ballot");
   Function& kernel = widened(
