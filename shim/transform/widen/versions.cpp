@@ -174,9 +174,10 @@ void make_versions(Function& function, kernel& facts, std::set<std::string>& rem
   const unsigned reads = take_reads(function);
   facts.regroups = is_independent && (reads & LP_CPU_READS_GROUP) == 0;
   facts.reads_size = (reads & LP_CPU_READS_SIZE) != 0;
-  // Small work-groups, such as 16 x 16, would leave most lanes idle.
+  // Small work-groups, such as 16 x 16, would leave most lanes idle. To stay in step, a row must
+  // still be one subgroup.
   const bool narrows = is_blind && none_of(instructions(function), only_orders);
-  const bool has_short_rows = narrows && !facts.regroups && (reads & LP_CPU_READS_ROW) != 0;
+  const bool has_short_rows = is_blind && !facts.regroups && (reads & LP_CPU_READS_ROW) != 0;
   expose_library(function);
   expand_copies(function);
   simplify(function);
@@ -191,8 +192,8 @@ void make_versions(Function& function, kernel& facts, std::set<std::string>& rem
   if (widens) {
     choices.push_back(maker.finish(whole, "__lp_is_whole"));
     if (has_short_rows && facts.width > 16)
-      choices.push_back(
-          maker.finish(maker.start("whole16", LP_CPU_WHOLE | LP_CPU_IN_ROWS, 16), "__lp_is_whole"));
+      choices.push_back(maker.finish(maker.start("whole16", LP_CPU_WHOLE | LP_CPU_IN_ROWS, 16),
+                                     narrows ? "__lp_is_whole" : "__lp_is_one_wide"));
   } else {
     whole->eraseFromParent();
     remarks.insert(place_of(function).text() + ": remark: work-items run one at a time in '" +

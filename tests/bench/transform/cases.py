@@ -183,14 +183,64 @@ def ray_march(width, side=256):
     return Launch(arguments, (side, side), (16, 16), nearly_all_equal)
 
 
+def swiglu(width, n=1 << 18):
+    gates, x = floats(2, n, 4)
+    return Launch([np.zeros_like(x), gates, x], (n,), (64,))
+
+
+def half_matvec(width, rows=1024, length=2048):
+    operands = floats(rows, length).astype(np.float16), floats(length, seed=2)
+    return by_subgroup(rows, width, np.zeros(rows, float32), *operands, int32(length))
+
+
+def argmax(width, rows=2048, length=1000):
+    return by_subgroup(rows, width, np.zeros(rows, int32), floats(rows, length), int32(length))
+
+
+def sobel(width, side=1024):
+    image = integers(uint8, side, side, below=64)
+    return Launch([np.zeros_like(image), image, int32(side)], image.shape, (16, 16))
+
+
+def grey(width, n=1 << 20):
+    return Launch([np.zeros(n, uint8), integers(uint8, n, 3)], (n,), (256,))
+
+
+def fir(width, n=1 << 18, count=31):
+    sound, taps = integers(uint16, n).view(np.int16), integers(np.int16, count, below=64)
+    return Launch([np.zeros_like(sound), sound, taps, int32(count)], (n,), (128,))
+
+
+def collatz(width, n=1 << 15):
+    return Launch([np.zeros(n, uint32), uint64(1 << 36)], (n,), (64,))
+
+
+def hash_set(width, n=1 << 17):
+    arguments = [np.zeros(2 * n, uint32), integers(uint32, n), uint32(2 * n)]
+    return Launch(arguments, (n,), (128,), same_items, cleared=0)
+
+
+def run_sums(width, n=1 << 19):
+    arguments = [np.zeros(n, np.int64), integers(int32, n), integers(uint8, n, below=5)]
+    return Launch(arguments, (n,), (128,))
+
+
+def options(width, n=1 << 18):
+    spots, years = 1 + np.abs(floats(2, n))
+    arguments = [np.zeros(n, float32), spots, years, *float32([1.5, 0.02, 0.3])]
+    return Launch(arguments, (n,), (256,))
+
+
 def by_name(*cases):
     return {case.__name__: case for case in cases}
 
 
 TUNED = by_name(saxpy, mandelbrot, scan, gemm, softmax, matvec, spmv, compact, histogram, blur)
 TUNED |= by_name(min_hash, n_body, hadamard, row_sums, random_walk, q4_matvec, rms_norm, transpose)
+TUNED |= by_name(quantize, rope, bitonic, heat, blend, search, split, k_means, ray_march)
 # Written after the transform was tuned on the others.
-UNSEEN = by_name(quantize, rope, bitonic, heat, blend, search, split, k_means, ray_march)
+UNSEEN = by_name(swiglu, half_matvec, argmax, sobel, grey)
+UNSEEN |= by_name(fir, collatz, hash_set, run_sums, options)
 CASES = TUNED | UNSEEN
 # Long enough to share among many cores.
 LONG = {"mandelbrot": partial(mandelbrot, side=4096), "n_body": partial(n_body, count=32768)}

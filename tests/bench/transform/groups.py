@@ -20,6 +20,7 @@ LAUNCHES = {
     "blur": (replace(cases.blur(32), size=(1120, 1040)), SQUARES),
     "ray_march": (cases.ray_march(32, side=160), SQUARES),
     "heat": (cases.heat(32), [None, (4, 4, 4), (8, 8, 8), (16, 4, 4)]),
+    "sobel": (cases.sobel(32), [(16, 16)]),
     "gemm": (cases.gemm(32), [(16, 16)]),
     "transpose": (cases.transpose(32), [(16, 16)]),
 }

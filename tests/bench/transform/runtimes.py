@@ -112,6 +112,13 @@ def time_launch(source, options, name, launch, clock=time.process_time):
     return least_of(lambda: ready.seconds(clock)), ready.output()
 
 
+def time_if_it_builds(source, options, name, launch):
+    try:
+        return time_launch(source, options, name, launch)
+    except cl.RuntimeError:
+        return None
+
+
 def time_build(source, options, name, launch):
     """Processor time, with that of child processes, from the source to the end of a launch."""
     start = sum(os.times()[:4])

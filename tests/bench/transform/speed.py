@@ -8,7 +8,14 @@ import statistics
 from pathlib import Path
 
 from cases import CASES, TUNED, UNSEEN, source_of, uses_subgroups
-from runtimes import INSTRUCTION_SETS, Runtime, parser_for, time_launch, transformed
+from runtimes import (
+    INSTRUCTION_SETS,
+    Runtime,
+    parser_for,
+    time_if_it_builds,
+    time_launch,
+    transformed,
+)
 
 
 def arguments():
@@ -42,7 +49,10 @@ class Contenders:
         ours, intel, plain = {}, {}, None
         for width in self.asked.widths:
             launch, options = CASES[name](width), f"-DW={width}"
-            intel[width], expected = self.intel(time_launch, source, options, name, launch)
+            if timed := self.intel(time_if_it_builds, source, options, name, launch):
+                intel[width], expected = timed
+            else:
+                print(f"Intel's runtime cannot build {name} at width {width}")
             program = source, options
             if not self.asked.layer:
                 program = transformed(self.asked.command, source, width, options), ""

@@ -9,6 +9,10 @@ LP_CPU_INLINE bool __lp_is_whole(const global lp_cpu_group* group, uint width) {
   return sizes % width == 0 && group->offset[0] + group->global_size[0] <= 0x7fffffff;
 }
 
+LP_CPU_INLINE bool __lp_is_one_wide(const global lp_cpu_group* group, uint width) {
+  return __lp_is_whole(group, width) && group->enqueued_size[0] == width;
+}
+
 LP_CPU_INLINE bool __lp_is_narrow(const global lp_cpu_group* group, uint width) {
   return group->local_size[0] <= 4;
 }
