@@ -13,7 +13,7 @@ using namespace llvm;
 BasicBlock* end_of_arm(BasicBlock& head, BasicBlock* first) {
   const auto is_harmless = [](const Instruction& each) {
     return each.isTerminator() ||
-           (!is_keepsake(each) && !each.mayReadOrWriteMemory() && !each.isIntDivRem() &&
+           (!is_keepsake(each) && !each.mayReadOrWriteMemory() &&
             each.getOpcode() != Instruction::FDiv && isSafeToSpeculativelyExecute(&each));
   };
   const bool is_passed = first->getSinglePredecessor() == &head && first->size() <= 12 &&

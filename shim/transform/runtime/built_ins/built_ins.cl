@@ -13,6 +13,7 @@
 #include "work_group.h"
 #include "atomics.h"
 #include "math.h"
+#include "fitted.h"
 #include "geometry.h"
 #include "halves.h"
 // clang-format on

@@ -42,13 +42,29 @@ BUILT_IN float pown(float x, int n) {
 BUILT_IN float native_powr(float x, float y) { return powr(x, y); }
 BUILT_IN float half_powr(float x, float y) { return powr(x, y); }
 
+BUILT_IN float hypot(float x, float y) {
+  const float size = sqrt((double)x * x + (double)y * y);
+  return select(size, INFINITY, (fabs(x) == INFINITY) | (fabs(y) == INFINITY));
+}
+
+// So small a quotient is not rounded to an integer, and its product is exact.
+BUILT_IN float fmod(float x, float y) {
+  const double times = (double)x / y;
+  if (!((fabs(times) < 0x1p26) & (fabs(y) < INFINITY))) return fmod((double)x, (double)y);
+  return copysign((float)(x - trunc(times) * y), x);
+}
+
 #define MOST_ANGLE 0x1p20f
 
-// Of `x + shift * pi`. The first part of pi is short, so its multiples are exact.
+// The first part of pi is short, so its multiples are exact.
+static float less_half_turns(float x, double count) {
+  return x - count * 0x1.921fb544p1 - count * 0x1.0b4611a626331p-33;
+}
+
+// Of `x + shift * pi`.
 static float shifted_sine(float x, double shift) {
   const double whole = x * M_1_PI + shift + ROUNDER;
-  const double turns = whole - ROUNDER - shift;
-  const float r = x - turns * 0x1.921fb544p1 - turns * 0x1.0b4611a626331p-33;
+  const float r = less_half_turns(x, whole - ROUNDER - shift);
   const float q = r * r;
   const float high = 1.f / 362880 - q * (1.f / 39916800 - q * (1.f / 6227020800));
   const float sine = r * (1 - q * (1.f / 6 - q * (1.f / 120 - q * (1.f / 5040 - q * high))));

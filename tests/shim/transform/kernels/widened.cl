@@ -84,10 +84,28 @@ kernel void geometry(global float8* out, global const float4* in) {
                      cross(p, q).y, fast_length(q.xy), fast_normalize(q.xy).y);
 }
 
-kernel void functions(global float8* out, global const float2* in) {
+kernel void functions(global float* out, global const float2* in) {
   const float x = in[ID].x, y = in[ID].y;
   float cosine;
   const float sine = sincos(y, &cosine);
-  out[ID] = (float8)(sin(x), cos(x), sine, cosine, pow(x, y), powr(fabs(x), y),
-                     pown(x, convert_char_sat(y)), 0);
+  const float all[] = {sin(x),
+                       cos(x),
+                       sine,
+                       cosine,
+                       pow(x, y),
+                       powr(fabs(x), y),
+                       pown(x, convert_char_sat(y)),
+                       tan(x),
+                       log(x),
+                       log2(x),
+                       log10(x),
+                       erf(y),
+                       erfc(y),
+                       atan(x),
+                       atan2(x, y),
+                       asin(y),
+                       acos(y),
+                       hypot(x, y),
+                       fmod(x, y)};
+  for (int k = 0; k < 19; ++k) out[19 * ID + k] = all[k];
 }

@@ -182,7 +182,7 @@ TEST_F(widened, lengths_neither_overflow_nor_underflow) {
   EXPECT_TRUE(is_near(got[5][3], -std::sqrt(0.5), 3));
 }
 
-TEST_F(widened, sines_and_powers_are_as_exact_as_opencl_demands) {
+TEST_F(widened, functions_on_floats_are_as_exact_as_opencl_demands) {
   const float special[] = {0,      -0.0F, 1,       -1,       2,         -3, 0.5F,
                            1e-40F, 3e38F, 0x1p20F, INFINITY, -INFINITY, NAN};
   std::vector<std::array<float, 2>> in;
@@ -195,25 +195,31 @@ TEST_F(widened, sines_and_powers_are_as_exact_as_opencl_demands) {
     return std::ldexp(fraction, least + static_cast<int>(random() % (most - least)));
   };
   for (int k = 1; k < 20000; ++k) in.push_back({static_cast<float>(k * M_PI_2), any(-5, 4)});
-  while (in.size() < 1 << 17)
+  for (int k = 0; k < 30000; ++k) in.push_back({any(-150, 128), any(k % 2 == 0 ? -150 : -1, 2)});
+  while (in.size() < (test::test_scope() == test::scope::full ? 1 << 23 : 1 << 17))
     in.push_back({in.size() % 2 == 0 ? any(-30, 24) : 1 + any(-20, 0), any(-5, 12)});
-  const buffer out = upload(std::vector<std::array<float, 8>>(in.size()));
+  const buffer out = upload(std::vector<std::array<float, 19>>(in.size()));
   launch(kernel("functions"), {64, 1}, in.size() / 64, {out, upload(in)});
-  const auto got = download<std::array<float, 8>>(out);
+  const auto got = download<std::array<float, 19>>(out);
   for (size_t k = 0; k < in.size(); ++k) {
     const double x = in[k][0];
     const double y = in[k][1];
     const bool has_no_powr = std::isnan(x) || std::isnan(y * std::log(std::abs(x)));
-    const double expected[] = {
-        std::sin(x),
-        std::cos(x),
-        std::sin(y),
-        std::cos(y),
-        std::pow(x, y),
-        has_no_powr ? NAN : std::pow(std::abs(x), y),
-        std::pow(x, std::isnan(y) ? 0 : std::trunc(std::clamp(y, -128.0, 127.0)))};
+    const double count = std::isnan(y) ? 0 : std::trunc(std::clamp(y, -128.0, 127.0));
+    const std::pair<double, int> expected[] = {
+        // With the error that is allowed.
+        {std::sin(x), 4},        {std::cos(x), 4},
+        {std::sin(y), 4},        {std::cos(y), 4},
+        {std::pow(x, y), 1},     {has_no_powr ? NAN : std::pow(std::abs(x), y), 1},
+        {std::pow(x, count), 1}, {std::tan(x), 5},
+        {std::log(x), 3},        {std::log2(x), 3},
+        {std::log10(x), 3},      {std::erf(y), 16},
+        {std::erfc(y), 16},      {std::atan(x), 5},
+        {std::atan2(x, y), 6},   {std::asin(y), 4},
+        {std::acos(y), 4},       {std::hypot(x, y), 1},
+        {std::fmod(x, y), 0}};
     for (size_t j = 0; j < std::size(expected); ++j)
-      ASSERT_TRUE(is_near(got[k][j], expected[j], j < 4 ? 4 : 1))
+      ASSERT_TRUE(is_near(got[k][j], expected[j].first, expected[j].second))
           << j << " of " << x << " and " << y;
   }
 }

@@ -83,6 +83,7 @@ TEST_F(preparing_test, neighbouring_accesses_merge_unless_a_store_is_between) {
 TEST_F(preparing_test, lanes_that_part_only_to_compute_get_selects) {
   const std::pair<const char*, size_t> cases[] = {
       {"int a = n, b = 0; if (lane > n) a += 1; else b = a * 3; *out = a + b;", 2},
+      {"uint a = lane; if (a % 2 == 0) a /= 2; *out = a;", 1},
       {"int a = n; if (n > 3) a += lane; *out = a;", 0},
       {"int a = n; if (lane > n) a = in[lane]; *out = a;", 0},
       {"int a = n; if (lane != 0) a /= lane; *out = a;", 0}};
