@@ -30,22 +30,27 @@ LP_CPU_INLINE ulong2 __lp_share(ulong id, uint size, ulong offset, ulong all, ul
   return (ulong2)(first == 0 ? 0 : first + (-(offset + first) & run - 1), end < all ? end : all);
 }
 
-LP_CPU_INLINE bool __lp_regroup(private lp_cpu_group* group, uint width, bool reads_size) {
-  const ulong2 share =
-      __lp_share(group->id[0], group->enqueued_size[0], group->offset[0], group->global_size[0],
-                 group->groups[1] * group->groups[2], width);
+// Makes `group` the start of the share: its whole subgroups, or a short one. It returns how long.
+LP_CPU_INLINE uint __lp_regroup(private lp_cpu_group* group, ulong2 share, uint width,
+                                bool reads_size) {
   group->id[0] = 0;
   group->offset[0] += share.x;
-  group->local_size[0] = group->enqueued_size[0] = share.y - share.x;
-  if (!reads_size) group->global_size[0] = group->local_size[0];
-  return share.x < share.y;
+  const uint all = share.y - share.x;
+  const uint head = -group->offset[0] % width;
+  const uint size = head != 0 ? (head < all ? head : all) : all >= width ? all - all % width : all;
+  group->local_size[0] = group->enqueued_size[0] = size;
+  if (!reads_size) group->global_size[0] = size;
+  return size;
 }
 
-#define __LP_REGROUPED(width, reads_size, call)        \
-  ({                                                   \
-    lp_cpu_group own = group, group = own;             \
-    if (__lp_regroup(&group, width, reads_size)) call; \
-  })
+#define __LP_REGROUPED(width, reads_size, call)                                                   \
+  for (ulong2 share = __lp_share(group.id[0], group.enqueued_size[0], group.offset[0],            \
+                                 group.global_size[0], group.groups[1] * group.groups[2], width); \
+       share.x < share.y;) {                                                                      \
+    lp_cpu_group given = group, group = given;                                                    \
+    share.x += __lp_regroup(&group, share, width, reads_size);                                    \
+    call;                                                                                         \
+  }
 
 // PoCL 7.1 drops `noinline`, but nothing can inline a function that takes a label's address.
 #define __LP_STAY_APART \

@@ -69,8 +69,9 @@ class wide_access : unit_mover {
       if (Value* ballot = ballot_ranked_by(at_, index.term)) {
         Value* first = at_.known.is_varying(index_) ? Constant::getNullValue(index_->getType())
                                                     : at_.base(index_);
-        Value* holds =
-            at_.CreateAnd(never_wraps_from(first, 1), at_.CreateICmpEQ(ballot, at_.mask));
+        // Mostly the driver's compiler sees that they are one, and drops the other way.
+        Value* others = at_.CreateAnd(at_.CreateXor(ballot, at_.mask), at_.all_lanes());
+        Value* holds = at_.CreateAnd(never_wraps_from(first, 1), at_.CreateIsNull(others));
         return at_.either(
             holds, [&] { return packed(address_of(first)); }, [&] { return scattered(); });
       }

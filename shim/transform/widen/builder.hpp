@@ -85,7 +85,10 @@ class wide_builder : public llvm::IRBuilder<> {
   unsigned piece_lanes() const { return std::min(width, 16U); }
   llvm::Type* piece_type(llvm::Type* element);
   /// Of a vector or a mask.
-  llvm::Value* piece(llvm::Value* whole, unsigned first);
+  llvm::Value* piece(llvm::Value* whole, unsigned first, unsigned lanes);
+  llvm::Value* piece(llvm::Value* whole, unsigned first) {
+    return piece(whole, first, piece_lanes());
+  }
   /// Joins what `make` gives for the first lane of each piece.
   llvm::Value* by_pieces(llvm::function_ref<llvm::Value*(unsigned)> make);
   /// Calls an overloaded function of runtime/wide/.

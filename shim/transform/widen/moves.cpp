@@ -141,10 +141,11 @@ void unit_mover::prefetch(Value* start, std::uint64_t ahead, std::uint64_t bytes
 }
 
 parts unit_mover::packed(Value* start) {
-  for (unsigned first = 0; first < at_.width; first += at_.piece_lanes()) {
-    Value* own = at_.piece(at_.mask, first);
-    at_.support(at_.getVoidTy(), "__lp_pack", {start, own, at_.piece(units_[0], first)});
-    prefetch(start, 2048, at_.piece_lanes() * unit_bytes_);
+  const unsigned lanes = unit_bytes_ == 4 ? std::min(at_.width, 32U) : at_.piece_lanes();
+  for (unsigned first = 0; first < at_.width; first += lanes) {
+    Value* own = at_.piece(at_.mask, first, lanes);
+    at_.support(at_.getVoidTy(), "__lp_pack", {start, own, at_.piece(units_[0], first, lanes)});
+    prefetch(start, 2048, std::uint64_t{lanes} * unit_bytes_);
     start = at_.CreateGEP(unit_, start, at_.CreateUnaryIntrinsic(Intrinsic::ctpop, own));
   }
   return {};

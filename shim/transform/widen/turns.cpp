@@ -50,12 +50,9 @@ class carrier {
     std::vector<Use*> uses;
     SmallVector<BasicBlock*> reached;
     for (Use& use : value.uses()) {
-      auto* phi = dyn_cast<PHINode>(use.getUser());
-      BasicBlock* block = phi != nullptr ? phi->getIncomingBlock(use)
-                                         : cast<Instruction>(use.getUser())->getParent();
-      if (block == value.getParent()) continue;
+      if (block_of(use) == value.getParent()) continue;
       uses.push_back(&use);
-      reached.push_back(block);
+      reached.push_back(block_of(use));
     }
     SmallVector<BasicBlock*> starts;
     for (SmallPtrSet<BasicBlock*, 16> seen{value.getParent()}; !reached.empty();) {
@@ -69,33 +66,49 @@ class carrier {
     }
     if (starts.empty()) return;
 
+    if (cost_again(value) > most_cost) {
+      // Loaded all at once as a turn starts, they would only be copied on to the stack.
+      const std::uint64_t offset = save(value);
+      for (Use* use : uses) {
+        auto* user = cast<Instruction>(use->getUser());
+        IRBuilder<> at(isa<PHINode>(user) ? block_of(*use)->getTerminator() : user);
+        changes_.emplace_back(use,
+                              typed(at.CreateLoad(value.getType(), byte_at(at, frame_, offset))));
+      }
+      return;
+    }
     SSAUpdater versions;
     versions.Initialize(value.getType(), "");
     versions.AddAvailableValue(value.getParent(), &value);
-    const bool is_cheap = cost_again(value) <= most_cost;
-    const std::uint64_t offset = is_cheap ? 0 : save(value);
     for (BasicBlock* start : starts) {
       IRBuilder<> at(start->getTerminator());
-      versions.AddAvailableValue(
-          start, is_cheap ? again(at, value)
-                          : typed(at.CreateLoad(value.getType(), byte_at(at, frame_, offset))));
+      versions.AddAvailableValue(start, again(at, value));
     }
     for (Use* use : uses) changes_.emplace_back(use, value_for(versions, *use));
   }
 
   /// Until now the code is as it was, which `again` needs.
   void finish() {
-    for (const auto& [use, value] : changes_) use->set(value);
+    for (const auto& [use, value] : changes_) {
+      // A switch may lead to a phi in several ways, which must all bring one value.
+      if (auto* phi = dyn_cast<PHINode>(use->getUser()))
+        phi->setIncomingValueForBlock(block_of(*use), value);
+      use->set(value);
+    }
   }
 
  private:
   static constexpr unsigned most_cost = 16;
 
-  static Value* value_for(SSAUpdater& versions, const Use& use) {
+  static BasicBlock* block_of(const Use& use) {
     auto* phi = dyn_cast<PHINode>(use.getUser());
-    return phi != nullptr
-               ? versions.GetValueAtEndOfBlock(phi->getIncomingBlock(use))
-               : versions.GetValueInMiddleOfBlock(cast<Instruction>(use.getUser())->getParent());
+    return phi != nullptr ? phi->getIncomingBlock(use)
+                          : cast<Instruction>(use.getUser())->getParent();
+  }
+
+  static Value* value_for(SSAUpdater& versions, const Use& use) {
+    return isa<PHINode>(use.getUser()) ? versions.GetValueAtEndOfBlock(block_of(use))
+                                       : versions.GetValueInMiddleOfBlock(block_of(use));
   }
 
   /// Ids, and addresses that follow from them, are no dearer to compute than to load.

@@ -32,13 +32,11 @@ Value* wide_builder::shuffled(Value* a, Value* b, function_ref<int(int)> source)
   return CreateShuffleVector(a, b, sources);
 }
 
-Value* wide_builder::piece(Value* whole, unsigned first) {
-  if (!whole->getType()->isVectorTy()) {
-    return CreateAnd(CreateTrunc(CreateLShr(whole, first), getInt32Ty()),
-                     (1U << piece_lanes()) - 1);
-  }
-  if (width == piece_lanes()) return whole;
-  return CreateShuffleVector(whole, createSequentialMask(first, piece_lanes(), 0));
+Value* wide_builder::piece(Value* whole, unsigned first, unsigned lanes) {
+  if (!whole->getType()->isVectorTy())
+    return CreateAnd(CreateTrunc(CreateLShr(whole, first), getInt32Ty()), ~0U >> (32 - lanes));
+  if (width == lanes) return whole;
+  return CreateShuffleVector(whole, createSequentialMask(first, lanes, 0));
 }
 
 Value* wide_builder::by_pieces(function_ref<Value*(unsigned)> make) {

@@ -17,7 +17,7 @@ LAUNCHES = {
     "search": (cases.search(32, n=80000), LINES),
     "random_walk": (cases.random_walk(32, n=32000), LINES),
     "mandelbrot": (cases.mandelbrot(32, side=480), SQUARES),
-    "blur": (replace(cases.blur(32), size=(1120, 1040)), SQUARES),
+    "blur": (replace(cases.blur(32), size=(1000, 1000)), SQUARES[:5]),
     "ray_march": (cases.ray_march(32, side=160), SQUARES),
     "heat": (cases.heat(32), [None, (4, 4, 4), (8, 8, 8), (16, 4, 4)]),
     "sobel": (cases.sobel(32), [(16, 16)]),

@@ -38,24 +38,52 @@ LP_CPU_MOVES_IN_HALVES(ulong, 8, 4)
 LP_CPU_MOVES_IN_HALVES(ulong, 16, 8)
 LP_CPU_EACH_SMALL(LP_CPU_PORTABLE_MOVES)
 
-// For each mask of four lanes, the numbers of its lanes, a byte each.
-static constant uint lp_cpu_orders[16] = {0x0,   0x0,     0x1,     0x100,    0x2,   0x200,
-                                          0x201, 0x20100, 0x3,     0x300,    0x301, 0x30100,
-                                          0x302, 0x30200, 0x30201, 0x3020100};
+// For each mask of eight lanes, the numbers of its lanes, a byte each. `above` has the higher ones.
+#define LP_CPU_ORDERS0(above) above, above << 8
+#define LP_CPU_ORDERS1(above) LP_CPU_ORDERS0(above), LP_CPU_ORDERS0((above << 8 | 1))
+#define LP_CPU_ORDERS2(above) LP_CPU_ORDERS1(above), LP_CPU_ORDERS1((above << 8 | 2))
+#define LP_CPU_ORDERS3(above) LP_CPU_ORDERS2(above), LP_CPU_ORDERS2((above << 8 | 3))
+#define LP_CPU_ORDERS4(above) LP_CPU_ORDERS3(above), LP_CPU_ORDERS3((above << 8 | 4))
+#define LP_CPU_ORDERS5(above) LP_CPU_ORDERS4(above), LP_CPU_ORDERS4((above << 8 | 5))
+#define LP_CPU_ORDERS6(above) LP_CPU_ORDERS5(above), LP_CPU_ORDERS5((above << 8 | 6))
+static constant ulong lp_cpu_orders[256] = {LP_CPU_ORDERS6(0ul), LP_CPU_ORDERS6(7ul)};
 
 LP_CPU_INLINE uint8 lp_cpu_compress(uint8 v, uint lanes) {
-  const ulong upper = lp_cpu_orders[lanes >> 4] + 0x04040404u;
-  const ulong order = lp_cpu_orders[lanes & 15] | upper << 8 * __builtin_popcount(lanes & 15);
-  return __lp_permute(v, LP_CPU_TO(uint8, LP_CPU_AS(uchar8, order)));
+  return __lp_permute(v, LP_CPU_TO(uint8, LP_CPU_AS(uchar8, lp_cpu_orders[lanes])));
+}
+
+LP_CPU_INLINE void lp_cpu_store_first(lp_cpu_pointer to, uint count, uint8 v) {
+  __builtin_ia32_maskstored256((private void*)(ulong)to, LP_CPU_NATIVE(int, LP_CPU_LANES8 < count),
+                               LP_CPU_NATIVE(int, v));
 }
 
 LP_CPU_OVERLOAD void __lp_pack(lp_cpu_pointer to, uint lanes, uint8 v) {
-  __builtin_ia32_maskstored256(
-      (private void*)(ulong)to,
-      LP_CPU_NATIVE(int, lp_cpu_word_mask((1u << __builtin_popcount(lanes)) - 1)),
-      LP_CPU_NATIVE(int, lp_cpu_compress(v, lanes)));
+  lp_cpu_store_first(to, __builtin_popcount(lanes), lp_cpu_compress(v, lanes));
 }
 LP_CPU_PACK_IN_HALVES(uint)
+
+// With no masks, each eight is stored whole, and the next overwrites its excess. The last eight
+// items are collected in `tail`, which mends the end. Fewer than eight in all are stored only from
+// there.
+LP_CPU_OVERLOAD void __lp_pack(lp_cpu_pointer to, uint lanes, lp_cpu_uint32 v) {
+  const uint8 eights[] = {v.lo.lo, v.lo.hi, v.hi.lo, v.hi.hi};
+  const int last = __builtin_popcount(lanes) - 8;
+  uint8 tail = 0;
+  int place = 0;
+#pragma unroll
+  for (uint k = 0; k < 4; ++k, lanes >>= 8) {
+    const uint count = __builtin_popcount(lanes & 255);
+    const uint8 kept = lp_cpu_compress(eights[k], lanes & 255);
+    if (last >= 0 && k < 3) LP_CPU_AT(uint8, to + 4 * (place < last ? place : last)) = kept;
+    tail = __lp_permute(LP_CPU_LANES8 < count ? kept : tail, LP_CPU_LANES8 + count);
+    place += count;
+  }
+  if (last >= 0) {
+    LP_CPU_AT(uint8, to + 4 * last) = tail;
+  } else {
+    lp_cpu_store_first(to, place, __lp_permute(tail, LP_CPU_LANES8 - place));
+  }
+}
 LP_CPU_PORTABLE_PACK(ulong, 8)
 LP_CPU_PORTABLE_PACK(ulong, 16)
 LP_CPU_EACH_SMALL(LP_CPU_PORTABLE_PACK)

@@ -60,6 +60,7 @@ LP_CPU_OVERLOAD void __lp_store(lp_cpu_pointer to, uint lanes, uchar8 v) {
 LP_CPU_PACKS(uchar)
 LP_CPU_PACKS(ushort)
 LP_CPU_PACKS(uint)
+LP_CPU_PACK_32_WORDS_IN_HALVES
 LP_CPU_PACK(ulong, 8, ulong, long, di512)
 LP_CPU_PACK_IN_HALVES(ulong)
 

@@ -93,6 +93,11 @@
     __lp_pack(to, lanes & 255, v.lo);                                              \
     __lp_pack(to + __builtin_popcount(lanes & 255) * sizeof(T), lanes >> 8, v.hi); \
   }
+#define LP_CPU_PACK_32_WORDS_IN_HALVES                                             \
+  LP_CPU_OVERLOAD void __lp_pack(lp_cpu_pointer to, uint lanes, lp_cpu_uint32 v) { \
+    __lp_pack(to, lanes & 0xffff, v.lo);                                           \
+    __lp_pack(to + 4 * __builtin_popcount(lanes & 0xffff), lanes >> 16, v.hi);     \
+  }
 #define LP_CPU_GATHER_IN_HALVES(T, INDEX, N, HALF)                                                \
   LP_CPU_OVERLOAD T##N __lp_gather(lp_cpu_pointer base, INDEX##N indices, uint scale, uint lanes, \
                                    T##N _) {                                                      \

@@ -1,5 +1,5 @@
 // The start of a widened program. Ballots and spreads take a whole subgroup, and other functions a
-// *piece* of 8 or 16 lanes.
+// *piece* of 8 or 16 lanes. Words are also packed 32 at once.
 //
 // A truth is a uchar of 0 or 1, and `lanes` has a bit for each lane that is to take part. A
 // parameter without a name chooses the overload.

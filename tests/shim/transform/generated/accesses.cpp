@@ -157,20 +157,24 @@ statement store_step(const makings& from) {
   std::string components;
   for (unsigned k = 0; k < type.count; ++k)
     components += (k == 0 ? "" : ", ") + from.given.text + " + " + std::to_string(k);
-  return {filled(type.is_element ? "((global $1$2*)(field + $3))[$4] = as_$1$2(($5$2)($6));\n"
+  // Lanes that leave a loop which waits go on by themselves, up to a call.
+  const std::string meeting = form == 4 ? "sub_group_elect();\n" : "";
+  return {
+      meeting +
+          filled(type.is_element ? "((global $1$2*)(field + $3))[$4] = as_$1$2(($5$2)($6));\n"
                                  : "vstore$2(as_$1$2(($5$2)($6)), $4, (global $1*)(field + $3));\n",
                  {type.scalar.name, type.length, std::to_string(start),
                   filled(indices[form], {std::to_string(stride)}), type.scalar.bits(), components}),
-          [=](const team& all) {
-            for (const work_item* each : all) {
-              const size_t index = form == 4 ? subgroup_of(*each, from.width)
-                                             : (each->has[in_range] ^ (form == 3 ? 5 : 0)) * stride;
-              for (size_t k = 0; k < type.count; ++k) {
-                write_bits(from.held->field, start + index * type.step + k * type.scalar.bytes,
-                           type.scalar.bytes, static_cast<word>(from.given.of(*each) + k));
-              }
-            }
-          }};
+      [=](const team& all) {
+        for (const work_item* each : all) {
+          const size_t index = form == 4 ? subgroup_of(*each, from.width)
+                                         : (each->has[in_range] ^ (form == 3 ? 5 : 0)) * stride;
+          for (size_t k = 0; k < type.count; ++k) {
+            write_bits(from.held->field, start + index * type.step + k * type.scalar.bytes,
+                       type.scalar.bytes, static_cast<word>(from.given.of(*each) + k));
+          }
+        }
+      }};
 }
 
 statement vector_step(const makings& from) {
