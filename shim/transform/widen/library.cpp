@@ -61,7 +61,10 @@ bool is_elementwise(const CallInst& call) {
   }
   static const Regex across(
       "^(fast_)?(cross|dot|distance|length|normalize|all|any|shuffle2?)$|image");
+  // For AVX-512, PoCL's vectors of doubles get wrong exponents in these, and some never end.
+  static const Regex faulty("^(fmod|remainder|pow[nr]?|rootn)$");
   const std::string name = callee_of(call).str();
+  if (faulty.match(name) && call.getType()->getScalarType()->isDoubleTy()) return false;
   return built_in_named(name) != built_in_kind::none && !across.match(name) &&
          none_of(call.args(), [](const Value* given) { return given->getType()->isPointerTy(); });
 }

@@ -17,7 +17,7 @@ lanepack_embed(transform_test_kernels transform_test_kernels ${CMAKE_CURRENT_SOU
 target_link_libraries(transform_test_kernels PUBLIC layer_test_kernels)
 
 lanepack_add_gtest_program(transform_test ../layer/cpu/api_test.cpp default_test.cpp runtime/half_test.cpp
-                           runtime/language_test.cpp runtime/widened_test.cpp)
+                           runtime/language_test.cpp runtime/library_test.cpp runtime/widened_test.cpp)
 lanepack_add_gtest_program(transform_launch launch.cpp)
 lanepack_add_gtest_program(transform_scalars scalars.cpp)
 file(GLOB sources CONFIGURE_DEPENDS generated/*.cpp)
