@@ -44,7 +44,7 @@ if inside apt-get install -y -qq --no-install-recommends intel-ocloc intel-openc
   intel-opencl-icd-legacy libigc2-tools; then
   inside PYTHONPATH=tests/shim/layer:tests/shim/layer/intel LANEPACK_REQUIRE_TOOLS=1 \
     python3 -B -m pytest -q -rs -p no:cacheprovider \
-    tests/shim/layer/intel tests/shim/simulator/report/test_profile.py tests/host/cli/test_tune_offline.py
+    tests/shim/layer/intel tests/shim/simulator/report tests/host/cli/test_tune_offline.py
 else
   echo "skipped the simulator and tune --offline: $suite lacks Intel's newest driver"
 fi

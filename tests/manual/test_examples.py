@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -79,7 +80,10 @@ def test_an_excerpt_is_in_its_file(page, file):
     ],
 )
 def test_commands(code, installed):
-    if "lanepack run" in code:
+    if "--simulate" in code:
+        trial = subprocess.run(["lanepack", "run", "--simulate=tgllp", "--", "true"], check=False)
+        require(trial.returncode == 0, "the simulator or Intel's driver is not installed")
+    elif "lanepack run" in code:
         require_the_transform(installed)
     for tool in re.findall(r"clinfo|/usr/bin/time", code):
         require(shutil.which(tool), f"{tool} is not installed")
