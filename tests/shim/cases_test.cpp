@@ -71,6 +71,19 @@ TEST(cases, longs_from_one_lane) {
   });
 }
 
+TEST(cases, bits_from_one_lane) {
+  on_targets(8, {8}, [](const trial& built, const target&) {
+    std::vector<cl_uint> x(8), out(32), expected;
+    for (cl_uint k = 0; k < 8; ++k) x[k] = 0x9E3779B9 * (k + 1);
+    built.run("bits_from_one_lane", {8}, 1, {x, out});
+    for (const cl_uint v : x) {
+      const auto high = static_cast<cl_uint>(cl_ulong{x[6]} * v >> 32);
+      expected.insert(expected.end(), {x[7] & 255, (x[5] | 0x0F0F) ^ v, ~x[3] & v, high});
+    }
+    EXPECT_EQ(out, expected);
+  });
+}
+
 TEST(cases, full_mask) {
   on_targets(32, {32}, [](const trial& built, const target&) {
     EXPECT_EQ(summarise(built, words(32, 1)).at(0).ballot, 0xFFFFFFFF);

@@ -45,6 +45,16 @@ LP_KERNEL void longs_from_one_lane(global const ulong* x, global ulong* out) {
   out[3] = (uint)lp_reduce_add(sg, v);
 }
 
+LP_KERNEL void bits_from_one_lane(global const uint* x, global uint* out) {
+  LP_SUBGROUP(sg);
+  const uint v = x[lp_linear_id(sg)];
+  out += 4 * lp_linear_id(sg);
+  out[0] = lp_broadcast(sg, v, 7) & 255;
+  out[1] = (lp_shuffle(sg, v, 5) | 0x0F0F) ^ v;
+  out[2] = ~lp_broadcast(sg, v, 3) & v;
+  out[3] = mul_hi(lp_shuffle(sg, v, 6), v);
+}
+
 LP_KERNEL void append_odd(global uint* list, global uint* length, global const uint* capacity) {
   LP_SUBGROUP(sg);
   const uint x = get_global_id(0);

@@ -58,19 +58,19 @@ LP_DETAIL_INLINE uint lp_linear_id(lp_subgroup sg) {
 // Intel's GPU compiler (IGC 1.0.12504) aborts on a barrier whose flags are a function's parameter.
 #define lp_barrier(sg, flags) ((void)(sg), sub_group_barrier(flags))
 
-// Where it emulates 64-bit integers, that compiler subtracts, multiplies and sometimes adds the
-// wrong lane's word, if the word comes straight from a constant lane. IGC 2.40 mends only products.
-// So a zero that it cannot see stands between, and a 64-bit sum, which it builds so, is ours.
+// That compiler takes lane 0 for any constant lane whose word feeds emulated 64-bit arithmetic, or
+// on Xe-HPG two bitwise operators. IGC 2.40 still does in differences. So it is shown no constant
+// lane, and a 64-bit sum, which it builds from one, is ours.
 #ifdef cl_intel_driver_diagnostics  // No other has it.
-#define LP_DETAIL_FROM_LANE(word) ((word) ^ (get_num_groups(0) == 0))
+#define LP_DETAIL_HIDDEN(lane) ((lane) + (get_num_groups(0) == 0))
 #define LP_DETAIL_SUMS_LONGS 0
 #else
-#define LP_DETAIL_FROM_LANE(word) (word)
+#define LP_DETAIL_HIDDEN(lane) (lane)
 #define LP_DETAIL_SUMS_LONGS 1
 #endif
 
 LP_DETAIL_INLINE uint lp_detail_broadcast_word(lp_subgroup sg, uint word, uint lane) {
-  return LP_DETAIL_FROM_LANE(sub_group_broadcast(word, lane));
+  return sub_group_broadcast(word, LP_DETAIL_HIDDEN(lane));
 }
 
 // Some lanes alone may make a ballot or a shuffle, but not a plain lp_ call. The checker of
@@ -89,10 +89,10 @@ LP_DETAIL_INLINE lp_mask lp_detail_ballot_by_sum(lp_subgroup sg, bool p) {
 LP_DETAIL_INLINE uint lp_detail_shuffle_word(lp_subgroup sg, uint word, uint lane) {
 #if LP_BACKEND == LP_BACKEND_INTEL
   lp_detail_expect_all_lanes(sg);
-  return LP_DETAIL_FROM_LANE(intel_sub_group_shuffle(word, lane));
+  return intel_sub_group_shuffle(word, LP_DETAIL_HIDDEN(lane));
 #elif defined(LP_DETAIL_KHR_SHUFFLE)
   lp_detail_expect_all_lanes(sg);
-  return LP_DETAIL_FROM_LANE(sub_group_shuffle(word, lane));
+  return sub_group_shuffle(word, LP_DETAIL_HIDDEN(lane));
 #else
   uint taken = 0;
 #pragma nounroll

@@ -53,7 +53,7 @@ TEST_F(widen_test, only_a_kernel_that_cannot_tell_its_work_groups_is_regrouped) 
       {"get_group_id(0)", false},
       {"get_num_groups(0)", false},
       {"get_global_offset(0)", false},
-      
+
       {"get_num_sub_groups()", false},
       {"lane", false}};
   for (const auto& [stored, regroups] : cases) {
