@@ -2,6 +2,7 @@
 #pragma once
 
 #include "call/engine_state.hpp"
+#include "lanepack/engine.hpp"
 #include "transform/abi/ask.hpp"
 
 namespace lanepack::test {

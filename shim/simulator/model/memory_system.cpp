@@ -7,7 +7,7 @@ constexpr unsigned banks = 16, bank_bytes = 4;
 
 /// A port moves the registers of a message at a line a turn.
 unsigned turns_for_registers(const message& m) {
-  const unsigned registers = std::max(m.first_length + m.second_length, m.reply_length);
+  const size_t registers = std::max(m.first_length + m.second_length, m.reply_length);
   return (registers * register_bytes + line_bytes - 1) / line_bytes;
 }
 

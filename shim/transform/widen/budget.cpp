@@ -64,6 +64,7 @@ std::set<unsigned> branches_to_test(const shapes& known) {
 
   // Of two that hold the same loop, the outer leads to the inner.
   std::vector<candidate> ranked;
+  ranked.reserve(regions.size());
   for (const auto& [end, own] : regions) ranked.push_back(own);
   stable_sort(ranked, [](const candidate& a, const candidate& b) {
     return a.depth != b.depth ? a.depth > b.depth : a.branches.front() < b.branches.front();

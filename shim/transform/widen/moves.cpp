@@ -115,7 +115,8 @@ Value* unit_mover::contiguous(Value* start, Value* lanes, Value* units) {
   const bool is_own =
       original_.hasMetadata(own_access) && address.term == nullptr && address.stride == unit_bytes_;
   if (lanes == at_.all_lanes() || is_own) {
-    if (units == nullptr && at_.reads_in_bursts) prefetch(start, 8192, at_.width * unit_bytes_);
+    if (units == nullptr && at_.reads_in_bursts)
+      prefetch(start, 8192, std::uint64_t{at_.width} * unit_bytes_);
     if (units == nullptr) return at_.CreateAlignedLoad(type, start, Align());
     if (lanes != at_.all_lanes())
       units =

@@ -32,7 +32,9 @@ struct address_sum {
   }
 
  private:
-  void add(std::uint64_t number, std::uint64_t scale) { offset = offset + number * scale; }
+  void add(std::uint64_t number, std::uint64_t scale) {
+    offset = static_cast<std::int64_t>(offset + number * scale);
+  }
 
   void add(const Value* value, unsigned extension, std::uint64_t scale) {
     const auto* made = dyn_cast<Instruction>(value);
@@ -51,7 +53,7 @@ struct address_sum {
       add(made->getOperand(1), extension, scale);
     } else {
       std::int64_t& known = terms[{value, is_long ? 0 : extension}];
-      known = known + scale;
+      known = static_cast<std::int64_t>(known + scale);
     }
   }
 
@@ -120,7 +122,8 @@ void merge_neighbours(Function& kernel, unsigned width) {
     }
   }
   for (const family& each : families) {
-    const std::int64_t bytes = sizes.getTypeStoreSize(getLoadStoreType(each.begin()->second));
+    const auto bytes =
+        static_cast<std::int64_t>(sizes.getTypeStoreSize(getLoadStoreType(each.begin()->second)));
     for (auto first = each.begin(); first != each.end();) {
       SmallVector<Instruction*> run;
       for (auto next = first; next != each.end() && run.size() < 16 &&

@@ -162,7 +162,8 @@ std::optional<shape> shapes::of_address(const GetElementPtrInst& address) const 
     const Value* index = step.getOperand();
     if (is_uniform(index)) continue;
     if (!index->getType()->isIntegerTy(64)) return {};
-    own = sum(own, times(of(index), sizes_.getTypeAllocSize(step.getIndexedType())));
+    const auto bytes = static_cast<std::int64_t>(sizes_.getTypeAllocSize(step.getIndexedType()));
+    own = sum(own, times(of(index), bytes));
   }
   if (own) own->zeros = 0;
   return own;

@@ -28,7 +28,7 @@ costs costs_of(const shapes& known, Instruction& each, bool is_unsplit) {
   }
   const Value* pointer = getLoadStorePointerOperand(&each);
   Type* type = pointer != nullptr ? getLoadStoreType(&each) : each.getType();
-  const double bytes = type->isVoidTy() ? 4 : sizes.getTypeStoreSize(type);
+  const double bytes = type->isVoidTy() ? 4 : static_cast<double>(sizes.getTypeStoreSize(type));
   const double words = std::ceil(bytes / 4);
   const double vectors = std::ceil(words / vector_words);
   if (pointer == nullptr) {
@@ -36,7 +36,7 @@ costs costs_of(const shapes& known, Instruction& each, bool is_unsplit) {
     return {weight * vectors, weight * std::max<double>(words, components_of(type)) / vector_words};
   }
   if (is_unsplit) return {vectors, words / vector_words};
-  const double step = std::abs(known.of(pointer).likely.value_or(1 << 20));
+  const double step = std::abs(static_cast<double>(known.of(pointer).likely.value_or(1 << 20)));
   const double shuffles = std::log2(components_of(type));
   if (step <= bytes || (isa<LoadInst>(each) && step <= 8 * bytes))
     return {vectors,

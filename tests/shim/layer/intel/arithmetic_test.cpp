@@ -66,8 +66,8 @@ std::vector<T> integer_row(T x, T y, T z) {
     if (!up && (x > 0 ? int128(near) > x : int128(near) < x)) near = std::nextafter(near, 0.0F);
     return held(int128(near));
   };
-  const int128 a = x, b = y,
-               divisor = y == 0 || y == T(-1) ? 7 : y;  // NOLINT(bugprone-signed-char-misuse)
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse)
+  const int128 a = x, b = y, divisor = y == 0 || y == T(-1) ? 7 : y;
   const uint128 product = uint128(a) * uint128(b), own = U(x);
   const unsigned by = U(y) % bits;
   unsigned zeros = 0;

@@ -42,8 +42,8 @@ def test_a_forced_width(target, width):
     assert width != "32" or "cannot force width 32, so the compiler chooses for: " in done.stderr
 
 
-@pytest.mark.parametrize("zebin", [0, 1] if MAKES_BOTH_FORMATS else [1])
-def test_functions_that_are_called_by_their_addresses(zebin):
+def test_functions_that_are_called_by_their_addresses():
+    zebin = int(not MAKES_BOTH_FORMATS)  # Driver 22.43 cannot link such a call in its own zebin.
     cases = "--gtest_filter=launches.*a_stack:launches.*generic*"
     # Here the compiler of 22.43 does not ask the driver for the sizes that such a function reads.
     cases += "" if MAKES_BOTH_FORMATS else ":launches.*functions*"

@@ -13,7 +13,11 @@ std::uint32_t result_of(const std::string& op, const char* type, std::vector<std
   for (size_t k = 0; k < sources.size(); ++k) {
     const std::string name = "r1" + std::to_string(k) + ".0";
     code += "(W) mov (1|M0) " + name + "<1>:ud " + std::to_string(sources[k]) + ":ud\n";
-    line += (k == 0 ? " " + first_modifier : " ") + name + "<0;1,0>:" + type;
+    line.append(" ")
+        .append(k == 0 ? first_modifier : "")
+        .append(name)
+        .append("<0;1,0>:")
+        .append(type);
   }
   trial t;
   t.run(code + line +

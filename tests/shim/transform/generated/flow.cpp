@@ -104,7 +104,7 @@ class mixer {
   }
 
   /// As in `for (int k = lane; k < size; k += width)`, with a pointer that keeps pace.
-  statement strided_loop(nesting here, size_t index) {
+  statement strided_loop(const nesting& here, size_t index) {
     const auto type = luck_.one_of<std::string>({"int", "uint", "size_t"});
     const value first = id();
     const value end = bound();

@@ -62,12 +62,13 @@ const formula formulas[] = {
 number combine(const std::string& op, const scalar_type& type, number x, number y) {
   const auto [p, q] = std::pair<std::uint64_t, std::uint64_t>(x, y);
   const bool is_less = type.is_signed ? x < y : p < q;
-  return type.wrap(op == "add"   ? p + q
-                   : op == "mul" ? p * q
-                   : op == "and" ? p & q
-                   : op == "or"  ? p | q
-                   : op == "xor" ? p ^ q
-                                 : (is_less == (op == "min") ? p : q));
+  const std::uint64_t bits = op == "add"   ? p + q
+                             : op == "mul" ? p * q
+                             : op == "and" ? p & q
+                             : op == "or"  ? p | q
+                             : op == "xor" ? p ^ q
+                                           : (is_less == (op == "min") ? p : q);
+  return type.wrap(static_cast<number>(bits));
 }
 
 /// Of small numbers, so that floats are exact in any order.

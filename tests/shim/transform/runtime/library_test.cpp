@@ -65,8 +65,8 @@ T any_number(std::mt19937_64& random) {
     return static_cast<T>(bits >> random() % 64);
   } else {
     const int range = random() % 4 == 0 ? limits::max_exponent : 5;
-    const T number =
-        std::ldexp(bits / 0x1p63, static_cast<int>(random() % 4096 % (2 * range)) - range);
+    const int exponent = static_cast<int>(random() % 4096) % (2 * range) - range;
+    const T number = std::ldexp(static_cast<double>(bits) / 0x1p63, exponent);
     return random() % 8 == 0 ? std::round(2 * number) / 2 : number;
   }
 }
