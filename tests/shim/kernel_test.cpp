@@ -23,10 +23,15 @@ TEST(kernel, the_program_says_which_target_it_got) {
   const subgroup_program built =
       build_subgroup_program(header_engine(), ranks_source(), "-Werror", 8);
   EXPECT_EQ(built.width, 8);
-  EXPECT_FALSE(needs_whole_uniform_subgroups(test_device(), {built.backend, built.width}));
+  EXPECT_EQ(built.backend, find_program_target(header_engine(), 8).backend);
   EXPECT_NE(built.kernel("ranks").get(), nullptr);
   EXPECT_THROW(built.kernel("absent"), opencl_error);
-  expect_ranks(expand_includes("ranks.cl", ranks_source()), built.options, 8);
+}
+
+TEST(kernel, the_options_of_a_chosen_target_build_the_header_for_any_work_group) {
+  const subgroup_target chosen = find_subgroup_target(header_engine(), 8);
+  EXPECT_FALSE(needs_whole_uniform_subgroups(test_device(), {chosen.backend, chosen.width}));
+  expect_ranks(expand_includes("ranks.cl", ranks_source()), chosen.options, 8);
 }
 
 TEST(kernel, a_forced_engine_is_obeyed) {
