@@ -167,12 +167,18 @@ void add_group_function(Function& kernel, ArrayRef<choice> choices) {
 
 void make_versions(Function& function, kernel& facts, std::set<std::string>& remarks) {
   facts.waits = may_wait(function);
-  facts.together = facts.waits || any_of(instructions(function), is_barrier);
+  const bool is_tied = facts.waits || any_of(instructions(function), is_site);
+  // A work-item that is its whole group has nobody to keep in step with, or to give a turn.
+  const bool is_alone = is_tied && facts.required_group == std::array<size_t, 3>{1, 1, 1};
+  for (Instruction& each : make_early_inc_range(instructions(function))) {
+    if (is_alone && only_orders(each)) each.eraseFromParent();
+  }
   const bool is_blind = !sees_subgroups(function);
   const bool is_independent =
-      is_blind && !facts.together && none_of(instructions(function), is_site);
+      is_blind && (is_alone ? none_of(instructions(function), is_site) : !is_tied);
+  facts.together = !is_independent && (facts.waits || any_of(instructions(function), is_barrier));
   const unsigned reads = take_reads(function);
-  facts.regroups = is_independent && (reads & LP_CPU_READS_GROUP) == 0;
+  facts.regroups = is_independent && !is_alone && (reads & LP_CPU_READS_GROUP) == 0;
   facts.reads_size = (reads & LP_CPU_READS_SIZE) != 0;
   // Small work-groups, such as 16 x 16, would leave most lanes idle. To stay in step, a row must
   // still be one subgroup.
@@ -188,7 +194,7 @@ void make_versions(Function& function, kernel& facts, std::set<std::string>& rem
   version_maker maker(function, facts, remarks);
   std::vector<choice> choices;
   Function* whole = maker.start("whole", LP_CPU_WHOLE | LP_CPU_IN_ROWS, facts.width);
-  const bool widens = !is_independent || is_worth_widening(*whole, facts.width);
+  const bool widens = !is_independent || (!is_alone && is_worth_widening(*whole, facts.width));
   if (widens) {
     choices.push_back(maker.finish(whole, "__lp_is_whole"));
     if (has_short_rows && facts.width > 16)

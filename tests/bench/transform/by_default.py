@@ -42,10 +42,6 @@ def main():
     report("A step of 2^20 particles, with compaction", "particles", launch, alive)
 
     items = integers(np.uint32, 1 << 24).view(np.int32)
-    tiles = np.zeros(items.size // 4096, np.uint32)
-    launch = Launch([np.zeros_like(items), tiles, items], (items.size // 16,), (256,), cleared=1)
-    ours = report("copy_if of 2^24 items on lp_pack", "positives", launch, items[items > 0])
-
     given = cl.array.to_device(queue, items)
     out = cl.array.empty_like(given)
 
@@ -55,8 +51,14 @@ def main():
         queue.finish()
         return time.perf_counter() - start
 
-    seconds = least_of(library, seconds=1)
-    print(f"The library's copy_if: {1e3 * seconds:.2f} ms, a ratio of {ours / seconds:.2f}")
+    theirs = least_of(library, seconds=1)
+    print(f"The library's copy_if of 2^24 items: {1e3 * theirs:.2f} ms")
+    tiles = np.zeros(items.size // 4096 + 1, np.uint32)
+    for by_ticket, tiled_by in enumerate(["group id", "ticket"]):
+        arguments = [np.zeros_like(items), tiles, items, np.int32(by_ticket)]
+        launch = Launch(arguments, (items.size // 16,), (256,), cleared=1)
+        ours = report(f"The same on lp_pack, by {tiled_by}", "positives", launch, items[items > 0])
+        print(f"  a ratio of {ours / theirs:.2f}")
 
 
 if __name__ == "__main__":

@@ -8,13 +8,19 @@ LP_KERNEL void sums(global uint* out, global const uint* items) {
 }
 
 // A stable copy_if of the positive items, in one pass. Each of 256 work-items holds 16, and
-// `after[t]` is 0 until it is one more than the count of those kept before tile t ends.
+// `after[t]` is 0 until it is one more than the count of those kept before tile t ends. With
+// `by_ticket`, work-groups take their tiles from a counter that follows those.
 #define ROWS 16
 LP_KERNEL __attribute__((reqd_work_group_size(256, 1, 1))) void positives(
-    global int* out, volatile global uint* after, global const int* items) {
+    global int* out, volatile global uint* after, global const int* items, int by_ticket) {
   LP_SUBGROUP(sg);
   local uint places[256 / LP_WIDTH];
-  const uint tile = get_group_id(0);
+  local uint ticket;
+  if (by_ticket) {
+    if (get_local_id(0) == 0) ticket = atomic_inc(after + get_num_groups(0));
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  const uint tile = by_ticket ? ticket : get_group_id(0);
   global const int* from = items + (tile * 256 + lp_id(sg) * LP_WIDTH) * ROWS + lp_local_id(sg);
   int own[ROWS];
   uint kept = 0;

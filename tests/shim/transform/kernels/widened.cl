@@ -84,6 +84,14 @@ kernel void geometry(global float8* out, global const float4* in) {
                      cross(p, q).y, fast_length(q.xy), fast_normalize(q.xy).y);
 }
 
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void lone_chain(volatile global uint* sums) {
+  local uint own[4];
+  for (uint k = 0; k < 4; ++k) own[k] = ID + k;
+  uint before = ID == 0;
+  while (before == 0) before = sums[ID - 1];
+  sums[ID] = before + own[ID % 4] - ID % 4;
+}
+
 kernel void functions(global float* out, global const float2* in) {
   const float x = in[ID].x, y = in[ID].y;
   float cosine;

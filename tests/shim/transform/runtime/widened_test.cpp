@@ -156,6 +156,16 @@ TEST_F(widened, narrower_versions_have_room_for_their_frames) {
   }
 }
 
+TEST_F(widened, work_groups_of_one_may_wait_for_each_other) {
+  const buffer out = upload(std::vector<cl_uint>(300));
+  launch(kernel("lone_chain"), {1, 1}, 300, {out});
+  cl_uint k = 0;
+  for (const cl_uint sum : download<cl_uint>(out)) {
+    ASSERT_EQ(sum, 1 + k * (k + 1) / 2);
+    ++k;
+  }
+}
+
 TEST_F(widened, lengths_neither_overflow_nor_underflow) {
   std::vector<std::array<float, 8>> in;
   for (const float scale : {1.0F, 0x1p100F, 0x1p-100F, 0x1p-140F, 0.0F})

@@ -121,5 +121,18 @@ TEST_F(widen_test, only_independent_work_items_get_a_version_that_runs_them_sing
   }
 }
 
+TEST_F(widen_test, a_work_item_that_must_be_its_whole_group_runs_singly_though_it_waits) {
+  Function& function = with_body("while (atomic_add(out + get_global_id(0), 0) != n) {}");
+  Module& module = *function.getParent();
+  kernel facts;
+  facts.width = 8;
+  facts.required_group = {1, 1, 1};
+  make_versions(function, facts, remarks);
+  EXPECT_TRUE(facts.waits);
+  EXPECT_FALSE(facts.together || facts.regroups);
+  EXPECT_EQ(calls_in(*module.getFunction("__lp_group_k"), "__lp_part").size(), 1U);
+  EXPECT_NE(module.getFunction("__lp_part_k_single"), nullptr);
+}
+
 }  // namespace
 }  // namespace lanepack::detail::transform
