@@ -83,7 +83,7 @@ def test_commands(code, installed):
     if "--simulate" in code:
         trial = subprocess.run(["lanepack", "run", "--simulate=tgllp", "--", "true"], check=False)
         require(trial.returncode == 0, "the simulator or Intel's driver is not installed")
-    elif "lanepack run" in code:
+    elif re.search("lanepack (run|compile)", code):
         require_the_transform(installed)
     for tool in re.findall(r"clinfo|/usr/bin/time", code):
         require(shutil.which(tool), f"{tool} is not installed")
