@@ -10,7 +10,13 @@ class mover {
  public:
   mover(thread& t, const instruction& send, const message& m, global_memory& memory,
         group_memory& group, footprint& touched)
-      : t_(t), m_(m), memory_(memory), group_(group), touched_(touched), size_(send.size) {
+      : t_(t),
+        m_(m),
+        memory_(memory),
+        group_(group),
+        touched_(touched),
+        size_(send.size),
+        is_shared_(send.no_mask) {
     // The reply may overwrite the payloads.
     const size_t first = size_t{m.first_length} * register_bytes;
     std::memcpy(payload_.data(), t.at(send.sources[0].offset), first);
@@ -71,15 +77,20 @@ class mover {
     return area_.has(address, bytes) ? area_.data + offset : read_past_end(address, bytes);
   }
 
-  /// The compiler may read a whole word for the last bytes of a buffer.
+  /// The compiler may read a whole word for the last bytes of a buffer. It also joins loads that
+  /// all lanes share, and rounds them up: a block to 16 bytes or a power of two, or else with more
+  /// lanes.
   std::byte* read_past_end(std::uint64_t address, unsigned bytes) {
     const std::uint64_t offset = address - area_.first;
-    if (m_.does != action::load || offset >= area_.size ||
-        offset + bytes > round_up(area_.size, 4)) {
+    const unsigned needed = !m_.block_bytes ? bytes : bytes <= 16 ? 1 : bytes / 2;
+    const bool starts_inside = offset < area_.size;
+    const bool is_spare_lane =
+        is_shared_ && touched_.count > 1 && offset < area_.size + std::uint64_t{size_} * bytes;
+    if (m_.does != action::load ||
+        !(is_spare_lane || (starts_inside && offset + needed <= round_up(area_.size, 4))))
       throw fault(memory_.describe(m_, address, bytes));
-    }
     tail_.fill(unwritten);
-    std::memcpy(tail_.data(), area_.data + offset, area_.size - offset);
+    if (starts_inside) std::memcpy(tail_.data(), area_.data + offset, area_.size - offset);
     return tail_.data();
   }
 
@@ -111,6 +122,7 @@ class mover {
   group_memory& group_;
   footprint& touched_;
   unsigned size_;
+  bool is_shared_;
   area area_;
   std::byte* reply_;
   std::array<std::byte, longest_payload> payload_;

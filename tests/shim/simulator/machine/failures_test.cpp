@@ -48,6 +48,29 @@ TEST(an_access, outside_its_memory_names_the_kernel_and_the_place) {
   EXPECT_SAYS(t.failure_of(listing("unset.asm")), "private memory, which has 0 bytes");
 }
 
+TEST(a_block_read, may_have_been_rounded_up_past_its_buffer_but_not_by_more_than_half) {
+  trial t;
+  t.in[15] = 7;
+  t.argument = 48;
+  t.run(listing("block.asm"));
+  EXPECT_EQ(t.out[3], 7U);
+  EXPECT_EQ(t.out[4], 0xA5A5A5A5U);
+  t.argument = 52;
+  EXPECT_SAYS(t.failure_of(listing("block.asm")), "a read of 32 bytes at offset 52 of in");
+}
+
+TEST(a_shared_read, may_have_spare_lanes_past_its_buffer_but_must_start_inside) {
+  const std::string code = listing("shared_read.asm");
+  trial t;
+  t.in[15] = 7;
+  t.argument = 60;
+  t.run(code);
+  EXPECT_EQ(t.out[0], 7U);
+  EXPECT_EQ(t.out[1], 0xA5A5A5A5U);
+  t.argument = 64;
+  EXPECT_SAYS(t.failure_of(code), "a read of 4 bytes at offset 64 of in");
+}
+
 TEST(an_access, that_is_not_aligned_fails) {
   EXPECT_SAYS(trial().failure_of("(W) mov (1|M0) r4.0<1>:d 2:w\n"
                                  "(W) send.dc1 (1|M0) r5 r4 null 0x0 0x02106E01"),
