@@ -87,8 +87,26 @@ void drop_early_returns(function& kernel) {
 /// A block that lanes may not come to together.
 struct loose_join {
   std::vector<size_t> forks;
+  std::set<size_t> arms;  // The blocks between those and the join.
   bool after_spinning = false;
+  bool is_nested = false;  // It lies in the arms of another.
 };
+
+/// Drops each join in another's arms if no call can come between the two, and marks the rest.
+void settle_nesting(const function& in, const std::vector<size_t>& joins,
+                    std::map<size_t, loose_join>& found) {
+  std::vector<size_t> needless;
+  for (auto& [join, loose] : found) {
+    size_t outer = joins[join];
+    while (outer != function::none && (found.count(outer) == 0 || !found[outer].arms.count(join)))
+      outer = joins[outer];
+    if (outer == function::none) continue;
+    loose.is_nested = true;
+    if (!has(in.blocks[join], counts_lanes) && !any_has(in, in.after(join, outer), counts_lanes))
+      needless.push_back(join);
+  }
+  for (const size_t join : needless) found.erase(join);
+}
 
 std::map<size_t, loose_join> loose_joins(function in, bool callees_spin) {
   std::vector<size_t> yielding;
@@ -108,10 +126,14 @@ std::map<size_t, loose_join> loose_joins(function in, bool callees_spin) {
     if (std::none_of(yielding.begin(), yielding.end(), is_between)) continue;
     if (in.is_kernel && !leads_to(in, join, counts_lanes)) continue;
     found[join].forks.push_back(k);
+    for (size_t b = 0; b < between.size(); ++b) {
+      if (between[b]) found[join].arms.insert(b);
+    }
     found[join].after_spinning |= std::any_of(yielding.begin(), yielding.end(), [&](size_t b) {
       return between[b] && (may_spin(in, b, join) || (callees_spin && has(in.blocks[b], is_call)));
     });
   }
+  settle_nesting(in, joins, found);
   return found;
 }
 
@@ -200,10 +222,13 @@ std::string with_reconvergence(std::string_view module, unsigned width) {
   insertions added;
   for (const function& in : functions) {
     const auto joins = loose_joins(in, callees_spin);
-    const auto follows_a_spin = [](const auto& each) { return each.second.after_spinning; };
     // An H100 surely keeps lanes together only after a wait for the whole warp. That would hang if
-    // one of its subgroups were waiting for another.
-    if (width < 32 && std::any_of(joins.begin(), joins.end(), follows_a_spin)) {
+    // one of its subgroups were waiting for another, and on an H200 a wait for some lanes can spoil
+    // the wait around it.
+    const auto needs_tracking = [&](const auto& each) {
+      return width < 32 ? each.second.after_spinning : each.second.is_nested;
+    };
+    if (std::any_of(joins.begin(), joins.end(), needs_tracking)) {
       add_tracking(in, width, added);
     } else if (!joins.empty()) {
       add_waits(in, joins, added);

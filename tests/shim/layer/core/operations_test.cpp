@@ -231,6 +231,8 @@ void check_control_flow(const provider& from) {
       {"around_a_lock", all},
       {"after_a_flag", non_zero},
       {"after_polling", all},
+      {"after_polling_in_two_ways", all},
+      {"in_a_branch_after_polling", non_zero},
       {"after_atomics_in_a_branch", non_zero},
       {"after_atomics_in_a_helper", all},
       {"between_atomics", all},

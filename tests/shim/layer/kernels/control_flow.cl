@@ -143,6 +143,30 @@ CASE(after_polling) {
   out[I] = CALLS(x);
 }
 
+// The branch within the loop has a join of its own, and so has the loop within the outer branch.
+void poll_in_two_ways(volatile global uint* noise, uint trips) {
+  for (uint seen = 0; trips != 0 && seen == 0; --trips)
+    seen = trips % 8 != 0 ? *noise : atomic_or(noise, 0);
+}
+
+CASE(after_polling_in_two_ways) {
+  const uint x = X;
+  if (x != 0) {
+    poll_in_two_ways(noise, 50 * x + I % 7);
+    noise[1 + I % 8] = 0;
+  }
+  out[I] = CALLS(x);
+}
+
+CASE(in_a_branch_after_polling) {
+  const uint x = X;
+  if (x != 0) {
+    poll_in_two_ways(noise, 50 * x + I % 7);
+    out[I] = CALLS(x);
+  }
+  if (sub_group_ballot(1).x == 0) noise[1] = 1;
+}
+
 CASE(after_a_switch) {
   switch (X) {
     case 0:

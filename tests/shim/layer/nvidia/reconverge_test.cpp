@@ -29,11 +29,11 @@ int expect_added(unsigned width, const std::string& word) {
 }
 
 TEST(reconvergence, a_warp_waits_around_loops_that_yield_before_a_call) {
-  EXPECT_EQ(expect_added(32, "32"), 8);
+  EXPECT_EQ(expect_added(32, "32"), 14);
 }
 
 TEST(reconvergence, part_of_a_warp_tracks_its_lanes_where_another_may_be_waited_for) {
-  EXPECT_EQ(expect_added(8, "8"), 10);
+  EXPECT_EQ(expect_added(8, "8"), 15);
 }
 
 TEST(reconvergence, leaves_alone_what_it_cannot_read) {
