@@ -33,6 +33,11 @@ LPK_INLINE void lpk_write_word(global uint* word, uint bits) {
 #endif
 }
 
+// Whether a poll after that many `tries` may be a *glance*: a volatile load, which many lanes can
+// make at once, where an atomic takes them in turn. It may find an older state, which was true too.
+// Some polls must be atomic, since a cache might keep that state for ever.
+LPK_INLINE bool lpk_may_glance(uint tries) { return tries % (LPK_GLANCES + 1) < LPK_GLANCES; }
+
 #if LPK_PTX_SM >= 70
 
 typedef ulong lpk_state_word;

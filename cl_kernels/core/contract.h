@@ -26,6 +26,7 @@
 #define LPK_ROWS 4                        // Runs that a lane takes from a tile.
 #define LPK_WINDOW 1                      // Earlier tiles that a work-group polls at a time.
 #define LPK_TICKETS 1                     // Tiles are always handed out by ticket.
+#define LPK_GLANCES 7                     // Polls by loads for each atomic one; see arch/state_word.h.
 #define LPK_TICKET_BYTES 128              // Scratch before the first tile's state.
 #define LPK_STATE_BYTES 64                // From one tile's state to the next.
 #define LPK_COUNTERS 4096                 // uints of local memory for a work-group to count in.

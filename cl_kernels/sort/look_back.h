@@ -43,7 +43,9 @@ LPK_INLINE int lpk_walk_back(const lpk_radix_job* job, uint bin, int nearest, ui
   LPK_DONT_UNROLL for (uint left = job->launch.patience; nearest >= 0 && left != 0;) {
     uint states[LPK_POLLED_AT_ONCE];
     LPK_UNROLL for (int k = 0; k < LPK_POLLED_AT_ONCE; ++k) {
-      states[k] = lpk_read_word(job->states + (max(nearest - k, 0) * LPK_BINS + bin));
+      global uint* const state = job->states + (max(nearest - k, 0) * LPK_BINS + bin);
+      states[k] = lpk_may_glance(job->launch.patience - left) ? *(volatile global uint*)state
+                                                              : lpk_read_word(state);
     }
     left -= states[0] >> (LPK_COUNT_BITS + 1) != job->phase;
     bool going = true;

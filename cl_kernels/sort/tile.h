@@ -18,6 +18,13 @@
 #define LPK_QUICK 0
 #endif
 
+// Rows whose loads a lane starts before it waits for one. Emulated calls are too long to repeat.
+#if LPK_SMALL_ITEMS && !LPK_QUICK && LP_BACKEND != LP_BACKEND_EMULATED
+#define LPK_AHEAD (LPK_SHARE % 4 == 0 ? 4 : LPK_SHARE % 2 == 0 ? 2 : 1)
+#else
+#define LPK_AHEAD 1
+#endif
+
 typedef struct {
   union {
     uint tags[LPK_TILE];
@@ -60,10 +67,22 @@ LPK_INLINE void lpk_clear_counters(const lpk_tile* tile) {
   barrier(CLK_LOCAL_MEM_FENCE);  // The counters are cleared before any is used.
 }
 
+// Of LPK_AHEAD rows. A place past the end repeats the last item, and so comes after all its equals.
+LPK_INLINE void lpk_load_digits(const lpk_radix_job* job, const lpk_tile* tile, uint place,
+                                uint* digits) {
+  LPK_UNROLL for (uint k = 0; k < LPK_AHEAD; ++k) {
+    digits[k] = lpk_digit_in_pass(job, tile->from.keys[min(place + k * LPK_LANES, tile->size - 1)]);
+  }
+}
+
 LPK_INLINE void lpk_count_surely(const lpk_radix_job* job, const lpk_tile* tile) {
   const uint end = min(tile->own + LPK_SHARE * LPK_LANES, tile->size);
-  LPK_STRIDED for (uint place = tile->own; place < end; place += LPK_LANES) {
-    atomic_inc(tile->counters + lpk_digit_in_pass(job, tile->from.keys[place]));
+  LPK_STRIDED for (uint place = tile->own; place < end; place += LPK_AHEAD * LPK_LANES) {
+    uint digits[LPK_AHEAD];
+    lpk_load_digits(job, tile, place, digits);
+    LPK_UNROLL for (uint k = 0; k < LPK_AHEAD; ++k) {
+      if (place + k * LPK_LANES < end) atomic_inc(tile->counters + digits[k]);
+    }
   }
 }
 
@@ -100,16 +119,18 @@ LPK_INLINE uint lpk_deal_slots(const lpk_tile* tile, const uint* totals) {
 // Puts each item's tag in its slot. The first of the lanes with one digit takes slots for them all.
 LPK_INLINE void lpk_place_surely(const lpk_radix_job* job, const lpk_tile* tile) {
   const lp_subgroup sg = tile->sg;
-  LPK_DONT_UNROLL for (uint row = 0; row < LPK_SHARE; ++row) {
-    // A place past the end repeats the last item, and so comes after all its equals.
-    const uint place = tile->own + row * LPK_LANES;
-    const uint digit = lpk_digit_in_pass(job, tile->from.keys[min(place, tile->size - 1)]);
-    const lp_mask equals = lp_match_bits(sg, digit, LPK_DIGIT_BITS);
-    const uint rank = lp_ballot_exclusive_scan(sg, equals);
-    uint slot = 0;
-    if (rank == 0) slot = atomic_add(tile->counters + digit, lp_ballot_bit_count(sg, equals));
-    slot = lp_shuffle(sg, slot, lp_ballot_find_lsb(sg, equals)) + rank;
-    if (place < tile->size) tile->storage->stage.tags[slot] = lpk_tag(digit, place);
+  LPK_DONT_UNROLL for (uint row = 0; row < LPK_SHARE; row += LPK_AHEAD) {
+    uint digits[LPK_AHEAD];
+    lpk_load_digits(job, tile, tile->own + row * LPK_LANES, digits);
+    LPK_UNROLL for (uint k = 0; k < LPK_AHEAD; ++k) {
+      const uint place = tile->own + (row + k) * LPK_LANES;
+      const lp_mask equals = lp_match_bits(sg, digits[k], LPK_DIGIT_BITS);
+      const uint rank = lp_ballot_exclusive_scan(sg, equals);
+      uint slot = 0;
+      if (rank == 0) slot = atomic_add(tile->counters + digits[k], lp_ballot_bit_count(sg, equals));
+      slot = lp_shuffle(sg, slot, lp_ballot_find_lsb(sg, equals)) + rank;
+      if (place < tile->size) tile->storage->stage.tags[slot] = lpk_tag(digits[k], place);
+    }
   }
 }
 
@@ -122,7 +143,25 @@ LPK_INLINE bool lpk_all_in_order(const lpk_tile* tile, bool disordered) {
 
 // Gathers the items, which counting them has brought into a cache.
 LPK_INLINE void lpk_write_surely(const lpk_tile* tile) {
-  LPK_STRIDED for (uint slot = get_local_id(0); slot < tile->size; slot += LPK_WORK_GROUP) {
+  uint slot = get_local_id(0);
+  LPK_STRIDED LPK_DONT_UNROLL for (; LPK_AHEAD > 1 &&
+                                     slot + (LPK_AHEAD - 1) * LPK_WORK_GROUP < tile->size;
+                                   slot += LPK_AHEAD * LPK_WORK_GROUP) {
+    lpk_key keys[LPK_AHEAD];
+    lpk_value values[LPK_AHEAD];
+    long targets[LPK_AHEAD];
+    LPK_UNROLL for (uint k = 0; k < LPK_AHEAD; ++k) {
+      const uint tag = tile->storage->stage.tags[slot + k * LPK_WORK_GROUP];
+      targets[k] = lpk_target(tile, tag >> 24, slot + k * LPK_WORK_GROUP);
+      keys[k] = tile->from.keys[lpk_place_in(tag)];
+      if (LPK_HAS_VALUES) values[k] = tile->from.values[lpk_place_in(tag)];
+    }
+    LPK_UNROLL for (uint k = 0; k < LPK_AHEAD; ++k) {
+      tile->to.keys[targets[k]] = keys[k];
+      if (LPK_HAS_VALUES) tile->to.values[targets[k]] = values[k];
+    }
+  }
+  LPK_STRIDED for (; slot < tile->size; slot += LPK_WORK_GROUP) {
     const uint tag = tile->storage->stage.tags[slot];
     lpk_move(&tile->to, lpk_target(tile, tag >> 24, slot), &tile->from, lpk_place_in(tag));
   }

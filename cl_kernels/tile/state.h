@@ -45,16 +45,30 @@ LPK_INLINE void lpk_publish_loaded(const lpk_launch* launch, uint tile, uint sta
   lpk_publish(launch, tile, status, total);
 }
 
+// A state's room is whole quads. Each word has its own tag, so a quad need not be read at once.
+#define LPK_STATE_QUADS ((LPK_STATE_WORDS * sizeof(lpk_state_word) + 15) / 16)
+
 // Returns the tile's status and, if it is ready, sets `total`.
-LPK_INLINE uint lpk_poll(const lpk_launch* launch, uint tile, lpk_total* total) {
+LPK_INLINE uint lpk_poll(const lpk_launch* launch, uint tile, uint tries, lpk_total* total) {
+  global lpk_state_word* const state = lpk_state_of(launch, tile);
+  union {
+    lpk_state_word words[LPK_STATE_WORDS];
+    uint4 quads[LPK_STATE_QUADS];
+  } read;
+  if (lpk_may_glance(tries)) {
+    LPK_UNROLL for (uint k = 0; k < LPK_STATE_QUADS; ++k) {
+      read.quads[k] = ((volatile global uint4*)state)[k];
+    }
+  } else {
+    for (uint k = 0; k < LPK_STATE_WORDS; ++k) read.words[k] = lpk_read_state(state + k);
+  }
   lpk_split_total split;
   uint any_tag = 0;
   uint every_tag = ~0u;
   for (uint k = 0; k < LPK_STATE_WORDS; ++k) {
-    const lpk_state_word word = lpk_read_state(lpk_state_of(launch, tile) + k);
-    split.payloads[k] = (lpk_state_payload)word;
-    any_tag |= (uint)(word >> LPK_PAYLOAD_BITS);
-    every_tag &= (uint)(word >> LPK_PAYLOAD_BITS);
+    split.payloads[k] = (lpk_state_payload)read.words[k];
+    any_tag |= (uint)(read.words[k] >> LPK_PAYLOAD_BITS);
+    every_tag &= (uint)(read.words[k] >> LPK_PAYLOAD_BITS);
   }
   *total = split.total;
   return any_tag == every_tag && any_tag >> 2 == launch->epoch ? any_tag & 3 : LPK_NOT_READY;
@@ -63,12 +77,13 @@ LPK_INLINE uint lpk_poll(const lpk_launch* launch, uint tile, lpk_total* total) 
 // Polls until the tile is ready or patience runs out: its work-group may never be scheduled while
 // this one waits. In place there is no recounting, and so no end to patience.
 LPK_INLINE uint lpk_await(const lpk_launch* launch, uint tile, lpk_total* total) {
-  uint status = lpk_poll(launch, tile, total);
+  uint tries = 0;
+  uint status = lpk_poll(launch, tile, tries, total);
   const uint cost = launch->in_place ? 0 : 1;
   LPK_DONT_UNROLL for (uint left = launch->patience; status == LPK_NOT_READY && left;
                        left -= cost) {
     lpk_pause();
-    status = lpk_poll(launch, tile, total);
+    status = lpk_poll(launch, tile, ++tries, total);
   }
   return status;
 }

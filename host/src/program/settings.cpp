@@ -74,6 +74,7 @@ std::string recipe::settings_file(const description& device, const plan& shape) 
   define("ROWS") << shape.rows;
   define("WINDOW") << shape.window;
   define("TICKETS") << shape.tickets;
+  define("GLANCES") << (device.kind == "gpu" && shape.backend != "ptx" ? 7 : 0);
   define("TICKET_BYTES") << ticket_bytes;
   define("STATE_BYTES") << shape.state_bytes;
   define("COUNTERS") << shape.counters;

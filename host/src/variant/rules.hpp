@@ -19,15 +19,17 @@ struct rule {
   std::string backend;
   std::string algorithm;
   std::string length;
+  unsigned least_units = 0;       // Compute units.
+  unsigned least_item_bytes = 0;  // Of the widest item.
 
   std::string why;
   unsigned work_group = 1;
   unsigned subgroups = 0;  // If set, a work-group is this many.
   unsigned run_bytes = 16;
-  unsigned lane_bytes = 0;      // A lane takes at most this much of a tile,
-  unsigned lane_items = 0;      // and at most this many items,
-  unsigned register_share = 0;  // and, if set, one part in this many of its registers.
-  unsigned local_share = 1;     // A work-group takes one part in this many of local memory.
+  unsigned lane_bytes = 0;    // A lane takes at most this much of a tile,
+  unsigned lane_items = 0;    // and at most this many items,
+  double register_share = 0;  // and, if set, one part in this many of its registers.
+  unsigned local_share = 1;   // A work-group takes one part in this many of local memory.
   unsigned window = 1;
   unsigned patience = 2048;
   unsigned groups_per_unit = 32;  // Of a reduction: enough to even out their finishing times.
