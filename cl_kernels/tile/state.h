@@ -20,8 +20,12 @@
 
 typedef union {
   lpk_state_payload payloads[LPK_STATE_WORDS];
+  uint pairs[(LPK_STATE_WORDS + 1) / 2];
   lpk_total total;
 } lpk_split_total;
+
+// Intel's GPU compiler leaves a vector in private memory if it is written in halves of its words.
+#define LPK_JOINS_PAIRS (LPK_PAYLOAD_BITS == 16 && __alignof__(lpk_total) >= 4)
 
 LPK_INLINE global lpk_state_word* lpk_state_of(const lpk_launch* launch, uint tile) {
   return (global lpk_state_word*)(launch->states + (size_t)tile * LPK_STATE_BYTES);
@@ -66,7 +70,11 @@ LPK_INLINE uint lpk_poll(const lpk_launch* launch, uint tile, uint tries, lpk_to
   uint any_tag = 0;
   uint every_tag = ~0u;
   for (uint k = 0; k < LPK_STATE_WORDS; ++k) {
-    split.payloads[k] = (lpk_state_payload)read.words[k];
+    if (!LPK_JOINS_PAIRS) {
+      split.payloads[k] = (lpk_state_payload)read.words[k];
+    } else if (k % 2 == 1) {
+      split.pairs[k / 2] = (ushort)read.words[k - 1] | (uint)read.words[k] << 16;
+    }
     any_tag |= (uint)(read.words[k] >> LPK_PAYLOAD_BITS);
     every_tag &= (uint)(read.words[k] >> LPK_PAYLOAD_BITS);
   }

@@ -56,6 +56,7 @@ description describe_offline(const std::string& name, unsigned major, unsigned m
   d.float_subnormals = true;
   d.intel_ip_version = major << 22 | minor << 14;
   const intel_generation& generation = *lineage_of(d).intel;
+  d.compute_units = generation.usual_units;
   d.max_work_group = generation.max_work_group;
   d.local_bytes = generation.local_bytes;
   d.max_subgroups = generation.max_work_group / generation.narrowest;

@@ -18,22 +18,23 @@ struct intel_generation : gpu_limits {
   const char* name;
   unsigned ip_version;       // 100 * major + minor of its first member; 0 if never reported.
   unsigned register_bytes;   // Of one hardware thread, which runs one subgroup.
+  unsigned usual_units;      // The compute units of a common member.
   const char* device_names;  // A regular expression, for drivers that report no IP version.
 };
 
 /// Oldest first.
 // clang-format off
 inline constexpr std::array<intel_generation, 10> intel_generations{{
-    {{8, 16, 512, 65536}, "Gen7.5", 0, 4096, "Haswell|Graphics P?(4[2-7]|5[0-2])00"},
-    {{8, 32, 256, 65536}, "Gen8", 800, 4096, "Broadwell|Gen8|Graphics P?(5[3-7]|6[0-3])00"},
-    {{8, 32, 256, 65536}, "Gen9", 900, 4096, "(Sky|Kaby|Coffee) ?lake|Gen9|Graphics P?[56][0-9]{2}($|[^0-9])"},
-    {{8, 32, 256, 65536}, "Gen11", 1100, 4096, "Gen11"},
-    {{8, 32, 512, 65536}, "Gen12", 1200, 4096, "Gen12|Iris.* Xe|Graphics 7[0-9]{2}"},
-    {{8, 32, 1024, 65536}, "Xe-HPG", 1250, 4096, "Arc.* A[0-9]{2}"},
-    {{16, 32, 1024, 131072}, "Xe-HPC", 1260, 8192, "GPU Max"},
-    {{8, 32, 1024, 65536}, "Xe-LPG", 1270, 4096, "Arc.* 1[34]0T"},
-    {{16, 32, 1024, 131072}, "Xe2", 2000, 8192, "Arc.* (1[34]0V|B[0-9]{2})"},
-    {{16, 32, 1024, 131072}, "Xe3", 3000, 8192, "Panther ?lake"},
+    {{8, 16, 512, 65536}, "Gen7.5", 0, 4096, 20, "Haswell|Graphics P?(4[2-7]|5[0-2])00"},
+    {{8, 32, 256, 65536}, "Gen8", 800, 4096, 24, "Broadwell|Gen8|Graphics P?(5[3-7]|6[0-3])00"},
+    {{8, 32, 256, 65536}, "Gen9", 900, 4096, 24, "(Sky|Kaby|Coffee) ?lake|Gen9|Graphics P?[56][0-9]{2}($|[^0-9])"},
+    {{8, 32, 256, 65536}, "Gen11", 1100, 4096, 64, "Gen11"},
+    {{8, 32, 512, 65536}, "Gen12", 1200, 4096, 96, "Gen12|Iris.* Xe|Graphics 7[0-9]{2}"},
+    {{8, 32, 1024, 65536}, "Xe-HPG", 1250, 4096, 512, "Arc.* A[0-9]{2}"},
+    {{16, 32, 1024, 131072}, "Xe-HPC", 1260, 8192, 1024, "GPU Max"},
+    {{8, 32, 1024, 65536}, "Xe-LPG", 1270, 4096, 128, "Arc.* 1[34]0T"},
+    {{16, 32, 1024, 131072}, "Xe2", 2000, 8192, 64, "Arc.* (1[34]0V|B[0-9]{2})"},
+    {{16, 32, 1024, 131072}, "Xe3", 3000, 8192, 96, "Panther ?lake"},
 }};
 // clang-format on
 

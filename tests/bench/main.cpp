@@ -76,15 +76,32 @@ std::optional<std::string> dissenter(const std::map<std::string, contender>& con
   return std::nullopt;
 }
 
+/// The back ends of other vendors' GPUs, as far as this one runs them beside its own. NVIDIA's do
+/// under `lanepack run --intel --width 32`.
+std::map<std::string, engine> portable_engines(const engine& owner) {
+  std::map<std::string, engine> found;
+  if (owner.description().kind != "gpu") return found;
+  for (const probe_verdict& each : probe_device(owner)) {
+    const std::string name = each.backend + "/" + std::to_string(each.width);
+    if (each.passed && (name == "khr_ballot/32" || name == "intel/16" || name == "khr/16"))
+      found.try_emplace(name, owner.queue(), variant{each.backend, each.width});
+  }
+  return found;
+}
+
 void measure(benchmark::State& state, const std::string& group, const task& wanted, problem* p,
-             const engine* emulated) {
+             const engine* emulated, const std::map<std::string, engine>* portable) {
   p->prepare(wanted);
   std::map<std::string, contender> contenders{{"lanepack", lanepack_on(p->owner, *p)}};
 #ifdef LANEPACK_BENCH_CUB
   contenders["cub"] = cub(*p);
 #endif
   if (group == "headline" || group == "family") contenders["copy"] = plain_copy(*p);
-  if (group != "grid" && group != "order") contenders["boost"] = boost_compute(*p);
+  for (const auto& [name, other] : *portable) {
+    if (group == "portable") contenders[name] = lanepack_on(other, *p);
+  }
+  if (group == "headline" || group == "family" || group == "sort")
+    contenders["boost"] = boost_compute(*p);
   if (group == "headline" || group == "sort") {
     // A CPU takes too long over an emulated sort.
     if (!wanted.sorts() || !is_cpu(*p)) contenders["emulated"] = lanepack_on(*emulated, *p);
@@ -169,6 +186,12 @@ std::vector<std::pair<std::string, task>> tasks(bool on_cpu) {
   for (unsigned log_size = 12; !on_cpu && log_size < large; log_size += log_size < 14 ? 1 : 2)
     all.emplace_back("order", task{"sort", 4, log_size});
 
+  for (const char* name : {"copy_if", "inclusive_scan", "reduce", "reduce_by_key", "scan_by_key",
+                           "segmented_scan_1024", "segmented_sum_1024", "sort", "sort_by_key",
+                           "histogram_float", "remove_if_in_place", "top_1000_floats"}) {
+    all.emplace_back("portable", task{name, 4, large});
+  }
+
   for (const unsigned item_bytes : {1, 2, 4, 8, 16}) {
     for (unsigned log_size = 12; !on_cpu && log_size <= 30; log_size += 2) {
       for (const unsigned percent : {0, 1, 50, 99, 100}) {
@@ -184,11 +207,13 @@ void run_all() {
   problem p{engine()};
   const engine emulated(p.owner.queue(), {"emulated"});
   benchmark::AddCustomContext("device", device_name(p.owner.device()));
+  const std::map<std::string, engine> portable = portable_engines(p.owner);
   for (const auto& [group, t] : tasks(is_cpu(p))) {
+    if (group == "portable" && portable.empty()) continue;
     const std::string name = group + "/" + t.algorithm + "/" + std::to_string(t.item_bytes) + "/" +
                              std::to_string(t.log_size) + "/" + std::to_string(t.percent) +
                              (t.in_runs ? "/runs" : "/random");
-    benchmark::RegisterBenchmark(name.c_str(), measure, group, t, &p, &emulated)
+    benchmark::RegisterBenchmark(name.c_str(), measure, group, t, &p, &emulated, &portable)
         ->Iterations(1)
         ->UseManualTime()
         ->Unit(benchmark::kMillisecond);

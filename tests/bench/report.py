@@ -67,7 +67,7 @@ def print_table(head: list[str], lines: Iterable[list[str]]) -> None:
 
 
 def print_times(rows: list[Row]) -> None:
-    names = {**PEERS, "emulated": "`emulated`"}
+    names = PEERS | {own: f"`{own}`" for own in ["emulated", "khr_ballot/32", "intel/16", "khr/16"]}
     peers = [peer for peer in names if any(peer in row.counters for row in rows)]
     has_copy = "copy" in peers
     print_table(
@@ -120,7 +120,7 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, help="draw the grid here; needs matplotlib")
     options = parser.parse_args()
     rows = read(options.results)
-    for group in ["headline", "family", "sort", "order"]:
+    for group in ["headline", "family", "sort", "order", "portable"]:
         if chosen := [row for row in rows if row.group == group]:
             print_times(chosen)
     if grid := [row for row in rows if row.group == "grid" and "cub" in row.counters]:

@@ -88,6 +88,28 @@ def test_counts_are_executed_and_times_are_modelled_and_not_saved(monkeypatch):
 
 
 @pytest.mark.usefixtures("needs_the_simulator")
+@pytest.mark.parametrize(
+    ("target", "algorithm", "most_per_item", "least_dram_share"),
+    [
+        ("skl", "select", 2.8, 0.9),
+        ("skl", "scan", 3.7, 0.9),
+        ("tgllp", "scan_by_key", 8.9, 0.9),
+        ("tgllp", "reduce_by_key", 8.7, 0.8),
+        ("dg2", "scan", 9, 0.9),
+        ("skl", "sort", 48, 0.26),
+    ],
+)
+def test_defaults_keep_their_counts(target, algorithm, most_per_item, least_dram_share):
+    driver = run("run", "--simulate", target, "--", "true").stderr
+    if "22.43" not in driver:
+        pytest.skip("the counts are those of driver 22.43")
+    done = run("tune", "--json", f"--offline={target}", f"--algorithm={algorithm}", "--width=16")
+    row = json.loads(done.stdout)["variants"][0]
+    assert row["instructions_per_item"] < most_per_item
+    assert row["modelled_dram_share"] > least_dram_share
+
+
+@pytest.mark.usefixtures("needs_the_simulator")
 def test_a_wrong_output_fails():
     miscounting = "--options=-Dpopcount=ctz"
     done = run("tune", "--offline=tgllp", "--width=16", "--items=3000", miscounting)
