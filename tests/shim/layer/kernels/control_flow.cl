@@ -146,7 +146,7 @@ CASE(after_polling) {
 // The branch within the loop has a join of its own, and so has the loop within the outer branch.
 void poll_in_two_ways(volatile global uint* noise, uint trips) {
   for (uint seen = 0; trips != 0 && seen == 0; --trips)
-    seen = trips % 8 != 0 ? *noise : atomic_or(noise, 0);
+    seen = trips % 8 != 0 ? *noise : atomic_or(noise + 9, 0);
 }
 
 CASE(after_polling_in_two_ways) {
