@@ -1,7 +1,7 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED HINTS ${Python_SITELIB})
 
-nanobind_add_module(lanepack_python NOMINSIZE NB_SUPPRESS_WARNINGS algorithms.cpp arrow.cpp arrow_rows.cpp
+nanobind_add_module(lanepack_python NOMINSIZE NB_SUPPRESS_WARNINGS algorithms.cpp arrow.cpp arrow_text.cpp
                     bits.cpp core.cpp dlpack.cpp steps.cpp
                     system/${LANEPACK_SYSTEM}/huge_pages.cpp)
 target_include_directories(lanepack_python PRIVATE .)

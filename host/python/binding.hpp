@@ -8,6 +8,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <cstdint>
+#include <memory>
 
 #include "lanepack/lanepack.hpp"
 
@@ -43,8 +44,18 @@ class array_bytes {
   Py_buffer view_{};
 };
 
+using new_bytes = nb::ndarray<nb::numpy, std::uint8_t, nb::ndim<1>>;
+
+inline new_bytes bytes_in(const std::shared_ptr<void>& block, size_t size) {
+  const nb::capsule owner(new std::shared_ptr<void>(block), [](void* held) noexcept {
+    delete static_cast<std::shared_ptr<void>*>(held);
+  });
+  return {block.get(), {size}, owner};
+}
+
 void bind_algorithms(nb::module_& m);
 void bind_arrow(nb::module_& m);
+void bind_arrow_text(nb::module_& m);
 void bind_bits(nb::module_& m);
 void bind_dlpack(nb::module_& m);
 void bind_steps(nb::module_& m);

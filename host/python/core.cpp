@@ -106,6 +106,10 @@ void bind_data(nb::module_& m) {
       .def("memory", [](const span& items) { return address_of(items.memory()); });
   nb::class_<column>(m, "Column").def(nb::init<span, span>());
 
+  m.def("host_block", [](size_t bytes) {
+    return bytes_in(host_block(bytes), bytes + (0 - bytes) % host_array::granule);
+  });
+  m.def("release_host_blocks", release_host_blocks, without_gil());
   m.attr("huge_page") = huge_page;
   m.def("allocate_in_huge_pages", [](address context, size_t bytes) {
     const buffer made = allocate_in_huge_pages(pointer<cl_context>(context), bytes);
@@ -162,6 +166,7 @@ NB_MODULE(_core, m) {
   lanepack::python::bind_algorithms(m);
   lanepack::python::bind_steps(m);
   lanepack::python::bind_arrow(m);
+  lanepack::python::bind_arrow_text(m);
   lanepack::python::bind_bits(m);
   lanepack::python::bind_dlpack(m);
 }

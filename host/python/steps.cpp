@@ -176,7 +176,6 @@ void bind_steps(nb::module_& m) {
   numpy_ndarray = kept(numpy.attr("ndarray"));
   numpy_byte = kept(numpy.attr("dtype")("uint8"));
 
-  m.attr("granule") = host_array::granule;
   nb::class_<steps>(m, "Steps")
       .def(nb::init<const engine&, address>())
       .def("after", &steps::after)

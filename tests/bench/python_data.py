@@ -80,52 +80,6 @@ def tables(_):
     beside("NaN and masked integers", pd, frame, lambda: frame[wanted(frame)])
 
 
-def shapes(_):
-    import polars as pl
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    def beside(task, library, table, keep, theirs, agree=lambda a, b: a.equals(b)):
-        name = f"{library.__name__} {library.__version__}"
-        ours = functools.partial(lanepack.filter, table, keep)
-        compare(task, name, ours, theirs, agree, clock=time.process_time)
-
-    def in_chunks(whole):
-        return pa.chunked_array(whole[k : k + 8192] for k in range(0, len(whole), 8192))
-
-    rng = np.random.default_rng(1)
-    for count in 1000, 10_000:
-        table = pa.table({f"c{k}": rng.random(100) for k in range(count)})
-        beside(
-            f"100 rows of {count} columns",
-            pa,
-            table,
-            lambda r: r["c0"] > 0.5,
-            lambda t=table: t.filter(pc.greater(t["c0"], 0.5)),
-        )
-    words = pa.array([f"a text too long for a view, {k:05}" for k in range(100_000)])
-    codes, text = rng.integers(0, len(words), 1 << 22, np.int32), words[5].as_py()
-    shared = in_chunks(pa.DictionaryArray.from_arrays(codes, words))
-    beside(
-        "512 chunks that share a dictionary",
-        pa,
-        shared,
-        lambda x: x == text,
-        lambda: shared.filter(pc.equal(shared, text)),
-    )
-    # pyarrow cannot filter views.
-    views = in_chunks(words.take(codes).cast(pa.string_view()))
-    series = pl.from_arrow(views, rechunk=False)
-    beside(
-        "512 chunks of string views",
-        pl,
-        views,
-        lambda x: x == text,
-        lambda: series.filter(series == text),
-        lambda a, b: a.to_pylist() == b.to_list(),
-    )
-
-
 def tensors(_):
     import torch
 
@@ -196,7 +150,6 @@ def main():
     for task, what in [
         (functions, "traced functions, beside strings"),
         (tables, "four columns with nulls, beside pyarrow, Polars and pandas"),
-        (shapes, "many columns, and text in many chunks, in processor time"),
         (tensors, "a tensor, beside PyTorch"),
         (card, "PyOpenCL arrays, beside PyTorch on CUDA if it has that"),
         (small, "1,000 items, beside C++"),

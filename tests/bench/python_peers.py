@@ -26,21 +26,23 @@ def close_sums(ours, theirs):
     return math.isclose(ours, theirs, rel_tol=1e-4)
 
 
-def compare(
-    task, name, ours, theirs, agree=same_items, rounds=7, untimed=0, clock=time.perf_counter
-):
-    """Each turn starts with `untimed` calls, which pay for switching a GPU between drivers."""
+def medians(task, ours, theirs, agree=same_items, rounds=7, untimed=0):
+    """In ms. Each turn starts with `untimed` calls, which pay for switching a GPU's drivers."""
     if not agree(ours(), theirs()):
-        raise SystemExit(f"{task}: lanepack and {name} disagree")
+        raise SystemExit(f"{task}: lanepack and its peer disagree")
     times = {ours: [], theirs: []}
     for _ in range(rounds):
         for contender, taken in times.items():
             for _ in range(untimed):
                 contender()
-            start = clock()
+            start = time.perf_counter()
             contender()
-            taken.append(1000 * (clock() - start))
-    mine, other = map(statistics.median, times.values())
+            taken.append(1000 * (time.perf_counter() - start))
+    return map(statistics.median, times.values())
+
+
+def compare(task, name, *contenders, **options):
+    mine, other = medians(task, *contenders, **options)
     print(f"{task}: lanepack {mine:.4g} ms, {name} {other:.4g} ms: {other / mine:.2f}x")
 
 

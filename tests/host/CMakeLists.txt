@@ -1,4 +1,4 @@
-lanepack_add_gtest(host_test calls_test.cpp expression_precision_test.cpp
+lanepack_add_gtest(host_test arrow_test.cpp calls_test.cpp expression_precision_test.cpp
                    expression_refusals_test.cpp expression_test.cpp host_array_test.cpp refusals_test.cpp)
 target_link_libraries(host_test PRIVATE test_support)
 set_tests_properties(host_test PROPERTIES LABELS split)

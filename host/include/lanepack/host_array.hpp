@@ -76,4 +76,12 @@ class host_array {
   std::shared_ptr<detail::staging> staging_;  // Null unless `collect` may need it.
 };
 
+/// Memory for a result, not cleared, in whole multiples of `host_array::granule`.
+///
+/// Linux takes half as long to clear a new page as a kernel takes to fill it. So there, blocks of
+/// 1.5 MiB or more are used again, and up to 1 GiB of them is kept, unless the system needs it.
+std::shared_ptr<void> host_block(std::uint64_t bytes);
+/// Frees the blocks that are kept.
+void release_host_blocks();
+
 }  // namespace lanepack

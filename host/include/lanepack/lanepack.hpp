@@ -1,6 +1,7 @@
 // The whole core API. It takes plain OpenCL handles and does not include Boost.
 #pragma once
 
+#include "lanepack/arrow.hpp"
 #include "lanepack/by_key.hpp"
 #include "lanepack/check.hpp"
 #include "lanepack/engine.hpp"

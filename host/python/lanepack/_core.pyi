@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 version: str
 huge_page: int
-granule: int
 
 _Arguments = ParamSpec("_Arguments")
 _Pending = TypeVar("_Pending", bound=Pending)
@@ -276,71 +275,72 @@ def kth_item(
 
 class ArrowField:
     format: str
-    name: str
     metadata: bytes
     children: list[ArrowField]
     dictionary: list[ArrowField]
+    def child_names(self) -> list[str]: ...
     def capsule(self) -> object: ...
 
-class ArrowData:
+class ArrowChunk:
     length: int
     null_count: int
     offset: int
-    buffers: list[int]
-    dictionary: list[ArrowData]
-    def __init__(
-        self,
-        length: int,
-        null_count: int,
-        buffers: list[int],
-        children: list[ArrowData],
-        dictionary: list[ArrowData],
-        owner: object,
-        /,
-    ) -> None: ...
+    dictionary: list[ArrowChunk]
     def buffer(self, k: int, /) -> int: ...
-    def child(self, k: int, /) -> ArrowData: ...
+    def child(self, k: int, /) -> ArrowChunk: ...
+    def capsule(self) -> object: ...
+
+class ArrowColumn:
+    field: ArrowField
+    chunks: list[ArrowChunk]
+    @staticmethod
+    def of_array(schema: object, array: object, /) -> ArrowColumn: ...
+    @staticmethod
+    def of_stream(stream: object, /) -> ArrowColumn: ...
+    def chunk_count(self) -> int: ...
+    def rows(self) -> int: ...
+    def child(self, k: int, entries: int, /) -> ArrowColumn: ...
+    def join_bits(self, k: int, words: NDArray[np.uint64], /) -> bool: ...
+    def join_items(self, width: int, /) -> NDArray[np.uint8]: ...
     def capsule(self) -> object: ...
 
 class TextSet:
     def __init__(self, texts: list[bytes], /) -> None: ...
     def find_by_offsets(
-        self, data: ArrowData, first: int, at: NDArray[np.int64] | None, found: NDArray[np.bool_], /
+        self,
+        data: ArrowChunk,
+        first: int,
+        at: NDArray[np.int64] | None,
+        found: NDArray[np.bool_],
+        /,
     ) -> None: ...
     def find_by_large_offsets(
-        self, data: ArrowData, first: int, at: NDArray[np.int64] | None, found: NDArray[np.bool_], /
+        self,
+        data: ArrowChunk,
+        first: int,
+        at: NDArray[np.int64] | None,
+        found: NDArray[np.bool_],
+        /,
     ) -> None: ...
     def find_by_views(
-        self, data: ArrowData, first: int, at: NDArray[np.int64] | None, found: NDArray[np.bool_], /
+        self,
+        data: ArrowChunk,
+        first: int,
+        at: NDArray[np.int64] | None,
+        found: NDArray[np.bool_],
+        /,
     ) -> None: ...
 
-def take_bools(data: ArrowData, first: int, at: NDArray[np.int64], /) -> ArrowData: ...
-def take_items(data: ArrowData, first: int, at: NDArray[np.int64], width: int, /) -> ArrowData: ...
-def take_texts(data: ArrowData, first: int, at: NDArray[np.int64], /) -> ArrowData: ...
-def take_large_texts(data: ArrowData, first: int, at: NDArray[np.int64], /) -> ArrowData: ...
-def import_arrow_array(schema: object, array: object, /) -> tuple[ArrowField, list[ArrowData]]: ...
-def import_arrow_stream(stream: object, /) -> tuple[ArrowField, list[ArrowData]]: ...
-def export_arrow_stream(field: ArrowField, batches: list[ArrowData], /) -> object: ...
-def copy_bits(
-    source: NDArray[np.uint8], first: int, size: int, target: NDArray[np.uint64], at: int, /
+def filter_arrow(owner: Engine, rows: ArrowColumn, bits: NDArray[np.uint8], /) -> ArrowColumn: ...
+def filter_rows(
+    owner: Engine, array: NDArray[Any], rows: int, bits: NDArray[np.uint8], /
+) -> NDArray[np.uint8]: ...
+def host_block(size: int, /) -> NDArray[np.uint8]: ...
+def release_host_blocks() -> None: ...
+def append_bits(
+    source: NDArray[np.uint8] | None, first: int, size: int, target: NDArray[np.uint64], at: int, /
 ) -> None: ...
 def count_bits(bits: NDArray[np.uint64], /) -> int: ...
 def find_bits(bits: NDArray[np.uint64], target: NDArray[np.int64], /) -> None: ...
-def pack_bits(
-    source: NDArray[np.uint8],
-    first: int,
-    size: int,
-    mask: NDArray[np.uint64],
-    target: NDArray[np.uint64],
-    /,
-) -> int: ...
-def pack_bits_by_table(
-    source: NDArray[np.uint8],
-    first: int,
-    size: int,
-    mask: NDArray[np.uint64],
-    target: NDArray[np.uint64],
-    /,
-) -> int: ...
 def relabel_tensor(capsule: object, bits: int, old: int, new: int, /) -> bool: ...
 def locate_tensor(capsule: object, /) -> tuple[int, int]: ...

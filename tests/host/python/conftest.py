@@ -45,8 +45,8 @@ def place(request):
     return lambda array: on_device(queue, array)
 
 
-@pytest.fixture(params=["host", "device"])
+@pytest.fixture(params=["few", "many"])
 def mover(request, monkeypatch):
-    """What moves a table's kept rows, which would be the host for so few as tests have."""
-    if request.param == "device":
+    """Whether kept rows count as few, which they would for so few as tests have."""
+    if request.param == "many":
         monkeypatch.setattr(lanepack._tables.selection, "_FEW_ROWS", 0)

@@ -57,6 +57,11 @@ def columns():
         "kind": some(WORDS).dictionary_encode(null_encoding="encode"),
         "level": some([10, 20, 30]).dictionary_encode(),
         "list": some(lists),
+        "texts": some([[], [WORDS, None], [WORDS[:2]]], pa.large_list(pa.list_(pa.string()))),
+        "flags": some([[True, None, False] * 30, [], [True]]),
+        "listed runs": pa.FixedSizeListArray.from_arrays(
+            pc.run_end_encode(np.arange(2 * SIZE) // 3, run_end_type=pa.int16()), 2
+        ),
         "pair": some([[1, None], [3, 4]], pa.list_(pa.int32(), 2)),
         "list view": some(lists, pa.list_view(pa.int64())),
         "map": some([[("k", 1), ("l", None)], []], pa.map_(pa.string(), pa.int32())),
@@ -97,9 +102,8 @@ def assert_rows(found, table, mask):
     assert repr(found.to_pylist()) == repr(expected)
 
 
-@pytest.mark.usefixtures("mover")
 @pytest.mark.parametrize("form", TABLES)
-@pytest.mark.parametrize("share", [0, 0.5, 1])
+@pytest.mark.parametrize("share", [0, 0.02, 0.5, 0.95, 1])
 def test_every_layout_comes_back_intact(form, share):
     table, rng = TABLES[form], np.random.default_rng(4)
     mask = pa.array(rng.random(len(table)) < share, mask=rng.random(len(table)) < share % 1 / 4)
@@ -242,15 +246,9 @@ def test_runs_are_read_as_their_values():
 
 def test_a_view_under_a_null_is_not_followed():
     views = np.int32([[99, 0, 7, 2**30], [1, ord("a"), 0, 0]])
-
-    class Column:
-        def __arrow_c_array__(self, requested_schema=None):
-            bitmap = np.uint8([0b10])
-            buffers = [bitmap.ctypes.data, views.ctypes.data, 0]
-            data = lp._core.ArrowData(2, 1, buffers, [], [], bitmap)
-            return pa.string_view().__arrow_c_schema__(), data.capsule()
-
-    assert lp.indices_if(Column(), lambda x: np.isin(x, ["a", "b" * 99])).tolist() == [1]
+    buffers = [pa.py_buffer(b"\x02"), pa.py_buffer(views)]
+    column = pa.Array.from_buffers(pa.string_view(), 2, buffers)
+    assert lp.indices_if(column, lambda x: np.isin(x, ["a", "b" * 99])).tolist() == [1]
 
 
 def extension(name, storage):

@@ -115,8 +115,7 @@ def test_a_job_of_eight_times_the_size(job):
 
 
 def test_eight_times_the_launches_in_one_call(monkeypatch):
-    monkeypatch.setattr(lp._tables.selection, "_FEW_ROWS", 0)
-    monkeypatch.setattr(lp._base.blocks, "LEAST", 1)
+    monkeypatch.setattr(lp._columns.arrow_column, "_SHORT_CHUNK", 0)
 
     def job(n):
         column = in_chunks(pa.array(np.arange(100 * n)), n)

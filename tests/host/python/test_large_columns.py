@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 from lanepack import _core
-from lanepack._base import blocks
+from lanepack._columns import arrow_column
 from lanepack._columns.bits import Bits, Stretch
-from lanepack._tables import selection
+from lanepack._tables import predicate
 
 SIZES = [0, 1, 7, 56, 63, 64, 65, 127, 128, 129, 1000]
 
@@ -34,23 +34,11 @@ def test_bits_are_joined_from_any_offset(first):
         assert (joined.count, (~joined).count) == (whole.sum(), (~whole).sum())
 
 
-@pytest.mark.parametrize("pack", [_core.pack_bits, _core.pack_bits_by_table])
-@pytest.mark.parametrize("share", [0, 0.1, 0.5, 1])
-def test_bits_are_packed_by_a_mask(monkeypatch, pack, share):
-    monkeypatch.setattr(_core, "pack_bits", pack)
-    rng = np.random.default_rng(5)
-    for size in SIZES:
-        for first in (0, 3, 15):
-            flags, mask = rng.random(size) < 0.7, rng.random(size) < share
-            packed = Bits.where(mask).pack(stretch_of(flags, first))
-            assert np.array_equal(packed.flags, flags[mask])
-            assert packed.count == _core.count_bits(packed.words) == flags[mask].sum()
-
-
-def test_chunks_are_spread_over_several_calls(monkeypatch):
-    monkeypatch.setattr(selection, "_FEW_ROWS", 0)
-    monkeypatch.setattr(selection, "_MOST_ROWS", 100)
-    monkeypatch.setattr(selection, "_MOST_CHUNKS", 3)
+@pytest.mark.parametrize("short", [0, 1000])
+def test_chunks_are_joined_or_spread_over_several_calls(monkeypatch, short):
+    monkeypatch.setattr(arrow_column, "_SHORT_CHUNK", short)
+    monkeypatch.setattr(predicate, "_MOST_ROWS", 100)
+    monkeypatch.setattr(predicate, "_MOST_CHUNKS", 3)
     rng = np.random.default_rng(6)
     whole = pa.array(rng.integers(0, 9, 2000), mask=rng.random(2000) < 0.1)
 
@@ -64,41 +52,60 @@ def test_chunks_are_spread_over_several_calls(monkeypatch):
         assert kept.equals(table.filter(pc.field("a") > least))
 
 
+@pytest.mark.parametrize("share", [0.01, 0.6])
+@pytest.mark.parametrize("chunk", [5000, 10**7])
+def test_a_table_that_is_shared_among_threads_and_the_device(share, chunk):
+    rng, size = np.random.default_rng(7), 1_900_003
+    numbers = pa.array(rng.integers(0, 1000, size), mask=rng.random(size) < 0.1)
+    offsets = pa.array(np.sort(rng.integers(0, size, size + 1)), pa.int32())
+    whole = pa.table(
+        {
+            "number": numbers,
+            "text": numbers.cast(pa.string()),
+            "list": pa.ListArray.from_arrays(offsets, numbers),
+            "flag": pc.less(numbers, 500),
+        }
+    )
+    table, mask = pa.Table.from_batches(whole[5:].to_batches(chunk)), rng.random(size - 5) < share
+    kept = lp.filter(table, mask)
+    kept.validate(full=True)
+    assert kept.equals(table.filter(mask))
+
+
+@pytest.mark.parametrize("form", [lambda a: a, lambda a: a[:, 1], lambda a: a[:, :0], np.transpose])
+def test_long_arrays_of_any_layout(form):
+    array = form(np.arange(3 * 200_000).reshape(-1, 3).astype(">M8[s]"))
+    mask = np.arange(len(array)) % 5 != 1
+    kept = lp.filter({"a": array}, mask)["a"]
+    assert (kept.dtype, kept.flags.writeable) == (array.dtype, True)
+    assert np.array_equal(kept, array[mask])
+
+
 @on_linux
-def test_memory_is_used_again_only_when_no_view_is_left(monkeypatch):
-    monkeypatch.setattr(blocks, "LEAST", 1)
-    monkeypatch.setattr(selection, "_FEW_ROWS", 0)
-    items = pa.array(np.arange(1000), mask=np.arange(1000) == 999)
+def test_memory_is_used_again_only_when_no_view_is_left():
+    items = pa.array(np.arange(1 << 19))
     lp.release()
-    first = lp.filter(items, lambda x: x < 500)
+    first = lp.filter(items, lambda x: x < 500_000)
     view, address = first.to_numpy()[100:], first.buffers()[1].address
     del first
     others = [lp.filter(items, lambda x: x > 300) for _ in range(8)]
-    assert np.array_equal(view, np.arange(100, 500))
+    assert np.array_equal(view, np.arange(100, 500_000))
     assert address not in [each.buffers()[1].address for each in others]
-    lp.release()
     del view
-    assert blocks.empty(4000).ctypes.data == address
-    assert all(each.to_pylist() == list(range(301, 999)) for each in others)
+    assert _core.host_block(4_000_000).ctypes.data == address
+    assert all(each.equals(items[301:]) for each in others)
 
 
 @on_linux
-def test_memory_is_used_again_by_a_python_built_for_an_older_linux(monkeypatch):
-    for name in ["MADV_FREE", "MADV_HUGEPAGE"]:
-        assert getattr(mmap, name, None) in (None, getattr(blocks, f"_{name}"))
-        monkeypatch.delattr(mmap, name, raising=False)
-    lp.release()
-    address = blocks.empty(100).ctypes.data
-    assert len(blocks._spare) == 1
-    assert blocks.empty(100).ctypes.data == address
+def test_spare_memory_is_bounded():
+    def mapped():
+        with open("/proc/self/statm") as sizes:
+            return int(sizes.read().split()[0]) * mmap.PAGESIZE
 
-
-@on_linux
-def test_spare_memory_is_bounded(monkeypatch):
-    monkeypatch.setattr(blocks, "_MOST_SPARE", 2 * _core.huge_page)
     lp.release()
-    held = [blocks.empty(100) for _ in range(5)]
+    block, before = 400 << 20, mapped()
+    held = [_core.host_block(block) for _ in range(5)]
     del held
-    assert len(blocks._spare) == 2
+    assert round((mapped() - before) / block) == 2
     lp.release()
-    assert not blocks._spare
+    assert round((mapped() - before) / block) == 0

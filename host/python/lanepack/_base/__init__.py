@@ -1,1 +1,1 @@
-"""What every other part needs: dtypes as the device sees them, large blocks, and the process."""
+"""What every other part needs: dtypes as the device sees them, and the process."""

@@ -149,6 +149,11 @@ class Call(ABC, Generic[ArrayT]):
         self._require_fit(size, dtype)
         return self._new_scratch(size, dtype)
 
+    @property
+    def core_engine(self) -> _core.Engine:
+        """For work that waits for its own steps."""
+        return self._engine._core
+
     def most_items(self, dtype: DType) -> int:
         """How many fit in one buffer."""
         return self._engine._max_allocation // native(dtype).itemsize

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .. import _core
-from .._base import blocks
 from .._base.dtypes import Types
 from .._base.process import using_driver
 
@@ -105,6 +104,6 @@ def engine_for(named: Engine | None, queue: cl.CommandQueue | None) -> Engine:
 
 def release() -> None:
     """Frees spare memory, and the engines that calls have made with their hold on your contexts."""
-    blocks.release()
+    _core.release_host_blocks()
     _default_engine.cache_clear()
     _engine_of.cache_clear()

@@ -34,14 +34,12 @@ NUMBERS = {
         for code, unit in _UNITS.items()
     },
 }
-LIST_OFFSETS = {"+l": "i4", "+m": "i4", "+L": "i8"}
-VIEWS = ("vu", "vz")
 # These have no bitmap of valid rows.
 WITHOUT_BITMAP = ("n", "+r", "+ud", "+us")
 _FINDERS = {
     **dict.fromkeys("uz", _core.TextSet.find_by_offsets),
     **dict.fromkeys("UZ", _core.TextSet.find_by_large_offsets),
-    **dict.fromkeys(VIEWS, _core.TextSet.find_by_views),
+    **dict.fromkeys(("vu", "vz"), _core.TextSet.find_by_views),
 }
 _TYPE_NAMES = {"d": "decimals", "n": "nulls", "+s": "structs", "+m": "maps"}
 
@@ -74,10 +72,13 @@ class Field:
     def __init__(self, schema: _core.ArrowField) -> None:
         self.schema = schema
         self.code, _, self.parameters = schema.format.partition(":")
-        self.children = [Field(each) for each in schema.children]
         self.dictionary = Field(schema.dictionary[0]) if schema.dictionary else None
         self.values = self.children[1] if self.code == "+r" else self.dictionary
         """The type that a dictionary or runs encode."""
+
+    @functools.cached_property
+    def children(self) -> list[Field]:
+        return [Field(each) for each in self.schema.children]
 
     @functools.cached_property
     def extension(self) -> str | None:
@@ -120,12 +121,12 @@ class Chunk:
     A method that takes `at` answers for those of the rows, or else for all.
     """
 
-    def __init__(self, field: Field, data: _core.ArrowData, first: int, size: int) -> None:
+    def __init__(self, field: Field, data: _core.ArrowChunk, first: int, size: int) -> None:
         self.field, self.data, self.first, self.size = field, data, first, size
         self.code = field.code
 
     @staticmethod
-    def whole(field: Field, data: _core.ArrowData) -> Chunk:
+    def whole(field: Field, data: _core.ArrowChunk) -> Chunk:
         return Chunk(field, data, data.offset, data.length)
 
     def child(self, k: int, first: int = 0, size: int | None = None) -> Chunk:
@@ -148,11 +149,6 @@ class Chunk:
         skipped = self.first % 8 if self.size else 0
         count = (skipped + self.size + 7) // 8
         return Stretch(self.buffer(k, np.uint8, self.first // 8, count), skipped, self.size)
-
-    def offsets(self) -> NDArray[Any]:
-        if self.size == 0:
-            return np.zeros(1, LIST_OFFSETS[self.code])
-        return self.buffer(1, LIST_OFFSETS[self.code], self.first, self.size + 1)
 
     def runs(self) -> tuple[Chunk, NDArray[np.int64]]:
         """The values of the runs that the rows are in, and the row at which each ends."""

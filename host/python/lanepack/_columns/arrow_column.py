@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from . import arrow_selection
-from .arrow import Chunk, Field
-from .bits import Bits, Stretch, all_of
+from .arrow import NUMBERS, WITHOUT_BITMAP, Chunk, Field
+from .bits import Bits, Stretch, all_of, new_words
 from .column import Column
 from .dialect import ARROW, POLARS, Dialect
 from .kept import Kept
@@ -25,6 +24,8 @@ _PYARROW_MAKERS = {
     "RecordBatch": "record_batch",
     "Table": "table",
 }
+# Chunks that average fewer rows are joined, since a copy is quicker than a launch for each.
+_SHORT_CHUNK = 1 << 16
 
 
 def exports_arrow(kind: type) -> bool:
@@ -32,19 +33,19 @@ def exports_arrow(kind: type) -> bool:
 
 
 class _Array:
-    def __init__(self, field: _core.ArrowField, batches: list[_core.ArrowData]) -> None:
-        self._field, self._batches = field, batches
+    def __init__(self, column: _core.ArrowColumn) -> None:
+        self._column = column
 
     def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]:
-        return self._field.capsule(), self._batches[0].capsule()
+        return self._column.field.capsule(), self._column.chunks[0].capsule()
 
 
 class _Stream:
-    def __init__(self, field: _core.ArrowField, batches: list[_core.ArrowData]) -> None:
-        self._field, self._batches = field, batches
+    def __init__(self, column: _core.ArrowColumn) -> None:
+        self._column = column
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return _core.export_arrow_stream(self._field, self._batches)
+        return self._column.capsule()
 
 
 def _like(model: Any, made: _Array | _Stream) -> Any:
@@ -64,14 +65,14 @@ class ArrowColumn(Column):
 
     def __init__(
         self,
-        field: Field,
-        chunks: list[Chunk],
+        whole: _core.ArrowColumn,
         dialect: Dialect,
         model: Any = None,
         outer: Bits | None = None,
     ) -> None:
-        self.field, self._chunks, self._model, self._outer = field, chunks, model, outer
-        self.size = sum(chunk.size for chunk in chunks)
+        self._whole, self._model, self._outer = whole, model, outer
+        self.field = field = Field(whole.field)
+        self.size = whole.rows()
         self.dtype, self.is_text, self.type_name = field.dtype, field.is_text, field.type_name
         self.dialect = dialect._replace(zone=field.zone)
 
@@ -81,31 +82,32 @@ class ArrowColumn(Column):
             _refuse_polars_objects(given)
             dialect = POLARS
         if hasattr(given, "__arrow_c_array__"):
-            schema, batches = _core.import_arrow_array(*given.__arrow_c_array__())
+            whole = _core.ArrowColumn.of_array(*given.__arrow_c_array__())
         else:
             # Early releases of Polars have no default for the schema that is asked for.
-            schema, batches = _core.import_arrow_stream(given.__arrow_c_stream__(None))
-        field = Field(schema)
-        return ArrowColumn(field, [Chunk.whole(field, data) for data in batches], dialect, given)
+            whole = _core.ArrowColumn.of_stream(given.__arrow_c_stream__(None))
+        return ArrowColumn(whole, dialect, given)
+
+    @functools.cached_property
+    def _chunks(self) -> list[Chunk]:
+        return [Chunk.whole(self.field, data) for data in self._whole.chunks]
 
     @functools.cached_property
     def names(self) -> list[str] | None:
         """Those of a struct's fields."""
-        is_struct = self.field.code == "+s"
-        return [each.schema.name for each in self.field.children] if is_struct else None
+        return self.field.schema.child_names() if self.field.code == "+s" else None
 
     def child(self, k: int) -> ArrowColumn:
-        chunks = [chunk.child(k, chunk.first, chunk.size) for chunk in self._chunks]
-        return ArrowColumn(self.field.children[k], chunks, self.dialect, outer=self.valid)
+        return ArrowColumn(self._whole.child(k, 1), self.dialect, outer=self.valid)
 
     def entries(self) -> ArrowColumn:
         """Those of lists of one length, one list after another."""
-        length = int(self.field.parameters)
-        chunks = [c.child(0, c.first * length, c.size * length) for c in self._chunks]
-        return ArrowColumn(self.field.children[0], chunks, self.dialect)
+        return ArrowColumn(self._whole.child(0, int(self.field.parameters)), self.dialect)
 
     @functools.cached_property
     def valid(self) -> Bits | None:
+        if not self.field.dictionary and self.field.code not in WITHOUT_BITMAP:
+            return all_of([self._joined_bits(0), self._outer])
         masks = [chunk.valid() for chunk in self._chunks]
         if not any(masks):
             return self._outer
@@ -115,22 +117,33 @@ class ArrowColumn(Column):
         ]
         return all_of([Bits.joined(stretches), self._outer])
 
+    def _joined_bits(self, buffer: int) -> Bits | None:
+        made = Bits(self.size, new_words(self.size))
+        return made if self._whole.join_bits(buffer, made.words) else None
+
     def chunks(self) -> list[NDArray[Any]]:
-        return [chunk.numbers() for chunk in self._chunks]
+        count = self._whole.chunk_count()
+        are_short = count > 1 and self.size < count * _SHORT_CHUNK
+        if (
+            are_short
+            and self.field.code in NUMBERS
+            and not (self.field.values or self.field.extension)
+        ):
+            held = np.dtype(NUMBERS[self.field.code][0])
+            return [self._whole.join_items(held.itemsize).view(held)]
+        chunks = [chunk.numbers() for chunk in self._chunks]
+        return [np.concatenate(chunks)] if are_short else chunks
 
     def bits(self) -> Bits:
-        if self.field.code != "b":
-            return super().bits()
-        return Bits.joined([chunk.stretch(1) for chunk in self._chunks])
+        return (self._joined_bits(1) or Bits(0)) if self.field.code == "b" else super().bits()
 
     def among(self, texts: Sequence[str | bytes]) -> NDArray[np.bool_]:
         encoded = _core.TextSet([t.encode() if isinstance(t, str) else bytes(t) for t in texts])
         return np.concatenate([np.empty(0, np.bool_), *(c.among(encoded) for c in self._chunks)])
 
     def selected(self, rows: Kept) -> Any:
-        batches = arrow_selection.selected(self._chunks, rows)
         kind = _Array if hasattr(self._model, "__arrow_c_array__") else _Stream
-        return _like(self._model, kind(self.field.schema, batches))
+        return _like(self._model, kind(rows.move_arrow(self._whole)))
 
 
 def _refuse_polars_objects(given: Any) -> None:

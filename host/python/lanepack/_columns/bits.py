@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._base import blocks
 
 Places: TypeAlias = "NDArray[np.int64] | None"
 
@@ -31,11 +30,10 @@ class Stretch(NamedTuple):
         return np.asarray(self.bytes[at >> 3] >> (at & 7) & 1, np.bool_)
 
 
-def _words(size: int) -> NDArray[np.uint64]:
+def new_words(size: int) -> NDArray[np.uint64]:
     """Room for so many bits. Only the words that reach past them are cleared."""
     count = size // 64 + 2
-    large = 8 * count >= blocks.LEAST
-    words = blocks.empty(8 * count).view(np.uint64)[:count] if large else np.empty(count, np.uint64)
+    words = _core.host_block(8 * count).view(np.uint64)[:count]
     words[-2:] = 0
     return words
 
@@ -50,10 +48,9 @@ class Bits:
     @staticmethod
     def joined(stretches: Sequence[Stretch]) -> Bits:
         total = sum(each.size for each in stretches)
-        made, at = Bits(total, _words(total)), 0
+        made, at = Bits(total, new_words(total)), 0
         for source, first, size in stretches:
-            source = np.full(size // 8 + 1, 255, np.uint8) if source is None else source
-            _core.copy_bits(source, first, size, made.words, at)
+            _core.append_bits(source, first, size, made.words, at)
             at += size
         return made
 
@@ -83,26 +80,14 @@ class Bits:
     def stretch(self) -> Stretch:
         return Stretch(self.bytes, 0, self.size)
 
-    def part(self, first: int, size: int) -> Bits:
-        return self if size == self.size else Bits.joined([Stretch(self.bytes, first, size)])
-
-    def pack(self, stretch: Stretch) -> Bits:
-        """Those of its bits that are beside a set one here."""
-        assert stretch.bytes is not None
-        made = Bits(self.count, _words(self.count))
-        made.count = _core.pack_bits(
-            stretch.bytes, stretch.first, self.size, self.words, made.words
-        )
-        return made
-
     def __and__(self, other: Bits) -> Bits:
-        return Bits(self.size, np.bitwise_and(self.words, other.words, _words(self.size)))
+        return Bits(self.size, np.bitwise_and(self.words, other.words, new_words(self.size)))
 
     def __or__(self, other: Bits) -> Bits:
-        return Bits(self.size, np.bitwise_or(self.words, other.words, _words(self.size)))
+        return Bits(self.size, np.bitwise_or(self.words, other.words, new_words(self.size)))
 
     def __invert__(self) -> Bits:
-        words = np.invert(self.words, _words(self.size))
+        words = np.invert(self.words, new_words(self.size))
         words[self.size // 64] &= np.uint64((1 << self.size % 64) - 1)
         words[-1] = 0
         return Bits(self.size, words)

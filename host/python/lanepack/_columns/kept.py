@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
+from .. import _core
 from .bits import Bits
 
 
@@ -16,22 +16,10 @@ class Kept(Protocol):
     @property
     def indices(self) -> NDArray[Any]: ...
 
-    def of(self, bits: Bits) -> Kept:
-        """Other rows, which are moved in the same way."""
-
-    def are_few(self, chunks: int = 1) -> bool:
-        """Whether the host is quicker than a launch for each of so many chunks."""
-
-    def parts(self, sizes: tuple[int, ...]) -> Sequence[Kept]:
-        """For chunks of so many rows."""
+    def are_few(self) -> bool:
+        """Whether to take them by their places, which spares a launch."""
 
     def move(self, array: NDArray[Any]) -> NDArray[Any]:
         """The kept rows, which lie along the first axis."""
 
-    def move_chunks(
-        self, chunks: Sequence[NDArray[Any]], meanwhile: Callable[[], object] = ...
-    ) -> list[NDArray[Any]]:
-        """The kept rows of each chunk of one column. `meanwhile` comes before each wait."""
-
-    def repeated(self, lengths: NDArray[Any]) -> Kept:
-        """The items to keep of rows that have so many each."""
+    def move_arrow(self, column: _core.ArrowColumn) -> _core.ArrowColumn: ...

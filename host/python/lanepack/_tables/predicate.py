@@ -23,10 +23,25 @@ from .._trace.source import Source
 from .._trace.traced import Traced
 from .kinds import Table, alone
 from .rows import Chunked, RowTracing
-from .selection import in_calls
 
 _BYTE = np.dtype(np.uint8)
 _JOINS = {"bitwise_and": operator.and_, "bitwise_or": operator.or_}
+_MOST_ROWS, _MOST_CHUNKS = 1 << 24, 256
+
+
+def _in_calls(edges: Sequence[int]) -> Iterator[list[range]]:
+    """The ranges between the edges, in groups for one call each. Empty ones are left out.
+
+    Waiting for the device takes longer than a small chunk does, but a call holds all of its chunks.
+    """
+    group: list[range] = []
+    for rows in filter(None, itertools.starmap(range, itertools.pairwise(edges))):
+        if group and (rows.stop - group[0].start > _MOST_ROWS or len(group) == _MOST_CHUNKS):
+            yield group
+            group = []
+        group.append(rows)
+    if group:
+        yield group
 
 
 def _judged(call: Call[Any], chunks: Sequence[tuple[Any, _core.Expression]]) -> list[Stretch]:
@@ -95,7 +110,7 @@ class _Evaluation:
         tables = (step.detail for step in in_order([node]) if isinstance(step.detail, Chunked))
         edges = sorted({0, *self._scope.shape}.union(*(table.edges for table in tables)))
         stretches = []
-        for group in in_calls(edges):
+        for group in _in_calls(edges):
             blanks = {len(rows): Generated("0", len(rows), _BYTE) for rows in group}
             with start(np.empty(0, _BYTE), self._options) as call:
                 source = Source(call.types, [("", node)], BOOL)
