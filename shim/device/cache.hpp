@@ -19,7 +19,17 @@ inline disk_cache cache_for(const description& device) {
   // With its own cache off, PoCL unpacks a binary into a folder that the binary names, and deletes
   // that under any other process which has loaded the same one.
   const bool unsafe = pocl_version(device) != 0 && environment("POCL_KERNEL_CACHE") == "0";
-  return unsafe ? disk_cache() : disk_cache(identity_of(device));
+  if (unsafe) return {};
+  std::vector<std::string> parts = identity_of(device);
+  // A binary keeps the options that the environment gave its compiler.
+  for (const char* name :
+       {"POCL_EXTRA_BUILD_FLAGS", "POCL_LLVM_CPU_NAME", "POCL_KERNELLIB_NAME",
+        "POCL_WORK_GROUP_METHOD", "POCL_FULL_REPLICATION_THRESHOLD", "AMD_OCL_BUILD_OPTIONS",
+        "AMD_OCL_BUILD_OPTIONS_APPEND", "IGC_ExtraOCLOptions", "InjectApiBuildOptions"}) {
+    if (const std::string value = environment(name); !value.empty())
+      parts.push_back(name + ("=" + value));
+  }
+  return disk_cache(parts);
 }
 
 }  // namespace lanepack::detail

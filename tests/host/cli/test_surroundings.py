@@ -80,6 +80,17 @@ def test_processes_share_no_binary_while_pocl_s_cache_is_off(monkeypatch):
     assert Path("lanepack/programs").exists() != on_pocl
 
 
+def test_what_was_built_with_the_environment_s_options_is_not_loaded_without_them(monkeypatch):
+    monkeypatch.setenv("LANEPACK_CACHE", "1")
+    monkeypatch.setenv("XDG_CACHE_HOME", os.getcwd())
+    stored = []
+    for flags in "-cl-opt-disable", "-cl-opt-disable -cl-finite-math-only", "-cl-opt-disable":
+        monkeypatch.setenv("POCL_EXTRA_BUILD_FLAGS", flags)
+        assert_writes(np.int32([7, 8, 9]), *COMPACT[1:])
+        stored.append(len(list(Path("lanepack/programs").iterdir())))
+    assert stored == [stored[0], 2 * stored[0], 2 * stored[0]]
+
+
 def test_float_arithmetic_where_subnormals_are_flushed(monkeypatch):
     monkeypatch.setenv("OPENCL_LAYERS", str(Path(COMMAND).with_name("liblacking_layer.so")))
     np.save("in.npy", np.float32([1, 3]))
