@@ -75,3 +75,10 @@ def test_a_scan_in_place(place):
 def test_refusals(attempt, kind, words):
     with pytest.raises(kind, match=words):
         attempt()
+
+
+def test_a_transposed_array_is_reduced_in_c_order_where_the_order_shows():
+    array = np.arange(12).reshape(3, 4).T
+    assert lp.reduce(array) == 66
+    assert lp.reduce(array, map_expr=lambda x, i: x * i) == array.ravel() @ np.arange(12)
+    assert lp.reduce(array, lambda a, b: np.where(a != 0, a, b)) == 4

@@ -103,3 +103,13 @@ def test_a_long_function_takes_and_gives_members_at_odd_offsets():
     found = lp.transform_if(rows, long, "1")
     for name, wanted in zip(found.dtype.names, long(rows), strict=True):
         assert_same(found[name], wanted)
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i4", "u4", "i8", "u8"])
+def test_isin_of_values_in_a_short_range_and_in_a_long_one(dtype):
+    least, most = int(np.iinfo(dtype).min), int(np.iinfo(dtype).max)
+    ranges = [range(first, first + 40) for first in (least, max(least, -20), most - 39)]
+    items = np.array([number for each in ranges for number in each], dtype)
+    for values in *(np.array(each[::3], dtype) for each in ranges), items[::7]:
+        found = lp.indices_if(items, lambda x, values=values: np.isin(x, values))
+        assert found.tolist() == [k for k, each in enumerate(items) if each in values]

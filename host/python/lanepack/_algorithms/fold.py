@@ -198,6 +198,9 @@ def reduce(
                 reduce_lines(call, fold, lines, room.span)
             return scalar_if_host(room.take(*lines.across))
 
+    is_in_any_order = isinstance(op, np.ufunc) and map_expr is None and axis is None
+    if is_in_any_order and type(array) is np.ndarray and array.flags.f_contiguous:
+        return total(array.T, None)
     if (column := numeric_column(array)) is None or axis == ():
         return total(array, map_expr)
 

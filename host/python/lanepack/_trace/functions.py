@@ -22,6 +22,8 @@ from .traced import StandIn, Traced
 
 # So many values are compared one by one, which is faster than a search.
 _FEW = 8
+# Integers in so short a range get a flag each, which is quicker to make and to read.
+_SHORT_RANGE, _RANGE_FOR_EACH = 1 << 18, 64
 
 FUNCTIONS: dict[Any, Callable[..., Any]] = {}
 """The rule for each."""
@@ -126,6 +128,15 @@ def _search(node: Node, values: NDArray[Any]) -> Node:
         node, values = node.viewed(word), values.view(word)
     word = np.dtype(np.uint64 if node.dtype.itemsize == 8 else np.uint32)
     node = cast(node, word)
+    least = values.min(keepdims=True).astype(word)
+    places = values.astype(word) - least
+    if (past := int(places.max()) + 1) <= max(_SHORT_RANGE, _RANGE_FOR_EACH * values.size):
+        flags = np.zeros(past + 1, np.uint8)
+        flags[places] = 1
+        place, last = node - scalar("value", least[0]), scalar("value", word.type(past))
+        table = Node("table", flags.dtype, detail=flags)
+        at = cast(select(place < last, place, last), LONG)
+        return Node("read", flags.dtype, table, at, detail="").differs(0)
     table = Node("table", word, detail=np.unique(values.astype(word)))
     return Node("read", word, table, last_not_above(table, node), detail="").equals(node)
 
