@@ -85,17 +85,19 @@ TEST(arrow_filter, moves_items_of_any_width_on_the_host) {
         check_arrow_items(owner, width, 1000, chunk, share);
     }
   }
-  // Enough for several tasks, and so for threads.
-  check_arrow_items(owner, 1, 100'000, 7, 0.5);
   EXPECT_EQ(owner.statistics().programs_built, 0);
 }
 
+TEST(arrow_filter, shares_many_chunks_among_threads) {
+  check_arrow_items(default_engine(), 1, 100'000, 7, 0.5);
+}
+
 TEST(arrow_filter, gives_long_chunks_to_the_device) {
-  if (test_scope() == scope::tiny) GTEST_SKIP() << "the device gets only megabytes";
+  if (test_scope() == scope::tiny) GTEST_SKIP() << "the device gets only long chunks";
   for (const bool shares_memory : {true, false}) {
     const engine owner = engine_with();
     owner.detail_state().described.shares_memory &= shares_memory;
-    for (const size_t width : {8, 12}) check_arrow_items(owner, width, 1'500'001, 750'001, 0.9);
+    for (const size_t width : {8, 12}) check_arrow_items(owner, width, 400'001, 200'001, 0.9);
     EXPECT_GT(owner.statistics().programs_built, 0);
   }
 }

@@ -8,9 +8,6 @@
 namespace lanepack::detail::arrow {
 namespace {
 
-/// A host's thread moves fewer bytes in the time that it takes to lend them and launch a kernel.
-const std::uint64_t least_for_the_device = getenv("LEAST") ? atoll(getenv("LEAST")) : 2 << 20;
-
 template <size_t Width>
 void move_each(const char* items, const kept_rows& rows, char* target) {
   rows.each_row([&, items](std::uint64_t row) {
@@ -55,7 +52,7 @@ void item_mover::move(const char* items, std::uint64_t width, const kept_rows& r
   if (rows.mask() == nullptr) return move_runs(items, width, rows, target);
   // Lending may widen an array.
   const std::uint64_t lent = rows.end() * width + 2 * host_array::alignment;
-  if (rows.count() * width >= least_for_the_device &&
+  if (rows.count() * divide_up(width, 16) >= least_ &&
       lent <= owner_.detail_state().described.max_allocation)
     return on_device(items, width, rows, target);
   switch (width) {

@@ -26,7 +26,8 @@ std::uint64_t move_bits(const std::uint8_t* bytes, std::uint64_t first, const ke
 /// Has the device move what is worth a launch, for one thread at a time.
 class item_mover {
  public:
-  explicit item_mover(const engine& owner) : owner_(owner) {}
+  /// The device gets `least` kept items or more, where a wide one counts for each 16 bytes.
+  item_mover(const engine& owner, std::uint64_t least) : owner_(owner), least_(least) {}
 
   void move(const char* items, std::uint64_t width, const kept_rows& rows, char* target);
 
@@ -34,6 +35,7 @@ class item_mover {
   void on_device(const char* items, std::uint64_t width, const kept_rows& rows, char* target);
 
   const engine& owner_;
+  std::uint64_t least_;
   std::mutex device_;
 };
 
