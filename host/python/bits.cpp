@@ -1,4 +1,6 @@
 // Bitmaps in NumPy's arrays. See lanepack/_columns/bits.py.
+#include <bitset>
+
 #include "binding.hpp"
 
 namespace lanepack::python {
@@ -19,10 +21,8 @@ void find_bits(const array_of<const word>& bits, const array_of<std::int64_t>& t
   std::int64_t* next = target.data();
   const std::int64_t* const end = next + target.size();
   for (std::size_t k = 0, size = bits.size(); k < size; ++k) {
-    for (word left = words[k]; left != 0 && next != end; left &= left - 1) {
-      const word below = ~left & (left - 1);
-      *next++ = static_cast<std::int64_t>(64 * k + count_bits(&below, 1));
-    }
+    for (word left = words[k]; left != 0 && next != end; left &= left - 1)
+      *next++ = static_cast<std::int64_t>(64 * k + std::bitset<64>(~left & (left - 1)).count());
   }
 }
 

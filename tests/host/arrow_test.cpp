@@ -117,10 +117,9 @@ TEST(arrow_filter, packs_bits_with_and_without_the_instruction) {
         const size_t first = random() % 16;
         const auto flags = random_flags(random, size, 0.7);
         const auto keep = random_flags(random, size, share);
-        std::vector<std::uint64_t> mask(size / 64 + 2), words(mask.size());
-        append_bits(bitmap_of(keep).data(), 0, size, mask.data(), 0);
-        const auto set =
-            pack(bitmap_of(flags, first).data(), first, size, mask.data(), words.data());
+        std::vector<std::uint64_t> words(size / 64 + 2);
+        const auto set = pack({bitmap_of(flags, first).data(), first, size},
+                              {bitmap_of(keep, 5).data(), 5, size}, words.data());
         std::uint64_t at = 0, expected = 0;
         for (size_t k = 0; k < size; ++k) {
           if (!keep[k]) continue;

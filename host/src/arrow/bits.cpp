@@ -1,40 +1,12 @@
 #include "arrow/bits.hpp"
 
 #include <array>
-#include <cstring>
 
 #include "lanepack/arrow.hpp"
 
 namespace lanepack {
 namespace detail::arrow {
 namespace {
-
-/// `size` bits of somebody's bytes, from bit `first` on.
-class stretch {
- public:
-  stretch(const std::uint8_t* bytes, std::uint64_t first, std::uint64_t size)
-      : bytes_(bytes + first / 8), skipped_(first % 8), size_(size) {}
-
-  /// Bits past the end are 0.
-  word operator[](std::uint64_t k) const {
-    const std::uint64_t left = size_ - 64 * k;
-    if (left > 64) return at(bytes_ + 8 * k);
-    std::array<std::uint8_t, 9> last{};
-    std::memcpy(last.data(), bytes_ + 8 * k, (skipped_ + left + 7) / 8);
-    return at(last.data()) & ~word{0} >> (64 - left);
-  }
-
- private:
-  word at(const std::uint8_t* nine) const {
-    word low = 0;
-    std::memcpy(&low, nine, sizeof(low));
-    return low >> skipped_ | word{nine[8]} << 1 << (63 - skipped_);
-  }
-
-  const std::uint8_t* bytes_;
-  unsigned skipped_;
-  std::uint64_t size_;
-};
 
 struct set_bits {
   word operator[](std::uint64_t k) const {
@@ -82,16 +54,17 @@ struct byte_packing {
 
 /// It is inlined to get its caller's instructions.
 template <class Pack, class Count>
-[[gnu::always_inline]] inline std::uint64_t pack_with(const stretch bits, std::uint64_t size,
-                                                      const word* mask, word* words,
-                                                      const Pack& pack, const Count& count) {
+[[gnu::always_inline]] inline std::uint64_t pack_with(const stretch bits, const stretch mask,
+                                                      word* words, const Pack& pack,
+                                                      const Count& count) {
   std::uint64_t at = 0;
   std::uint64_t set = 0;
   word open = 0;
-  for (std::uint64_t k = 0; 64 * k < size; ++k) {
-    const word packed = pack(bits[k], mask[k]);
+  for (std::uint64_t k = 0; 64 * k < mask.size; ++k) {
+    const word kept = mask[k];
+    const word packed = pack(bits[k], kept);
     const unsigned used = at % 64;
-    const unsigned added = count(mask[k]);
+    const unsigned added = count(kept);
     open |= packed << used;
     words[at / 64] = open;
     // Without a branch, which would be taken at random.
@@ -103,41 +76,59 @@ template <class Pack, class Count>
   return set;
 }
 
+template <class Count>
+[[gnu::always_inline]] inline std::uint64_t count_with(const stretch bits, const Count& count) {
+  std::uint64_t set = 0;
+  for (std::uint64_t k = 0; 64 * k < bits.size; ++k) set += count(bits[k]);
+  return set;
+}
+
 #if defined(__x86_64__) && defined(__GNUC__)
+#define LANEPACK_X86_BITS
+
 struct bit_extraction {
   [[gnu::target("bmi2")]] word operator()(word bits, word mask) const {
     return __builtin_ia32_pext_di(bits, mask);
   }
 };
 
-[[gnu::target("bmi2,popcnt")]] std::uint64_t pack_by_pext(const std::uint8_t* bytes,
-                                                          std::uint64_t first, std::uint64_t size,
-                                                          const word* mask, word* words) {
-  return pack_with({bytes, first, size}, size, mask, words, bit_extraction(),
-                   [](word each) { return __builtin_popcountll(each); });
+constexpr auto population = [](word each) { return __builtin_popcountll(each); };
+
+[[gnu::target("bmi2,popcnt")]] std::uint64_t pack_in_hardware(const stretch& bits,
+                                                              const stretch& mask, word* words) {
+  return pack_with(bits, mask, words, bit_extraction(), population);
 }
 
-auto fastest_packing() {
-  // Before Zen 3, AMD's PEXT is microcode.
-  const bool slow = __builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h");
-  return __builtin_cpu_supports("bmi2") && !slow ? pack_by_pext : pack_bits_by_table;
+[[gnu::target("bmi2,popcnt")]] std::uint64_t count_in_hardware(const stretch& bits) {
+  return count_with(bits, population);
 }
-#else
-auto fastest_packing() { return pack_bits_by_table; }
+
+bool has_bit_instructions() {
+  // Before Zen 3, AMD's PEXT is microcode.
+  return __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") &&
+         !__builtin_cpu_is("amdfam17h");
+}
 #endif
 
 }  // namespace
 
-std::uint64_t pack_bits_by_table(const std::uint8_t* bytes, std::uint64_t first, std::uint64_t size,
-                                 const word* mask, word* words) {
+std::uint64_t pack_bits_by_table(const stretch& bits, const stretch& mask, word* words) {
   static const byte_packing table;
-  return pack_with({bytes, first, size}, size, mask, words, table, count_of);
+  return pack_with(bits, mask, words, table, count_of);
 }
 
-std::uint64_t pack_bits(const std::uint8_t* bytes, std::uint64_t first, std::uint64_t size,
-                        const word* mask, word* words) {
-  static const auto pack = fastest_packing();
-  return pack(bytes, first, size, mask, words);
+std::uint64_t pack_bits(const stretch& bits, const stretch& mask, word* words) {
+#ifdef LANEPACK_X86_BITS
+  if (has_bit_instructions()) return pack_in_hardware(bits, mask, words);
+#endif
+  return pack_bits_by_table(bits, mask, words);
+}
+
+std::uint64_t stretch::count() const {
+#ifdef LANEPACK_X86_BITS
+  if (has_bit_instructions()) return count_in_hardware(*this);
+#endif
+  return count_with(*this, count_of);
 }
 
 }  // namespace detail::arrow
@@ -152,9 +143,7 @@ void append_bits(const std::uint8_t* bytes, std::uint64_t first_bit, std::uint64
 }
 
 std::uint64_t count_bits(const std::uint64_t* words, std::uint64_t size) {
-  std::uint64_t count = 0;
-  for (std::uint64_t k = 0; k < size; ++k) count += detail::arrow::count_of(words[k]);
-  return count;
+  return detail::arrow::stretch(reinterpret_cast<const std::uint8_t*>(words), 0, 64 * size).count();
 }
 
 }  // namespace lanepack

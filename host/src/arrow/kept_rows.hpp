@@ -1,12 +1,10 @@
 // The rows of one chunk that a filter keeps.
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <vector>
 
 #include "arrow/bits.hpp"
-#include "lanepack/arrow.hpp"
-#include "lanepack/host_array.hpp"
 
 namespace lanepack::detail::arrow {
 
@@ -16,11 +14,9 @@ class kept_rows {
   /// None, until they are added.
   kept_rows() = default;
 
-  kept_rows(const std::uint8_t* bytes, std::uint64_t first_bit, std::uint64_t size)
-      : mask_(host_block(words_for(size) * sizeof(word))), end_(size) {
-    append_bits(bytes, first_bit, size, static_cast<word*>(mask_.get()), 0);
-    count_ = count_bits(mask(), (size + 63) / 64);
-    if (count_ > size / sparse && count_ < size) return;
+  /// The mask's bytes outlive it.
+  explicit kept_rows(const stretch& mask) : mask_(mask), count_(mask.count()), end_(mask.size) {
+    if (count_ > end_ / sparse && count_ < end_) return;
     kept_rows runs;
     each_run([&](std::uint64_t first, std::uint64_t length) { runs.add(first, length); });
     *this = std::move(runs);
@@ -38,8 +34,8 @@ class kept_rows {
   std::uint64_t count() const { return count_; }
   /// All lie before this row.
   std::uint64_t end() const { return end_; }
-  /// A bit for each row before `end`, or null if they are held as runs.
-  const word* mask() const { return static_cast<const word*>(mask_.get()); }
+  /// None if they are held as runs.
+  const std::optional<stretch>& mask() const { return mask_; }
 
   template <class Visit>
   void each_row(const Visit& visit) const {
@@ -76,12 +72,12 @@ class kept_rows {
 
   template <class Visit>
   void each_word(const Visit& visit) const {
-    const word* const words = mask();
-    for (std::uint64_t first = 0, end = words != nullptr ? end_ : 0; first < end; first += 64)
-      visit(first, words[first / 64]);
+    if (!mask_) return;
+    const stretch bits = *mask_;
+    for (std::uint64_t k = 0; 64 * k < bits.size; ++k) visit(64 * k, bits[k]);
   }
 
-  std::shared_ptr<void> mask_;
+  std::optional<stretch> mask_;
   std::vector<run> runs_;
   std::uint64_t count_ = 0;
   std::uint64_t end_ = 0;

@@ -1,8 +1,7 @@
 #include "arrow/movers.hpp"
 
-#include <numeric>
-
 #include "call/engine_state.hpp"
+#include "lanepack/arrow.hpp"
 #include "lanepack/select.hpp"
 
 namespace lanepack::detail::arrow {
@@ -33,7 +32,7 @@ const type& word_of(std::uint64_t width) {
 
 std::uint64_t move_bits(const std::uint8_t* bytes, std::uint64_t first, const kept_rows& rows,
                         word* target) {
-  if (rows.mask() != nullptr) return pack_bits(bytes, first, rows.end(), rows.mask(), target);
+  if (rows.mask()) return pack_bits({bytes, first, rows.end()}, *rows.mask(), target);
   std::memset(target, 0, words_for(rows.count()) * sizeof(word));
   std::uint64_t at = 0;
   rows.each_run([&](std::uint64_t row, std::uint64_t length) {
@@ -49,7 +48,7 @@ std::uint64_t move_bits(const std::uint8_t* bytes, std::uint64_t first, const ke
 
 void item_mover::move(const char* items, std::uint64_t width, const kept_rows& rows, char* target) {
   if (rows.count() * width == 0) return;
-  if (rows.mask() == nullptr) return move_runs(items, width, rows, target);
+  if (!rows.mask()) return move_runs(items, width, rows, target);
   // Lending may widen an array.
   const std::uint64_t lent = rows.end() * width + 2 * host_array::alignment;
   if (rows.count() * divide_up(width, 16) >= least_ &&
@@ -79,10 +78,12 @@ void item_mover::on_device(const char* items, std::uint64_t width, const kept_ro
   const std::uint64_t room = round_up(rows.count() * width, host_array::granule) / item.size();
 
   const std::lock_guard lock(device_);
-  const auto mask = host_array::input(owner_, rows.mask(), word_of(1), divide_up(rows.end(), 8));
+  const stretch& bits = *rows.mask();
+  const auto mask =
+      host_array::input(owner_, bits.bytes, word_of(1), divide_up(bits.skipped + bits.size, 8));
   const auto input = host_array::input(owner_, items, item, rows.end() * row);
   const auto output = host_array::output(owner_, target, item, room);
-  const filter keep = filter::bitmask(mask, rows.end());
+  const filter keep = filter::bitmask(mask, bits.size, bits.skipped);
   const selection kept = row == 1 ? copy_if(owner_, input, output, keep)
                                   : copy_rows_if(owner_, input, output, row, keep);
   output.collect(kept.count() * row);

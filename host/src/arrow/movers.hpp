@@ -6,6 +6,7 @@
 
 #include "arrow/arena.hpp"
 #include "arrow/kept_rows.hpp"
+#include "lanepack/engine.hpp"
 
 namespace lanepack::detail::arrow {
 

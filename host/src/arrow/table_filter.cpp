@@ -42,7 +42,7 @@ class table_filter {
     std::uint64_t since_edge = 0;
     for (const arrow_chunk& chunk : source.chunks) {
       type_.check(chunk);
-      const kept_rows& rows = rows_.emplace_back(bytes, first_bit, chunk.length);
+      const kept_rows& rows = rows_.emplace_back(stretch(bytes, first_bit, chunk.length));
       first_bit += chunk.length;
       work_ += rows.count() + work_of_a_chunk;
       if (work_ - since_edge >= work_of_a_task || rows_.size() == source.chunks.size()) {
