@@ -22,12 +22,6 @@ void move_runs(const char* items, std::uint64_t width, const kept_rows& rows, ch
   });
 }
 
-const type& word_of(std::uint64_t width) {
-  if (width % 8 == 0) return type_of<cl_ulong>();
-  if (width % 4 == 0) return type_of<cl_uint>();
-  return width % 2 == 0 ? type_of<cl_ushort>() : type_of<cl_uchar>();
-}
-
 }  // namespace
 
 std::uint64_t move_bits(const std::uint8_t* bytes, std::uint64_t first, const kept_rows& rows,
@@ -72,21 +66,17 @@ void item_mover::move(const char* items, std::uint64_t width, const kept_rows& r
 
 void item_mover::on_device(const char* items, std::uint64_t width, const kept_rows& rows,
                            char* target) {
-  // As words, all types of one size share a program.
-  const type& item = word_of(width);
-  const std::uint64_t row = width / item.size();
-  const std::uint64_t room = round_up(rows.count() * width, host_array::granule) / item.size();
+  const type& byte = type_of<cl_uchar>();
+  const std::uint64_t room = round_up(rows.count() * width, host_array::granule);
 
   const std::lock_guard lock(device_);
   const stretch& bits = *rows.mask();
   const auto mask =
-      host_array::input(owner_, bits.bytes, word_of(1), divide_up(bits.skipped + bits.size, 8));
-  const auto input = host_array::input(owner_, items, item, rows.end() * row);
-  const auto output = host_array::output(owner_, target, item, room);
+      host_array::input(owner_, bits.bytes, byte, divide_up(bits.skipped + bits.size, 8));
+  const auto input = host_array::input(owner_, items, byte, rows.end() * width);
+  const auto output = host_array::output(owner_, target, byte, room);
   const filter keep = filter::bitmask(mask, bits.size, bits.skipped);
-  const selection kept = row == 1 ? copy_if(owner_, input, output, keep)
-                                  : copy_rows_if(owner_, input, output, row, keep);
-  output.collect(kept.count() * row);
+  output.collect(copy_rows_if(owner_, input, output, width, keep).count() * width);
 }
 
 }  // namespace lanepack::detail::arrow
