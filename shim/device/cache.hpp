@@ -7,20 +7,11 @@
 
 namespace lanepack::detail {
 
-/// All that tells one device and driver from another.
+/// All that tells one device, driver and compiler from another.
 inline std::vector<std::string> identity_of(const description& device) {
   std::vector<std::string> parts{device.name, device.platform, device.version, device.driver,
                                  std::to_string(device.vector_bits)};
   parts.insert(parts.end(), device.extensions.begin(), device.extensions.end());
-  return parts;
-}
-
-inline disk_cache cache_for(const description& device) {
-  // With its own cache off, PoCL unpacks a binary into a folder that the binary names, and deletes
-  // that under any other process which has loaded the same one.
-  const bool unsafe = pocl_version(device) != 0 && environment("POCL_KERNEL_CACHE") == "0";
-  if (unsafe) return {};
-  std::vector<std::string> parts = identity_of(device);
   // A binary keeps the options that the environment gave its compiler.
   for (const char* name :
        {"POCL_EXTRA_BUILD_FLAGS", "POCL_LLVM_CPU_NAME", "POCL_KERNELLIB_NAME",
@@ -29,7 +20,14 @@ inline disk_cache cache_for(const description& device) {
     if (const std::string value = environment(name); !value.empty())
       parts.push_back(name + ("=" + value));
   }
-  return disk_cache(parts);
+  return parts;
+}
+
+inline disk_cache cache_for(const description& device) {
+  // With its own cache off, PoCL unpacks a binary into a folder that the binary names, and deletes
+  // that under any other process which has loaded the same one.
+  const bool unsafe = pocl_version(device) != 0 && environment("POCL_KERNEL_CACHE") == "0";
+  return unsafe ? disk_cache() : disk_cache(identity_of(device));
 }
 
 }  // namespace lanepack::detail
