@@ -20,6 +20,8 @@ def between(rng, least, most):
 
 
 def equal(ours, theirs):
+    if isinstance(theirs, pl.Series):
+        return ours.to_pylist() == theirs.to_list()
     if hasattr(ours, "equals"):
         return ours.equals(theirs)
     if np.asarray(ours).dtype.kind == "f":
@@ -75,8 +77,8 @@ def chunks(rng):
     series = pl.from_arrow(views, rechunk=False)
     yield (
         f"{size} string views by ==, in chunks of {8 * rows}, beside Polars",
-        lambda: len(lp.filter(views, lambda x: x == text)),
-        lambda: len(series.filter(series == text)),
+        lambda: lp.filter(views, lambda x: x == text),
+        lambda: series.filter(series == text),
     )
 
 
