@@ -42,6 +42,7 @@
   F(input, uint, uint, plain, uint4, )   \
   F(output, uint, uint, plain, uint4, )  \
   F(offset, uint, uint, plain, uint4, )  \
+  F(proxy, uint, uint, plain, uint4, )   \
   F(measure, uint, uint, plain, uint4, )
 
 // The roles that are inputs, each as F(role, role of what is stored, kind). See launch/sources.h.
@@ -203,6 +204,12 @@
 #endif
 #ifndef LPK_KEYS_ALONE
 #define LPK_KEYS_ALONE 0  // There are no values, and keys of one ordinal have the same bits.
+#endif
+#ifndef LPK_MERGES
+#define LPK_MERGES 0  // It is a merge sort; see sort/windows.h.
+#endif
+#ifndef LPK_PROXY_HOLDS_KEY
+#define LPK_PROXY_HOLDS_KEY 0  // A key can be had back from its proxy; see sort/proxy.h.
 #endif
 #ifndef LPK_TRIES_ATOMICS
 #define LPK_TRIES_ATOMICS 0  // For tests: sort/quick.h is tried on any device.

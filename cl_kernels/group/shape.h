@@ -23,8 +23,8 @@ LPK_INLINE uint lpk_take_tile(const lpk_launch* launch, LPK_SHARED uint* drawn) 
   return *drawn;
 }
 
-// The last statement of a kernel that may return before its barriers. PoCL 3.1 would let a branch
-// on the lane end where that one does, and then send every work-item the way of the first.
+// The last statement of a kernel or a loop that may skip its barriers. PoCL 3.1 would let a branch
+// on the lane end where the skip does, and then send every work-item the way of the first.
 LPK_INLINE void lpk_end_tile(void) {
 #ifdef POCL_DEVICE_ADDRESS_BITS
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -18,6 +18,12 @@ LPK_INLINE lpk_columns lpk_either(bool takes_first, lpk_columns first, lpk_colum
                         takes_first ? first.values : second.values);
 }
 
+LPK_INLINE lpk_columns lpk_columns_from(lpk_columns all, ulong first) {
+  all.keys += first;
+  if (LPK_HAS_VALUES) all.values += first;
+  return all;
+}
+
 // These take any job that has LPK_PARAMETERS_columns.
 #define LPK_UNSORTED(job) lpk_columns_of((job)->keys, (job)->values)
 #define LPK_OUTPUT_OR_SPARE(job, output)                                       \

@@ -51,7 +51,7 @@ LPK_INLINE void lpk_add_to_counts(const lpk_radix_job* job, uint bin, uint2 more
 // It also clears the tile states. Where there is a fence, the last work-group to finish makes the
 // plan.
 LPK_KERNEL void lpk_count_digits(LPK_PARAMETERS(radix)) {
-  local uint counters[LPK_PAIRS * LPK_BINS * LPK_COPIES];
+  local uint counters[LPK_PAIRS * LPK_BINS * LPK_COPIES + 1];
   LPK_OPEN_JOB(radix);
   const uint place = get_local_id(0);
   LPK_STRIDED for (size_t k = get_global_id(0); k < job.state_count; k += get_global_size(0))
@@ -89,7 +89,8 @@ LPK_KERNEL void lpk_count_digits(LPK_PARAMETERS(radix)) {
   barrier(CLK_LOCAL_MEM_FENCE);  // The ticket is written before anyone reads it.
   LP_SUBGROUP(sg);
   local ulong fullest[LPK_DIGITS];
-  if (counters[0] == get_num_groups(0) - 1) lpk_make_plan(sg, &job, fullest);
+  if (counters[0] == get_num_groups(0) - 1)
+    lpk_make_plan(sg, &job, fullest, counters, LPK_PAIRS * LPK_BINS * LPK_COPIES);
 #endif
   lpk_end_checks(job.launch.bound);
 }

@@ -21,7 +21,14 @@ LPK_INLINE lpk_buckets lpk_shared_buckets(const lpk_segmented_sort_job* job) {
   return lpk_buckets_to_split(all, job->launch.whole);
 }
 
-#if !LPK_HAS_OFFSETS
+#if LPK_HAS_OFFSETS
+
+LPK_KERNEL void lpk_survey(LPK_PARAMETERS(segmented_sort)) {
+  LPK_OPEN_JOB(segmented_sort);
+  lpk_check_offsets(&job);
+}
+
+#else
 
 // The three passes of the split.
 LPK_KERNEL void lpk_split_shares(LPK_PARAMETERS(segmented_sort)) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "sort/cpu_split.h"
+#include "sort/precedes.h"
 
 #define LPK_FEW 24
 
@@ -14,21 +15,6 @@ LPK_INLINE void lpk_copy_range(const lpk_columns* to, const lpk_columns* from, s
   for (size_t k = begin; to->keys != from->keys && k < end; ++k) to->keys[k] = from->keys[k];
   for (size_t k = begin; to->values != from->values && k < end; ++k)
     to->values[k] = from->values[k];
-}
-
-LPK_INLINE void lpk_insert_each(const lpk_segmented_sort_job* job, const lpk_columns* to,
-                                const lpk_columns* from, size_t begin, size_t end) {
-  for (size_t position = begin; position < end; ++position) {
-    const lpk_key item = from->keys[position];
-    const lpk_ordinal ordinal = LPK_ORDINAL_OF(job, item);
-    lpk_value value;
-    if (LPK_HAS_VALUES) value = from->values[position];
-    size_t at = position;
-    for (; at != begin && LPK_ORDINAL_OF(job, to->keys[at - 1]) > ordinal; --at)
-      lpk_move(to, at, to, at - 1);
-    to->keys[at] = item;
-    if (LPK_HAS_VALUES) to->values[at] = value;
-  }
 }
 
 LPK_INLINE void lpk_counts_to_firsts(uint* counts, uint bits) {

@@ -15,10 +15,7 @@
 // The columns that this pass reads, from tile `index` on.
 LPK_INLINE lpk_columns lpk_columns_at(const lpk_radix_job* job, lpk_plan plan, uint index) {
   const uint turn = popcount(plan.live & lpk_first_bits(job->pass));
-  lpk_columns from = LPK_READ_IN(job, turn, plan.turns);
-  from.keys += job->launch.start + index * LPK_TILE;
-  if (LPK_HAS_VALUES) from.values += job->launch.start + index * LPK_TILE;
-  return from;
+  return lpk_columns_from(LPK_READ_IN(job, turn, plan.turns), job->launch.start + index * LPK_TILE);
 }
 
 // The whole work-group calls this, to add each of a whole tile's items to its bin in `counts`.

@@ -1,102 +1,117 @@
-// Stable merge sort, for segments, for the user's comparison and for short inputs. It needs no
-// subgroups, and serves CPUs too. Work is shared out by items, whatever the segments' lengths.
+// Stable merge sort on a GPU, for segments and for the user's comparison; see windows.h. It needs no
+// subgroups.
 //
-// The first pass sorts runs, which count from each segment's start: an item's place is the number
-// that go before it. Each later pass merges pairs of runs.
-#include "sort/checksum.h"
-#include "sort/few.h"
-#include "sort/runs.h"
+// In the first pass each lane sorts its own items, and the work-group then merges ever longer runs.
+// A slot stays in its segment throughout, so a merge has to do only with the segment in its middle.
+#include "sort/stage.h"
 
-// The passes that run. One more than is needed only copies.
-LPK_INLINE uint lpk_turns(const lpk_segmented_sort_job* job) {
-  const uint needed = LPK_HAS_OFFSETS ? 1 + *job->merges : job->passes;
-  return lpk_offsets_are_bad(job) ? 0 : needed + (job->overwrites & needed % 2);
+// What the first pass knows of a part's segments.
+typedef struct {
+  uint around[LPK_WORK_GROUP];  // The begin and end of the one in each lane's first slot, as halves.
+  uint longest;
+} lpk_layout;
+
+// Returns a bit for each of this lane's slots that begins a segment, or is past the part's end.
+LPK_INLINE uint lpk_find_heads(const lpk_segmented_sort_job* job, LPK_SHARED lpk_layout* layout,
+                               const lpk_part* part, ulong first_offset, ulong last_offset) {
+  const uint first = lpk_first_slot();
+  layout->around[get_local_id(0)] = 0;
+  if (first >= part->size) return ~0u;
+  const ulong guess = first_offset + (ulong)((last_offset - first_offset) * native_divide((float)first, (float)part->size));
+  lpk_segment segment = lpk_segment_at(job, part->target + first, guess);
+  const uint begin = sub_sat(segment.begin, part->target);
+  uint end = min(segment.end - part->target, (ulong)part->size);
+  layout->around[get_local_id(0)] = begin << 16 | end;
+  if (begin < first) atomic_max(&layout->longest, end - begin);
+
+  uint heads = ~lpk_first_bits(part->size - first);
+  LPK_DONT_UNROLL while (end < min(first + LPK_SHARE, part->size)) {
+    heads |= 1u << (end - first);
+    segment = lpk_segment_after(job, segment);
+    end = min(segment.end - part->target, (ulong)part->size);
+  }
+  return heads;
 }
 
-LPK_KERNEL void lpk_sort_runs(LPK_PARAMETERS(segmented_sort)) {
-  local uint shared[2];
-  LPK_OPEN_JOB(segmented_sort);
-  uint2 sum = 0;
-  const uint turns = lpk_turns(&job);
-  const lpk_columns from = LPK_UNSORTED(&job);
-  const lpk_columns to = LPK_WRITTEN_IN(&job, 0, turns);
-  const ulong whole = turns == 0 ? 0 : job.launch.whole;
-  for (ulong first = get_group_id(0) * LPK_TILE; first < whole;
-       first += get_num_groups(0) * LPK_TILE) {
-    const ulong end = min(first + LPK_TILE, whole);
-    LPK_STRIDED for (ulong position = first + get_local_id(0); position < end;
-                     position += LPK_WORK_GROUP) {
-      const ulong2 run = lpk_part_at(&job, position, job.run);
-      const uint rank =
-          lpk_count_earlier(&job, from.keys + run.x, run.y - run.x, position - run.x, 0, 1);
-      lpk_move(&to, run.x + rank, &from, position);
-      sum += lpk_hash(run.x + rank) - lpk_hash(position);
+// By exchanging neighbours, which is stable and takes no item past a head.
+LPK_INLINE void lpk_sort_share(LPK_SHARED lpk_stage* stage, const lpk_sources* from, uint heads) {
+  lpk_held held;
+  LPK_FOR_HELD(k) {
+    held.proxies[k] = (stage->proxies + lpk_first_slot())[k];
+    held.places[k] = lpk_first_slot() + k;
+  }
+  LPK_DONT_UNROLL for (uint round = 0; round < LPK_SHARE; round += 2) {
+    LPK_UNROLL for (uint step = 0; step < LPK_SHARE - 1; ++step) {
+      const uint k = step < LPK_SHARE / 2 ? 2 * step : 2 * (step - LPK_SHARE / 2) + 1;
+      const lpk_proxy a = held.proxies[k], b = held.proxies[k + 1];
+      const uint a_place = held.places[k], b_place = held.places[k + 1];
+      const bool swaps = !(heads >> (k + 1) & 1) && lpk_proxy_precedes(from, b, a);
+      held.proxies[k] = swaps ? b : a;
+      held.proxies[k + 1] = swaps ? a : b;
+      held.places[k] = swaps ? b_place : a_place;
+      held.places[k + 1] = swaps ? a_place : b_place;
     }
   }
-  lpk_add_to_checksum(&job, shared, sum);
+  lpk_put_back(stage, &held);
+}
+
+// The whole work-group calls this, when each lane's share is sorted. Once the runs are twice as long
+// as any segment, one more round merges at all the edges between them.
+LPK_INLINE void lpk_merge_shares(LPK_SHARED lpk_stage* stage, LPK_SHARED const lpk_layout* layout,
+                                 const lpk_sources* from) {
+  const uint lane = get_local_id(0);
+  const uint longest = layout->longest;
+  uint lanes = 1;  // In a run.
+  do {
+    const bool is_last = lanes / 2 * LPK_SHARE >= longest;
+    const uint edge = is_last ? (lane + lanes / 2) & -lanes : (lane & -lanes) | lanes;
+    const uint around = edge < LPK_WORK_GROUP ? layout->around[edge] : 0;
+    const uint middle = edge * LPK_SHARE, run = lanes * LPK_SHARE;
+    lpk_merge_slots(stage, from, max(around >> 16, sub_sat(middle, run)), middle,
+                    min(around & 0xffff, middle + run));
+    lanes = is_last ? LPK_WORK_GROUP : 2 * lanes;
+  } while (lanes < LPK_WORK_GROUP);
+}
+
+// A work-group for each window.
+LPK_KERNEL void lpk_sort_windows(LPK_PARAMETERS(segmented_sort)) {
+  local lpk_stage stage;
+  local lpk_layout layout;
+  LPK_OPEN_JOB(segmented_sort);
+  lpk_start_sound(&job);
+  if (lpk_offsets_are_bad(&job)) return;
+  const lpk_cut first = lpk_cut_at(&job, get_group_id(0));
+  const lpk_cut last = lpk_cut_at(&job, get_group_id(0) + 1);
+  const lpk_part part = lpk_part_between(first, last);
+  if (part.size == 0) return;
+
+  const lpk_sources from = lpk_sources_of(&job, LPK_UNSORTED(&job), &part);
+  if (get_local_id(0) == 0) layout.longest = 0;
+  lpk_load_part(&stage, &from, part.size);
+  lpk_sort_share(&stage, &from,
+                 lpk_find_heads(&job, &layout, &part, first.segment.later, last.segment.later));
+  barrier(CLK_LOCAL_MEM_FENCE);  // The shares are sorted and the layout is whole.
+  lpk_merge_shares(&stage, &layout, &from);
+  lpk_write_part(&stage, &from, &part);
   lpk_end_checks(job.launch.bound);
+  lpk_end_tile();
 }
 
-// Writes the places from `position` on of the merge that has it, up to `limit`. Returns their end.
-// It must start in the two runs where the places before ended, which `sum` is to show.
-LPK_INLINE ulong lpk_merge_from(const lpk_segmented_sort_job* job, const lpk_columns* from,
-                                const lpk_columns* to, ulong position, ulong limit, uint2* sum) {
-  const ulong width = (ulong)job->run << (job->pass - 1);
-  const ulong2 pair = lpk_part_at(job, position, 2 * width);
-  const ulong middle = min(pair.x + width, pair.y);
-  // The next item of the left run is at `left`, and that of the right at `across - left`.
-  const ulong across = middle + position;
-  ulong left = max(pair.x, sub_sat(across, pair.y));
-  // For x86, LLVM 15 would make a branch of LPK_BINARY_SEARCH here, which no CPU can predict.
-  for (ulong most = min(position, middle); left < most;) {
-    const ulong tried = left + (most - left) / 2;
-    const bool waits = lpk_precedes(job, from->keys[across - tried - 1], from->keys[tried]);
-    most = waits ? tried : most;
-    left = waits ? left : tried + 1;
-  }
-  const ulong end = min(limit, pair.y);
-  if (position != pair.x) *sum += lpk_hash(as_ulong(lpk_hash(position)) + left);
-  for (ulong right = across - left; position < end; ++position) {
-    const bool takes_right =
-        left == middle ||
-        (right != pair.y && lpk_precedes(job, from->keys[right], from->keys[left]));
-    lpk_move(to, position, from, takes_right ? right : left);
-    right += takes_right;
-    left += !takes_right;
-  }
-  if (end != pair.y) *sum -= lpk_hash(as_ulong(lpk_hash(end)) + left);
-  return end;
-}
-
+// Work-groups take windows in turn.
 LPK_KERNEL void lpk_merge(LPK_PARAMETERS(segmented_sort)) {
-  local uint shared[2];
+  local lpk_stage stage;
   LPK_OPEN_JOB(segmented_sort);
-  uint2 sum = 0;
-  const uint turns = lpk_turns(&job);
-  const lpk_columns from = LPK_READ_IN(&job, job.pass, turns);
-  const lpk_columns to = LPK_WRITTEN_IN(&job, job.pass, turns);
-  const ulong whole = job.pass < turns && lpk_sound_passes(&job) == job.pass ? job.launch.whole : 0;
-  const ulong share = LPK_ROWS * LPK_RUN;
-  for (ulong first = get_global_id(0) * share; first < whole; first += get_global_size(0) * share) {
-    const ulong end = min(first + share, whole);
-    for (ulong position = first; position < end;)
-      position = lpk_merge_from(&job, &from, &to, position, end, &sum);
+  const ulong whole = lpk_items_in_pass(&job);
+  for (ulong k = 2 * get_group_id(0); k / 2 * job.window < whole;
+       k += k % 2 == 0 ? 1 : 2 * get_num_groups(0) - 1) {
+    const lpk_part part = lpk_planned_part(&job, k);
+    if (part.size == 0) continue;
+    const lpk_sources from =
+        lpk_sources_of(&job, LPK_OUTPUT_OR_SPARE(&job, part.spare_below != 0), &part);
+    lpk_load_part(&stage, &from, part.size);
+    lpk_merge_slots(&stage, &from, 0, part.left_size, part.size);
+    lpk_write_part(&stage, &from, &part);
   }
-  lpk_add_to_checksum(&job, shared, sum);
   lpk_end_checks(job.launch.bound);
+  lpk_end_tile();
 }
-
-#if LPK_COMPARES
-
-// After the last pass; see checksum.h.
-LPK_KERNEL void lpk_keep_all(LPK_PARAMETERS(segmented_sort)) {
-  LPK_OPEN_JOB(segmented_sort);
-  const uint sound = lpk_sound_passes(&job);
-  const lpk_columns from = LPK_READ_IN(&job, sound, lpk_turns(&job));
-  const lpk_columns to = LPK_OUTPUT_OR_SPARE(&job, true);
-  const ulong whole = sound == job.pass ? 0 : job.launch.whole;
-  LPK_STRIDED for (ulong k = get_global_id(0); k < whole; k += get_global_size(0))
-      lpk_move(&to, k, &from, k);
-}
-
-#endif

@@ -18,17 +18,19 @@
   ARRAY(counts, uint, ALWAYS) /* Two words for each bin of each digit; 0 between calls. */ \
   ARRAY(starts, ulong, ALWAYS) /* Where those bins start, then the plan, then the cuts. */ \
   NUMBER(piece, uint) /* The tile of pieces.cl, or 0 if that will not run. */              \
+  NUMBER(samples, uint) /* Whether sample.h has a say in that. */ \
   ARRAY(states, uint, ALWAYS) NUMBER(state_count, size_t) NUMBER(phase, uint) /* sort/look_back.h */
 
-// Those of merge.cl and cpu.cl.
-#define LPK_PARAMETERS_segmented_sort(SOURCE, ARRAY, NUMBER, VALUE)                           \
-  LPK_PARAMETERS_columns(ARRAY, NUMBER)                                                       \
-  NUMBER(length, ulong) /* Of each segment, if there are no offsets. */                       \
-  SOURCE(offsets, offset, HAS_OFFSETS)                                                        \
-  NUMBER(segments, ulong) /* One less than the offsets. */                                    \
-  ARRAY(fault, uint, HAS_OFFSETS)                                                             \
-  ARRAY(merges, uint, HAS_OFFSETS) /* That the longest segment needs; 0 before lpk_survey. */ \
-  NUMBER(run, uint) /* The items of a segment that the first pass sorts together. */          \
-  ARRAY(sums, ulong, COMPARES) /* One for each pass; see checksum.h. */                       \
+// Those of segments.h.
+#define LPK_PARAMETERS_segmented_sort(SOURCE, ARRAY, NUMBER, VALUE)                         \
+  LPK_PARAMETERS_columns(ARRAY, NUMBER)                                                     \
+  NUMBER(length, ulong) /* Of each segment, if there are no offsets. */                     \
+  SOURCE(offsets, offset, HAS_OFFSETS)                                                      \
+  NUMBER(segments, ulong) /* One less than the offsets. */                                  \
+  ARRAY(fault, uint, HAS_OFFSETS)                                                           \
+  NUMBER(run, uint) /* See few.cl. */                                                       \
+  NUMBER(window, uint) ARRAY(parts, ulong, MERGES) /* These are for windows.h. */           \
+  ARRAY(progress, uint, MERGES) /* An lpk_progress. With offsets it is 0 at first. */       \
+  ARRAY(bounds, ulong, MERGES) /* With offsets: the first that is past each window's start. */ \
   ARRAY(shares, ulong, ALWAYS) NUMBER(workers, uint) /* See cpu.cl. */
 // clang-format on

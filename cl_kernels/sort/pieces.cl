@@ -5,12 +5,6 @@
 #include "sort/cuts.h"
 #include "sort/piece.h"
 
-LPK_INLINE lpk_columns lpk_columns_from(lpk_columns all, ulong first) {
-  all.keys += first;
-  if (LPK_HAS_VALUES) all.values += first;
-  return all;
-}
-
 // The whole work-group calls the rest.
 
 // A pass over `size` items, a tile at a time: once to count them, and once to move them.

@@ -3,7 +3,7 @@
 
 #include "arch/state_word.h"
 #include "group/shape.h"
-#include "sort/job.h"
+#include "sort/sample.h"
 
 #define LPK_BINS_A_LANE ((LPK_BINS + LPK_LANES - 1) / LPK_LANES)
 
@@ -50,15 +50,16 @@ LPK_INLINE uint lpk_lowest_pass(const lpk_radix_job* job, LPK_SHARED const ulong
   return 0;
 }
 
-// The whole work-group calls this. `fullest` has space for a count of each digit.
-LPK_INLINE void lpk_make_plan(lp_subgroup sg, const lpk_radix_job* job, LPK_SHARED ulong* fullest) {
+// The whole work-group calls this. `fullest` has space for a count of each digit. `table` is for
+// sample.h.
+LPK_INLINE void lpk_make_plan(lp_subgroup sg, const lpk_radix_job* job, LPK_SHARED ulong* fullest,
+                              LPK_SHARED uint* table, uint words) {
   LPK_DONT_UNROLL for (uint first = 0; first < LPK_DIGITS; first += LPK_SUBGROUPS) {
     const uint digit = first + lp_id(sg);
     const ulong highest = lpk_find_starts(sg, job, digit);
     if (digit < LPK_DIGITS && lp_local_id(sg) == 0) fullest[digit] = highest;
   }
   barrier(CLK_LOCAL_MEM_FENCE);  // Every digit's is written before any is read.
-  if (get_local_id(0) != 0) return;
 
   uint varying = 0;
   for (uint digit = 0; digit < LPK_DIGITS; ++digit)
@@ -66,19 +67,23 @@ LPK_INLINE void lpk_make_plan(lp_subgroup sg, const lpk_radix_job* job, LPK_SHAR
   const uint lowest = lpk_lowest_pass(job, fullest);
   const uint below = varying & lpk_first_bits(lowest);
   // Sorting pieces costs more than one pass, and it needs one before it.
-  const uint left = popcount(below) >= 2 && below != varying ? below : 0;
+  uint left = popcount(below) >= 2 && below != varying ? below : 0;
+  if (left != 0 && job->samples && lpk_buckets_look_too_large(job, LPK_DIGIT_BITS * lowest, table, words))
+    left = 0;
   uint live = max(varying - left, 1u);
   const uint odd = job->overwrites & popcount(live) % 2;
   if (odd && left == 0) live |= live + 1;  // The lowest of the others only copies.
   const lpk_plan plan = {live, popcount(live) + (left != 0 ? odd : 0), left,
                          left != 0 ? LPK_DIGIT_BITS * lowest : 0};
-  *lpk_plan_of(job) = plan;
+  if (get_local_id(0) == 0) *lpk_plan_of(job) = plan;
 }
 
 // One work-group, where the count does not end with this.
 LPK_KERNEL void lpk_plan_passes(LPK_PARAMETERS(radix)) {
   LP_SUBGROUP(sg);
   local ulong fullest[LPK_DIGITS];
+  local uint table[1024 + 1];
   LPK_OPEN_JOB(radix);
-  lpk_make_plan(sg, &job, fullest);
+  lpk_make_plan(sg, &job, fullest, table, 1024);
+  lpk_end_tile();
 }

@@ -6,13 +6,14 @@ if(LANEPACK_BENCH_CUB)
 endif()
 
 find_package(benchmark REQUIRED)
+find_package(CLI11 REQUIRED)
 find_path(BOOST_COMPUTE_INCLUDE_DIR boost/compute.hpp REQUIRED)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h)
 
-add_executable(lanepack_bench main.cpp problem.cpp ours.cpp copy.cpp standard.cpp
+add_executable(lanepack_bench main.cpp tasks.cpp problem.cpp ours.cpp copy.cpp standard.cpp
                               boost_compute.cpp)
 target_include_directories(lanepack_bench SYSTEM PRIVATE ${BOOST_COMPUTE_INCLUDE_DIR})
-target_link_libraries(lanepack_bench PRIVATE lanepack benchmark::benchmark Threads::Threads)
+target_link_libraries(lanepack_bench PRIVATE lanepack benchmark::benchmark CLI11::CLI11 Threads::Threads)
 target_compile_definitions(lanepack_bench PRIVATE CL_TARGET_OPENCL_VERSION=120)
 # Its host code only assembles kernel source.
 set_source_files_properties(boost_compute.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -40,6 +40,10 @@ struct add {
   }
 };
 
+struct less {
+  __host__ __device__ bool operator()(unsigned a, unsigned b) const { return a < b; }
+};
+
 struct same {
   __host__ __device__ unsigned operator()(unsigned x) const { return x; }
 };
@@ -111,6 +115,12 @@ runner cub_runner(const task& t, const cuda_arrays& a) {
   auto* out_float = static_cast<float*>(a.output);
   const thrust::counting_iterator<unsigned> index(0);
 
+  const auto* numbers = static_cast<const int*>(a.flags);
+  const auto number_count = static_cast<int>(a.flag_bytes / sizeof(int));
+
+  if (t.is("sort_segments"))
+    return CUB_TASK(DeviceSegmentedSort::SortKeys, in, out, n, number_count - 1, numbers, numbers + 1);
+  if (name == "sort_compared") return CUB_TASK(DeviceMergeSort::SortKeysCopy, in, out, n, less{});
   if (name == "sort_by_key") return CUB_TASK(DeviceRadixSort::SortPairs, in, out, other, second, n);
   if (name == "argsort") return {};
   if (t.sorts() && t.is("float"))
@@ -175,8 +185,6 @@ runner cub_runner(const task& t, const cuda_arrays& a) {
     return CUB_TASK(DeviceReduce::ReduceByKey, in, second, other, out, a.count, cuda::std::plus<>{},
                     n);
   if (name == "scan_by_key") return CUB_TASK(DeviceScan::InclusiveSumByKey, in, other, out, n);
-  const auto* numbers = static_cast<const int*>(a.flags);
-  const auto number_count = static_cast<int>(a.flag_bytes / sizeof(int));
   if (t.is("segmented_sum"))
     return CUB_TASK(DeviceSegmentedReduce::Sum, in, out, number_count - 1, numbers, numbers + 1);
 #if CUB_VERSION >= 300200

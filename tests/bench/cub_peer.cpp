@@ -1,6 +1,7 @@
 // Gives CUB a copy of the problem in CUDA's memory.
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "problem.hpp"
@@ -18,7 +19,7 @@ cuda_memory mirror(cl_mem like, const pattern& bytes) {
   if (cudaMalloc(&memory, size) != cudaSuccess) throw error("cudaMalloc failed");
   cudaMemcpy(memory, bytes.data(), bytes.size(), cudaMemcpyHostToDevice);
   for (std::uint64_t filled = bytes.size(); filled < size; filled *= 2) {
-    cudaMemcpy(static_cast<char*>(memory) + filled, memory, filled, cudaMemcpyDeviceToDevice);
+    cudaMemcpy(static_cast<char*>(memory) + filled, memory, std::min(filled, size - filled), cudaMemcpyDeviceToDevice);
   }
   return {memory, cudaFree};
 }

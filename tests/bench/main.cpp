@@ -2,12 +2,14 @@
 // counters are the contenders' median milliseconds. docs/speed.md has the method.
 #include <benchmark/benchmark.h>
 
+#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <chrono>
 #include <iostream>
 #include <map>
 
 #include "problem.hpp"
+#include "tasks.hpp"
 
 namespace lanepack::bench {
 namespace {
@@ -100,8 +102,10 @@ void measure(benchmark::State& state, const std::string& group, const task& want
   for (const auto& [name, other] : *portable) {
     if (group == "portable") contenders[name] = lanepack_on(other, *p);
   }
-  if (group == "headline" || group == "family" || group == "sort")
+  const bool is_swept = group == "sweep" && is_cpu(*p);
+  if (group == "headline" || group == "family" || group == "sort" || is_swept)
     contenders["boost"] = boost_compute(*p);
+  if (is_swept || group == "corner") contenders["standard"] = standard(*p);
   if (group == "headline" || group == "sort") {
     // A CPU takes too long over an emulated sort.
     if (!wanted.sorts() || !is_cpu(*p)) contenders["emulated"] = lanepack_on(*emulated, *p);
@@ -116,6 +120,7 @@ void measure(benchmark::State& state, const std::string& group, const task& want
       state.counters[name] = milliseconds;
     state.SetIterationTime(state.counters["lanepack"] / 1000);
   }
+  state.counters["items"] = static_cast<double>(wanted.size());
   state.counters["bytes"] = static_cast<double>(bytes_moved(*p));
   state.counters["scratch"] = static_cast<double>(p->owner.statistics().scratch_bytes);
 
@@ -123,92 +128,12 @@ void measure(benchmark::State& state, const std::string& group, const task& want
     state.SkipWithError((*name + " gives another answer").c_str());
 }
 
-std::vector<std::pair<std::string, task>> tasks(bool on_cpu) {
-  const unsigned large = on_cpu ? 25 : 28;
-  std::vector<std::pair<std::string, task>> all;
-  for (const unsigned percent : {1, 50, 99})
-    all.emplace_back("headline", task{"copy_if", 4, large, percent});
-  all.emplace_back("headline", task{"copy_if", 4, 12, 50, false, true});
-
-  for (const char* name : {"copy_if",
-                           "unordered",
-                           "stencil",
-                           "transform_if",
-                           "indices",
-                           "count_if",
-                           "to_bitmask",
-                           "partition",
-                           "stable_partition",
-                           "inclusive_scan",
-                           "exclusive_scan",
-                           "reduce",
-                           "reduce_ordered",
-                           "arg_min",
-                           "inclusive_scan_float",
-                           "reduce_float",
-                           "arg_max_float",
-                           "flags",
-                           "bitmask",
-                           "columns",
-                           "unique",
-                           "unique_by_key",
-                           "run_length_encode",
-                           "remove_if_in_place",
-                           "scan_in_place",
-                           "segmented_sum_16",
-                           "segmented_sum_1024",
-                           "segmented_sum_skewed",
-                           "segmented_scan_1024",
-                           "segmented_copy_if",
-                           "rows",
-                           "repeat",
-                           "take_sorted",
-                           "take_random",
-                           "histogram_float",
-                           "host_reduce"}) {
-    all.emplace_back("family", task{name, 4, large});
-  }
-  for (const char* name : {"reduce_by_key", "scan_by_key"}) {
-    for (const unsigned percent : {1, 10, 50})
-      all.emplace_back("family", task{name, 4, large, percent});
-  }
-  all.emplace_back("family", task{"bincount", 1, large + 2});
-  for (const char* name : {"scan_16_bytes", "reduce_16_bytes"})
-    all.emplace_back("family", task{name, 16, large - 2});
-
-  all.emplace_back("sort", task{"sort", 4, large});
-  all.emplace_back("order", task{"sort", 8, large - 1});
-  for (const char* name : {"sort_by_key", "argsort", "sort_sorted", "sort_reversed", "sort_equal",
-                           "sort_16_values", "sort_normal_floats", "top_1000_floats"}) {
-    all.emplace_back("order", task{name, 4, large});
-  }
-  all.emplace_back("order", task{"top_50_floats_of_rows", 4, 25});
-  for (unsigned log_size = 12; !on_cpu && log_size < large; log_size += log_size < 14 ? 1 : 2)
-    all.emplace_back("order", task{"sort", 4, log_size});
-
-  for (const char* name : {"copy_if", "inclusive_scan", "reduce", "reduce_by_key", "scan_by_key",
-                           "segmented_scan_1024", "segmented_sum_1024", "sort", "sort_by_key",
-                           "histogram_float", "remove_if_in_place", "top_1000_floats"}) {
-    all.emplace_back("portable", task{name, 4, large});
-  }
-
-  for (const unsigned item_bytes : {1, 2, 4, 8, 16}) {
-    for (unsigned log_size = 12; !on_cpu && log_size <= 30; log_size += 2) {
-      for (const unsigned percent : {0, 1, 50, 99, 100}) {
-        all.emplace_back("grid", task{"copy_if", item_bytes, log_size, percent});
-      }
-      all.emplace_back("grid", task{"copy_if", item_bytes, log_size, 50, true});
-    }
-  }
-  return all;
-}
-
-void run_all() {
+void run_all(unsigned seed) {
   problem p{engine()};
   const engine emulated(p.owner.queue(), {"emulated"});
   benchmark::AddCustomContext("device", device_name(p.owner.device()));
   const std::map<std::string, engine> portable = portable_engines(p.owner);
-  for (const auto& [group, t] : tasks(is_cpu(p))) {
+  for (const auto& [group, t] : tasks(is_cpu(p), seed)) {
     if (group == "portable" && portable.empty()) continue;
     const std::string name = group + "/" + t.algorithm + "/" + std::to_string(t.item_bytes) + "/" +
                              std::to_string(t.log_size) + "/" + std::to_string(t.percent) +
@@ -226,9 +151,12 @@ void run_all() {
 
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
   try {
-    lanepack::bench::run_all();
+    CLI::App app("Times lanepack beside its peers. It also takes Google Benchmark's options.");
+    unsigned seed = 0;
+    app.add_option("--seed", seed, "Draw the tasks of the group `sweep` from this");
+    CLI11_PARSE(app, argc, argv);
+    lanepack::bench::run_all(seed);
   } catch (const std::exception& failure) {
     std::cerr << failure.what() << '\n';
     return 1;

@@ -50,6 +50,12 @@ contender lanepack_on(const engine& owner, const problem& p) {
     return writing_output(
         p, [=] { copy_if(on, in, out, keep).wait(); }, counted);
 
+  if (t.is("sort_segments")) {
+    const segments parts = segments::by_offsets(span_of<cl_uint>(p.flags));
+    return writing_output(p, [=] { segmented_sort(owner, in, parts, out).wait(); });
+  }
+  if (t.algorithm == "sort_compared")
+    return writing_output(p, [=, by = ordering::comparing("a < b")] { sort(owner, in, out, by).wait(); });
   if (t.sorts() && p.second.get() == nullptr)
     return writing_output(p, [=] { sort(owner, in, out).wait(); });
 
@@ -134,17 +140,15 @@ contender lanepack_on(const engine& owner, const problem& p) {
        [=] {
          inclusive_scan_by_key(owner, in, {other, out}).wait();
        }},
-      {"segmented_sum_16", sums},
-      {"segmented_sum_1024", sums},
-      {"segmented_sum_skewed", sums},
-      {"segmented_scan_1024",
+      {"segmented_sum", sums},
+      {"segmented_scan",
        [=] { segmented_inclusive_scan(owner, in, by_offsets(), out).wait(); }},
       {"take_sorted", gather},
       {"take_random", gather},
       {"bincount", [=] { bincount(owner, in, bins).wait(); }},
       {"histogram_float", [=] { histogram(owner, in, 0, 1, bins).wait(); }},
   };
-  return writing_output(p, others.at(t.algorithm));
+  return writing_output(p, others.at(t.kind()));
 }
 
 }  // namespace lanepack::bench

@@ -1,6 +1,7 @@
 #include "problem.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <map>
 #include <random>
@@ -19,7 +20,7 @@ bool takes_flags(const task& t) {
   return t.algorithm == "flags" || t.algorithm == "bitmask" || t.algorithm == "columns" ||
          t.algorithm == "rows";
 }
-bool takes_numbers(const task& t) { return t.is("segmented") || t.is("take") || t.is("repeat"); }
+bool takes_numbers(const task& t) { return t.is("segment") || t.is("take") || t.is("repeat"); }
 
 /// Random keys and ramps are as long as the input, so that no key comes round again.
 pattern make_keys(const task& t) {
@@ -40,6 +41,12 @@ pattern make_keys(const task& t) {
   if (t.is("reversed")) return fill([&](std::uint32_t k) { return ~rising(k); });
   if (t.is("equal")) return fill([](std::uint32_t) { return 0x9e3779b9U; });
   if (t.is("values")) return fill([&](std::uint32_t k) { return drawn(k) % 16 * 0x9e3779b9U; });
+  if (t.is("diagonal")) {  // The top two bytes are equal.
+    return fill([&](std::uint32_t k) {
+      const std::uint32_t word = drawn(k);
+      return (word & 0xff00ffffU) | (word >> 24 << 16);
+    });
+  }
   std::normal_distribution<float> normal;
   if (t.is("normal")) return fill([&](std::uint32_t) { return normal(random); });
   if (t.picks())
@@ -73,10 +80,15 @@ pattern make_numbers(const task& t) {
   std::vector<std::uint32_t> numbers;
   std::mt19937 random(2);
   const auto size = static_cast<std::uint32_t>(t.size());
-  if (t.is("segmented")) {
-    const std::uint32_t length = t.is("1024") ? 1024 : 16;
-    for (std::uint32_t at = 0; at < size && !(t.is("skewed") && at == length << 20); at += length)
+  if (t.is("segment")) {
+    std::uniform_real_distribution<double> exponent(0, std::log2(500'000));
+    for (std::uint32_t at = 0; at < size && !(t.is("skewed") && at == t.length() << 20);) {
       numbers.push_back(at);
+      // In `mixed`, each power of two of a length has about as many of the items.
+      const auto length = t.is("mixed") ? std::lround(std::exp2(exponent(random))) : t.length();
+      const auto end = std::min<std::uint64_t>(at + (t.is("mixed") ? 500'000 : length), size);
+      for (at += length; at < end; at += length) numbers.push_back(at);
+    }
     numbers.push_back(size);
   } else if (t.is("repeat")) {
     numbers.resize(size / 8);
@@ -107,7 +119,7 @@ buffer repeated(const engine& owner, const pattern& bytes, std::uint64_t size) {
   if (bytes.empty()) return made;
   owner.write(span_of<std::uint8_t>(made).first(bytes.size()), bytes.data());
   for (std::uint64_t filled = bytes.size(); filled < size; filled *= 2) {
-    clEnqueueCopyBuffer(owner.queue(), made, made, 0, filled, filled, 0, nullptr, nullptr);
+    clEnqueueCopyBuffer(owner.queue(), made, made, 0, filled, std::min(filled, size - filled), 0, nullptr, nullptr);
   }
   clFinish(owner.queue());
   return made;

@@ -8,7 +8,8 @@ namespace lanepack::bench {
 
 contender sorting_on_host(const problem& p,
                           const std::function<void(std::uint32_t*, size_t)>& sort_keys) {
-  if (!is_cpu(p) || p.wanted.algorithm != "sort" || p.wanted.item_bytes != 4) return {};
+  const bool is_plain = p.wanted.algorithm == "sort" || p.wanted.algorithm == "sort_compared";
+  if (!is_cpu(p) || !is_plain || p.wanted.item_bytes != 4) return {};
   const auto keys = std::make_shared<pattern>(p.input_pattern);
   return {[=] { sort_keys(reinterpret_cast<std::uint32_t*>(keys->data()), keys->size() / 4); },
           {},

@@ -14,8 +14,18 @@ struct task {
   unsigned percent = 50;  // Kept.
   bool in_runs = false;   // Kept and dropped items come in stretches of 16 KiB.
   bool read_count = false;
+  std::uint64_t fewer = 0;  // Than 2^log_size items.
 
-  std::uint64_t size() const { return std::uint64_t{1} << log_size; }
+  std::uint64_t size() const { return (std::uint64_t{1} << log_size) - fewer; }
+  /// Of the segments, if the name ends in it.
+  std::uint32_t length() const {
+    const size_t digits = algorithm.find_last_not_of("0123456789") + 1;
+    return digits == algorithm.size() ? 16 : std::stoul(algorithm.substr(digits));
+  }
+  /// The name without that.
+  std::string kind() const {
+    return is("segment") ? algorithm.substr(0, algorithm.rfind('_')) : algorithm;
+  }
   bool is(const char* kind) const { return algorithm.find(kind) != std::string::npos; }
   bool sorts() const { return algorithm.rfind("sort", 0) == 0 || algorithm == "argsort"; }
   bool picks() const { return is("top_"); }

@@ -90,7 +90,11 @@ void check_in_pieces(void (*holds)(trial&, spread)) {
         trial t(e, size, ++seed);
         SCOPED_TRACE(t.description());
         e.detail_state().limits.tries_pieces = true;
-        e.detail_state().limits.merges_few = false;
+        e.detail_state().limits.sorts_few = false;
+        e.detail_state().limits.samples_buckets = false;
+        holds(t, kind);
+        if (kind != spread::misleading && kind != spread::even) continue;
+        e.detail_state().limits.samples_buckets = true;
         holds(t, kind);
       }
     }

@@ -90,7 +90,7 @@ TEST(sort, does_not_trust_the_order_of_atomics) {
     for (const auto& holds : {expect_sorted<cl_int>, expect_sorted_by_key<cl_int, cl_uint>}) {
       check_on(e, [&](trial& t) {
         e.detail_state().limits.tries_atomics = true;
-        e.detail_state().limits.merges_few = false;
+        e.detail_state().limits.sorts_few = false;
         holds(t);
       });
     }

@@ -46,7 +46,7 @@ void hinder(detail::launch_limits& limits, unsigned seed, size_t tile) {
   if (seed % 4 == 2) limits.items = 2 * tile;
   if (seed % 2 == 0) limits.staged_bytes = 1;
   if (seed % 5 == 0) limits.epochs = 2;
-  limits.merges_few = seed % 3 == 2;
+  limits.sorts_few = seed % 3 == 2;
 }
 
 std::vector<size_t> lengths_around(const variant& ran) {

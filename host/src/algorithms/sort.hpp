@@ -62,12 +62,13 @@ struct sort_call {
   }
 };
 
-/// The ways to sort; see radix.cl, merge.cl and cpu.cl.
+/// The ways to sort; see radix.cl, few.cl, merge.cl and cpu.cl.
 void sort_by_digits(const sort_call& sorting);
+void sort_few(const sort_call& sorting);
 void sort_by_merging(const sort_call& sorting);
 void sort_on_cores(const sort_call& sorting);
 
-/// The passes of cl_kernels/sort/few.h for `size` items in segments of `length`, or 0 if that is
+/// The passes of cl_kernels/sort/few.cl for `size` items in segments of `length`, or 0 if that is
 /// not the quickest way.
 unsigned passes_for_few(const engine_state& engine, std::uint64_t size, std::uint64_t length);
 

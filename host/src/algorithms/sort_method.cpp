@@ -32,12 +32,29 @@ bool pieces_may_pay(const sort_job& job, const ordinal& order) {
   return order.digits() == 4 && size >= (job.values ? 1 << 25 : 1 << 27) && size < 17 << 24;
 }
 
+/// See cl_kernels/sort/proxy.h.
+recipe merge_recipe(const sort_job& job, const ordinal& order) {
+  const size_t key_bytes = job.keys.output.item_type().size();
+  const bool holds_key = order.compares() ? key_bytes <= 16 : order.is_one_to_one();
+  const size_t needed = !order.compares() ? order.measure_bytes() : holds_key ? key_bytes : 0;
+  const type& proxy = needed <= 4   ? type_of<cl_uint>()
+                      : needed <= 8 ? type_of<cl_ulong>()
+                                    : type_of<cl_ulong2>();
+  const bool tracks_places = holds_key ? job.values.has_value() : !order.compares();
+  workload work{"merge_sort", job.keys.input.size(), std::max(key_bytes, value_bytes(job))};
+  work.loaded_bytes = std::max(proxy.size() + (tracks_places ? 4 : 0), key_bytes + value_bytes(job));
+  work.staged_bytes = proxy.size() + (tracks_places ? 2 : 0);
+  work.odd_rows = work.sorts_in_registers = true;
+  recipe made("sort/merge.cl", "sort/cpu_merge.cl", work);
+  made.add_type("proxy", proxy, 0, false);
+  made.set("MERGES", true);
+  made.set("PROXY_HOLDS_KEY", holds_key);
+  return made;
+}
+
 recipe bare_recipe(workload work, sort_method way) {
-  if (way == sort_method::merging) {
-    return {"sort/merge.cl",
-            "sort/merge.cl",
-            {"merge_sort", work.size, work.widest_item, work.loaded_bytes}};
-  }
+  if (way == sort_method::few)
+    return {"sort/few.cl", "sort/few.cl", {"sort_few", 0, work.widest_item, work.loaded_bytes}};
   if (way != sort_method::pieces) return {"sort/radix.cl", "sort/cpu.cl", work};
   work.algorithm = work.algorithm == "sort" ? "sort_pieces" : "sort_pieces_by_key";
   return {"sort/pieces.cl", "sort/pieces.cl", work};
@@ -50,8 +67,9 @@ sort_method method_for(engine_state& engine, const sort_job& job, const ordinal&
   if (order.compares()) return sort_method::merging;
   if (engine.variants.plan_for(radix_work(job, order)).is_vector()) return sort_method::cores;
   const std::uint64_t size = job.keys.input.size();
-  return segmented || passes_for_few(engine, size, size) != 0 ? sort_method::merging
-                                                              : sort_method::digits;
+  if (!job.offsets && passes_for_few(engine, size, std::min(size, job.length)) != 0)
+    return sort_method::few;
+  return segmented ? sort_method::merging : sort_method::digits;
 }
 
 bool may_end_in_pieces(const engine_state& engine, const plan& passes, const sort_job& job,
@@ -66,8 +84,8 @@ bool may_end_in_pieces(const engine_state& engine, const plan& passes, const sor
 recipe sort_recipe(const sort_job& job, const ordinal& order, const footprint& touched,
                    sort_method way, bool tries_atomics) {
   const workload work = radix_work(job, order);
-  const bool merges = way == sort_method::merging;
-  recipe made = bare_recipe(work, way);
+  const bool merges = way == sort_method::merging || way == sort_method::few;
+  recipe made = way == sort_method::merging ? merge_recipe(job, order) : bare_recipe(work, way);
   const auto add = [&](const char* role, const sorted_column& items, bool seen) {
     const std::uint64_t stored =
         items.input.detail_computation() ? 0 : touched.alignment(items.input);

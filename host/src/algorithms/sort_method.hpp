@@ -5,8 +5,8 @@
 
 namespace lanepack::detail {
 
-/// By radix.cl, pieces.cl, merge.cl or cpu.cl of cl_kernels/sort/.
-enum class sort_method : std::uint8_t { digits, pieces, merging, cores };
+/// By radix.cl, pieces.cl, few.cl, merge.cl or cpu.cl of cl_kernels/sort/.
+enum class sort_method : std::uint8_t { digits, pieces, few, merging, cores };
 
 /// Never `pieces`, which only ends a sort by digits.
 sort_method method_for(engine_state& engine, const sort_job& job, const ordinal& order,

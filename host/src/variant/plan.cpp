@@ -19,6 +19,7 @@ namespace {
 
 constexpr unsigned max_run = 32;  // A run's verdicts are the bits of a uint.
 constexpr unsigned max_subgroup_rows = 64;
+constexpr unsigned max_slots = 65535;  // Of cl_kernels/sort/stage.h, which counts them in 16 bits.
 
 /// The largest power of two up to `limit`, and at least 1.
 unsigned power_of_two_to(std::uint64_t limit) {
@@ -38,7 +39,7 @@ std::uint64_t local_bytes(const plan& p, const workload& work) {
   }
   const std::uint64_t subgroups = std::max(p.work_group / p.width, 1U);
   const std::uint64_t shim = p.backend == "emulated" ? 8 * p.work_group + 64 : 0;
-  const std::uint64_t lanes = work.heads_in_a_word ? p.work_group * (work.staged_bytes + 8) : 0;
+  const std::uint64_t lanes = work.heads_in_a_word || work.sorts_in_registers ? p.work_group * (work.staged_bytes + 8) : 0;
   const std::uint64_t bins = work.counts_digits ? digit_bins * (4 * subgroups + 8) : 0;
   return lanes + bins + (p.tile() + 1) * work.staged_bytes +
          (p.window + subgroups) * work.total_bytes + 24 * subgroups + shim + alignment;
@@ -147,6 +148,11 @@ plan make_plan(const description& device, const variant& chosen, const variant& 
   }
   if (forced.rows != 0) p.rows = forced.rows;
   if (work.one_row && !p.is_vector()) p.rows = 1;
+  const unsigned most_held = std::min(max_run, max_slots / p.work_group);
+  if (work.sorts_in_registers && !p.is_vector() && p.rows * p.run > most_held) {
+    p.run = 1;
+    p.rows = most_held;
+  }
   const std::uint64_t share = device.local_bytes / row.local_share;
   while (row.local_share > 1 && forced.rows == 0 && p.rows > 1 && local_bytes(p, work) > share)
     --p.rows;

@@ -26,12 +26,13 @@ struct workload {
   bool one_row = false;
   bool heads_in_a_word = false;  // A lane has at most 32 items, and a total and two words besides.
   bool counts_digits = false;    // Each bin has a counter for each subgroup, and an offset.
+  bool sorts_in_registers = false;  // A lane has at most 32 items whatever is forced, and two words.
 
   /// Workloads that agree in this get the same plan.
   auto key() const {
     return std::tuple(size < short_below, widest_item, loaded_bytes, staged_bytes,
                       vector_staged_bytes, total_bytes, whole_bytes, odd_rows, one_row,
-                      heads_in_a_word, counts_digits, algorithm);
+                      heads_in_a_word, counts_digits, sorts_in_registers, algorithm);
   }
 };
 
