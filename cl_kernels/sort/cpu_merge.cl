@@ -76,9 +76,8 @@ LPK_KERNEL void lpk_merge(LPK_PARAMETERS(segmented_sort)) {
   LPK_OPEN_JOB(segmented_sort);
   const ulong whole = lpk_items_in_pass(&job);
   for (ulong window = get_group_id(0); window * job.window < whole; window += get_num_groups(0)) {
-    for (ulong k = 2 * window; k < 2 * window + 2; ++k) {
-      const lpk_part part = lpk_planned_part(&job, k);
-      if (part.size == 0) continue;
+    for (uint k = 0; k < lpk_parts_in(&job, window); ++k) {
+      const lpk_part part = lpk_planned_part(&job, window, k);
       const lpk_columns from = LPK_OUTPUT_OR_SPARE(&job, part.spare_below != 0);
       const lpk_columns to = LPK_OUTPUT_OR_SPARE(&job, part.spare_below == 0);
       lpk_merge_runs(&job, &to, &from, part.left + (ulong2)(0, part.left_size),

@@ -40,7 +40,11 @@ LPK_INLINE void lpk_sort_share(LPK_SHARED lpk_stage* stage, const lpk_sources* f
     held.proxies[k] = (stage->proxies + lpk_first_slot())[k];
     held.places[k] = lpk_first_slot() + k;
   }
-  LPK_DONT_UNROLL for (uint round = 0; round < LPK_SHARE; round += 2) {
+  // A segment of n items takes n rounds, and has a row of n - 1 of these bits.
+  uint inner = ~heads >> 1 & lpk_first_bits(LPK_SHARE - 1);
+  LPK_DONT_UNROLL for (bool goes_on = inner != 0; goes_on; inner &= inner >> 1) {
+    inner &= inner >> 1;
+    goes_on = inner != 0;
     LPK_UNROLL for (uint step = 0; step < LPK_SHARE - 1; ++step) {
       const uint k = step < LPK_SHARE / 2 ? 2 * step : 2 * (step - LPK_SHARE / 2) + 1;
       const lpk_proxy a = held.proxies[k], b = held.proxies[k + 1];
@@ -88,11 +92,12 @@ LPK_KERNEL void lpk_sort_windows(LPK_PARAMETERS(segmented_sort)) {
   const lpk_sources from = lpk_sources_of(&job, LPK_UNSORTED(&job), &part);
   if (get_local_id(0) == 0) layout.longest = 0;
   lpk_load_part(&stage, &from, part.size);
+  barrier(CLK_LOCAL_MEM_FENCE);  // Every slot is filled before any is read.
   lpk_sort_share(&stage, &from,
                  lpk_find_heads(&job, &layout, &part, first.segment.later, last.segment.later));
   barrier(CLK_LOCAL_MEM_FENCE);  // The shares are sorted and the layout is whole.
   lpk_merge_shares(&stage, &layout, &from);
-  lpk_write_part(&stage, &from, &part);
+  lpk_write_part(&stage, &from, &part, false);
   lpk_end_checks(job.launch.bound);
   lpk_end_tile();
 }
@@ -102,15 +107,17 @@ LPK_KERNEL void lpk_merge(LPK_PARAMETERS(segmented_sort)) {
   local lpk_stage stage;
   LPK_OPEN_JOB(segmented_sort);
   const ulong whole = lpk_items_in_pass(&job);
-  for (ulong k = 2 * get_group_id(0); k / 2 * job.window < whole;
-       k += k % 2 == 0 ? 1 : 2 * get_num_groups(0) - 1) {
-    const lpk_part part = lpk_planned_part(&job, k);
-    if (part.size == 0) continue;
-    const lpk_sources from =
-        lpk_sources_of(&job, LPK_OUTPUT_OR_SPARE(&job, part.spare_below != 0), &part);
-    lpk_load_part(&stage, &from, part.size);
-    lpk_merge_slots(&stage, &from, 0, part.left_size, part.size);
-    lpk_write_part(&stage, &from, &part);
+  for (ulong window = get_group_id(0); window * job.window < whole; window += get_num_groups(0)) {
+    const uint count = lpk_parts_in(&job, window);
+    for (uint k = 0; k < count; ++k) {
+      const lpk_part part = lpk_planned_part(&job, window, k);
+      const lpk_sources from =
+          lpk_sources_of(&job, LPK_OUTPUT_OR_SPARE(&job, part.spare_below != 0), &part);
+      lpk_load_part(&stage, &from, part.size);
+      barrier(CLK_LOCAL_MEM_FENCE);  // Every slot is filled before any is read.
+      lpk_merge_slots(&stage, &from, 0, part.left_size, part.size);
+      lpk_write_part(&stage, &from, &part, true);
+    }
   }
   lpk_end_checks(job.launch.bound);
   lpk_end_tile();

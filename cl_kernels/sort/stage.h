@@ -5,6 +5,7 @@
 // Each checks that it has ended where the next began, and otherwise the part is left as it was.
 #pragma once
 
+#include "arch/registers.h"
 #include "group/shape.h"
 #include "sort/proxy.h"
 
@@ -14,7 +15,7 @@
 #define LPK_FOR_HELD(k) LPK_UNROLL for (uint k = 0; k < LPK_SHARE; ++k)
 // The slots in which a lane meets global memory.
 #define LPK_FOR_STRIDED_SLOTS(k, slot) \
-  LPK_UNROLL for (uint k = 0, slot = get_local_id(0); k < LPK_SHARE; ++k, slot += LPK_WORK_GROUP)
+  LPK_UNROLL for (uint k = 0, slot = lpk_own_lane(); k < LPK_SHARE; ++k, slot += LPK_WORK_GROUP)
 
 typedef struct {
   lpk_proxy proxies[LPK_TILE + 1];  // A merge reads one ahead.
@@ -28,22 +29,15 @@ typedef struct {
   uint places[LPK_SHARE];
 } lpk_held;
 
+// A compiler that knows its range can make each slot's address a constant away from the first's.
+LPK_INLINE uint lpk_own_lane(void) { return lpk_forget(get_local_id(0)) % LPK_WORK_GROUP; }
+
 LPK_INLINE uint lpk_first_slot(void) { return get_local_id(0) * LPK_SHARE; }
 
 LPK_INLINE void lpk_put_back(LPK_SHARED lpk_stage* stage, const lpk_held* held) {
   LPK_FOR_HELD(k) {
     (stage->proxies + lpk_first_slot())[k] = held->proxies[k];
     if (LPK_TRACKS_PLACES) (stage->places + lpk_first_slot())[k] = held->places[k];
-  }
-}
-
-// Slots past the `size` items repeat the last.
-LPK_INLINE void lpk_fill_slots(LPK_SHARED lpk_stage* stage, const lpk_sources* from, uint size) {
-  lpk_proxy loaded[LPK_SHARE];
-  LPK_FOR_STRIDED_SLOTS(k, slot) loaded[k] = lpk_proxy_for(from, min(slot, size - 1));
-  LPK_FOR_STRIDED_SLOTS(k, slot) {
-    stage->proxies[slot] = loaded[k];
-    if (LPK_TRACKS_PLACES) stage->places[slot] = slot;
   }
 }
 
@@ -95,22 +89,34 @@ LPK_INLINE void lpk_merge_slots(LPK_SHARED lpk_stage* stage, const lpk_sources* 
   barrier(CLK_LOCAL_MEM_FENCE);  // They are written before any is read again.
 }
 
-LPK_INLINE void lpk_load_part(LPK_SHARED lpk_stage* stage, const lpk_sources* from, uint size) {
-  if (get_local_id(0) == 0) stage->unsound = false;
-  lpk_fill_slots(stage, from, size);
-  barrier(CLK_LOCAL_MEM_FENCE);  // Every slot is filled before any is read.
+LPK_INLINE void lpk_fill_slot(LPK_SHARED lpk_stage* stage, uint slot, lpk_proxy proxy) {
+  stage->proxies[slot] = proxy;
+  if (LPK_TRACKS_PLACES) stage->places[slot] = slot;
 }
 
+// A barrier must follow.
+LPK_INLINE void lpk_load_part(LPK_SHARED lpk_stage* stage, const lpk_sources* from, uint size) {
+  if (get_local_id(0) == 0) stage->unsound = false;
+  lpk_proxy loaded[LPK_SHARE];
+  LPK_FOR_STRIDED_SLOTS(k, slot) loaded[k] = slot < size ? lpk_proxy_for(from, slot) : (lpk_proxy)0;
+  LPK_FOR_STRIDED_SLOTS(k, slot) lpk_fill_slot(stage, slot, loaded[k]);
+}
+
+// With `is_whole`, all the items go to the same copy.
 LPK_INLINE void lpk_write_part(LPK_SHARED lpk_stage* stage, const lpk_sources* from,
-                               const lpk_part* part) {
-  if (LPK_COMPARES && stage->unsound) lpk_fill_slots(stage, from, part->size);
+                               const lpk_part* part, bool is_whole) {
+  LPK_STRIDED LPK_DONT_UNROLL for (uint slot = get_local_id(0);
+                                   LPK_COMPARES && stage->unsound && slot < part->size;
+                                   slot += LPK_WORK_GROUP) {
+    lpk_fill_slot(stage, slot, lpk_proxy_for(from, slot));
+  }
   lpk_key keys[LPK_SHARE];
   lpk_value values[LPK_SHARE];
   LPK_FOR_STRIDED_SLOTS(k, slot) {
 #if LPK_PROXY_IS_PLACE
     const uint place = stage->proxies[slot];
 #else
-    const uint place = min((uint)stage->places[LPK_TRACKS_PLACES ? slot : 0], part->size - 1);
+    const uint place = LPK_TRACKS_PLACES && slot < part->size ? stage->places[slot] : 0;
 #endif
     keys[k] = lpk_key_behind(from, stage->proxies[slot], place);
     if (LPK_HAS_VALUES) values[k] = lpk_value_in(from, place);
@@ -118,14 +124,13 @@ LPK_INLINE void lpk_write_part(LPK_SHARED lpk_stage* stage, const lpk_sources* f
   // The stage is free, and in place all are read before any is written.
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-  const lpk_columns output = lpk_columns_from(LPK_OUTPUT_OR_SPARE(from->job, true), part->target);
-  const lpk_columns spare = lpk_columns_from(LPK_OUTPUT_OR_SPARE(from->job, false), part->target);
+  const ulong own = part->target + get_local_id(0);
   LPK_FOR_STRIDED_SLOTS(k, slot) {
-    if (slot >= part->size) continue;
-    const lpk_columns to =
-        lpk_either(slot >= part->spare_below && slot < part->spare_from, output, spare);
-    to.keys[slot] = keys[k];
-    if (LPK_HAS_VALUES) to.values[slot] = values[k];
+    const uint judged = is_whole ? 0 : slot;
+    const bool to_output = judged >= part->spare_below && judged < part->spare_from;
+    const lpk_columns to = lpk_columns_from(LPK_OUTPUT_OR_SPARE(from->job, to_output), own);
+    if (slot < part->size) to.keys[k * LPK_WORK_GROUP] = keys[k];
+    if (slot < part->size && LPK_HAS_VALUES) to.values[k * LPK_WORK_GROUP] = values[k];
   }
   lpk_end_tile();
 }

@@ -90,18 +90,27 @@ LPK_INLINE lpk_part lpk_part_between(lpk_cut first, lpk_cut last) {
   return part;
 }
 
-// How many of a merge's first `count` items are of the left run. It ends at `middle`.
-LPK_INLINE ulong lpk_taken_from_left(const lpk_segmented_sort_job* job, global const lpk_key* keys,
-                                     ulong begin, ulong middle, ulong end, ulong count) {
-  ulong taken = sub_sat(count, end - middle);
-  // For x86, LLVM 15 would make a branch of LPK_BINARY_SEARCH here, which no CPU can predict.
-  for (ulong most = min(count, middle - begin); taken < most;) {
-    const ulong tried = taken + (most - taken) / 2;
-    const bool waits = lpk_precedes(job, keys[middle + count - tried - 1], keys[begin + tried]);
-    most = waits ? tried : most;
-    taken = waits ? taken : tried + 1;
+// One step in the search for how many of a merge's first `count` items are of its `left` run. That
+// is from `range.x` to `range.y`, which differ.
+LPK_INLINE ulong2 lpk_halve(const lpk_segmented_sort_job* job, global const lpk_key* left,
+                            global const lpk_key* right, ulong count, ulong2 range) {
+  const ulong tried = range.x + (range.y - range.x) / 2;
+  return lpk_precedes(job, right[count - tried - 1], left[tried]) ? (ulong2)(range.x, tried)
+                                                                  : (ulong2)(tried + 1, range.y);
+}
+
+// The answers for two `counts`, whose loads are waited for together.
+LPK_INLINE ulong2 lpk_taken_from_left(const lpk_segmented_sort_job* job, global const lpk_key* left,
+                                      ulong left_size, ulong right_size, ulong2 counts) {
+  ulong2 a = (ulong2)(sub_sat(counts.x, right_size), min(counts.x, left_size));
+  ulong2 b = (ulong2)(sub_sat(counts.y, right_size), min(counts.y, left_size));
+  while (a.x != a.y && b.x != b.y) {
+    a = lpk_halve(job, left, left + left_size, counts.x, a);
+    b = lpk_halve(job, left, left + left_size, counts.y, b);
   }
-  return taken;
+  while (a.x != a.y) a = lpk_halve(job, left, left + left_size, counts.x, a);
+  while (b.x != b.y) b = lpk_halve(job, left, left + left_size, counts.y, b);
+  return (ulong2)(a.x, b.x);
 }
 
 // Where the segment's piece in `window` starts. Past the last, it is where the segment ends.
@@ -122,9 +131,10 @@ LPK_INLINE lpk_part lpk_part_to_merge(const lpk_segmented_sort_job* job, lpk_cut
   const uint size = lpk_piece_start(job, cut.segment, windows, window + 1) - target;
 
   const bool to_spare = (cut.merges - job->pass) % 2 == 1;
-  global const lpk_key* keys = LPK_OUTPUT_OR_SPARE(job, to_spare).keys;
-  const ulong before = lpk_taken_from_left(job, keys, begin, middle, end, target - begin);
-  const ulong after = lpk_taken_from_left(job, keys, begin, middle, end, target + size - begin);
+  const ulong2 taken =
+      lpk_taken_from_left(job, LPK_OUTPUT_OR_SPARE(job, to_spare).keys + begin, middle - begin,
+                          end - middle, target - begin + (ulong2)(0, size));
+  const ulong before = taken.x, after = taken.y;
   if (LPK_COMPARES && after - before > size) atomic_max(&lpk_progress_of(job)->unsound, job->pass);
   const lpk_part part = {begin + before, middle + (target - begin - before),
                          target,         after - before,
@@ -150,9 +160,14 @@ LPK_KERNEL void lpk_plan_merges(LPK_PARAMETERS(segmented_sort)) {
   lpk_end_checks(job.launch.bound);
 }
 
-// A part of this pass. If the parts do not fit together, each only copies what is in its place.
-LPK_INLINE lpk_part lpk_planned_part(const lpk_segmented_sort_job* job, ulong index) {
-  lpk_part part = lpk_parts_of(job)[index];
+LPK_INLINE uint lpk_parts_in(const lpk_segmented_sort_job* job, ulong window) {
+  global const lpk_part* parts = lpk_parts_of(job) + 2 * window;
+  return (parts[0].size != 0) + (parts[1].size != 0);
+}
+
+// If this pass's parts do not fit together, each only copies what is in its place.
+LPK_INLINE lpk_part lpk_planned_part(const lpk_segmented_sort_job* job, ulong window, uint k) {
+  lpk_part part = lpk_parts_of(job)[2 * window + k];
   if (LPK_COMPARES && lpk_progress_of(job)->unsound == job->pass) {
     part.left = part.target;
     part.left_size = part.size;
