@@ -5,25 +5,10 @@
 #include "fold/items.h"
 
 #if LPK_FINDS_EXTREME
+#include "cpu/extreme.h"
+#else
 
-// Asks with vectors whether a block has a better item, and only then looks for it.
-LPK_INLINE lpk_accumulator lpk_fold_blocks(const lpk_launch* launch, const lpk_input_source* input,
-                                           size_t first, uint blocks) {
-  lpk_accumulator best = lpk_lift_at(launch, input, first);
-  for (; blocks != 0; --blocks, first += LPK_BLOCK) {
-    LPK_PREFETCH(input, first, LPK_BLOCK, LPK_AHEAD);
-    uint better = 0;
-    for (size_t k = 0; k < LPK_BLOCK; ++k)
-      better |= lpk_beats(launch, lpk_input_at(input, first + k), lpk_item_of(best));
-    for (size_t k = 0; better && k < LPK_BLOCK; ++k) {
-      if (lpk_beats(launch, lpk_input_at(input, first + k), lpk_item_of(best)))
-        best = lpk_lift_at(launch, input, first + k);
-    }
-  }
-  return best;
-}
-
-#elif LPK_COMMUTATIVE
+#if LPK_COMMUTATIVE
 
 LPK_INLINE lpk_accumulator lpk_fold_blocks(const lpk_launch* launch, const lpk_input_source* input,
                                            size_t first, uint blocks) {
@@ -92,6 +77,8 @@ LPK_INLINE lpk_accumulator lpk_fold_range(const lpk_launch* launch, const lpk_in
   const lpk_accumulator total = lpk_fold_blocks(launch, input, first, count / LPK_BLOCK);
   return rest == 0 ? total : lpk_accumulate(launch, total, last);
 }
+
+#endif
 
 // The tile has at least one item.
 LPK_INLINE lpk_accumulator lpk_fold_tile(const lpk_launch* launch, const lpk_input_source* input,

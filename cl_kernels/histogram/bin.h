@@ -22,19 +22,23 @@ LPK_INLINE lpk_distance lpk_distance_of(const lpk_histogram_job* job, lpk_key it
 #endif
 }
 
-// It has no branch, so that a CPU does many at once.
-LPK_INLINE uint lpk_guess_bin(const lpk_histogram_job* job, lpk_key item) {
-  const lpk_distance distance = lpk_distance_of(job, item);
+// The line gives a bin's number at its middle.
+LPK_INLINE float lpk_on_the_line(const lpk_histogram_job* job, lpk_key item) {
 #if LPK_BINS_FLOATS
   const float along = lpk_decode_key(item) - as_float(job->origin);
 #elif LPK_BINS_DOUBLES && LPK_FP64
   const float along = lpk_decode_key(item) - as_double(job->origin);
 #else
-  const float along = distance;
+  const float along = lpk_distance_of(job, item);
 #endif
-  // The line gives a bin's number at its middle. Adding 1.5 * 2^23 rounds that into the low bits.
-  const float guess = along * job->line.x + job->line.y;
-  const float rounded = guess + 0x1.8p23f;
+  return along * job->line.x + job->line.y;
+}
+
+// It has no branch, so that a CPU does many at once.
+LPK_INLINE uint lpk_guess_bin(const lpk_histogram_job* job, lpk_key item) {
+  const lpk_distance distance = lpk_distance_of(job, item);
+  const float guess = lpk_on_the_line(job, item);
+  const float rounded = guess + 0x1.8p23f;  // That rounds it into the low bits.
   const uint bin = as_uint(rounded) - as_uint(0x1.8p23f);
   const bool sure = fabs(guess - (rounded - 0x1.8p23f)) < job->line.z & bin < job->bins;
   // The line also rules out floats that are outside, which is enough on a GPU.
@@ -42,12 +46,26 @@ LPK_INLINE uint lpk_guess_bin(const lpk_histogram_job* job, lpk_key item) {
   return outside ? job->bins : sure ? bin : LPK_UNSURE;
 }
 
+LPK_INLINE uint lpk_near_bin(const lpk_histogram_job* job, lpk_key item) {
+  const float guess = lpk_on_the_line(job, item) + 0.5f;
+  return guess > 0 ? guess < 0x1p31f ? (uint)guess : job->last_bin : 0;
+}
+
 LPK_INLINE uint lpk_search_bin(const lpk_histogram_job* job, lpk_key item) {
   const lpk_distance distance = lpk_distance_of(job, item);
   if (distance > job->farthest) return job->bins;
-  // For x86, LLVM 15 would make a branch of LPK_BINARY_SEARCH here, which no CPU can predict.
   uint first = job->first_bin;
-  for (uint last = job->last_bin; first < last;) {
+  uint last = job->last_bin;
+  if (job->line.x != 0) {  // The edges are nearly even, so try the bins round the line's.
+    const uint near = lpk_near_bin(job, item);
+    const uint reach = job->line.w;
+    const uint low = clamp(sub_sat(near, reach), first, last);
+    const uint high = clamp(near + reach, first, last);
+    first = job->starts[low] <= distance ? low : first;
+    last = high != last && job->starts[high + 1] > distance ? high : last;
+  }
+  // For x86, LLVM 15 would make a branch of LPK_BINARY_SEARCH here, which no CPU can predict.
+  while (first < last) {
     const uint middle = last - (last - first) / 2;
     const bool reached = job->starts[middle] <= distance;
     first = reached ? middle : first;

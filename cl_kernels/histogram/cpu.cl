@@ -5,6 +5,8 @@
 
 // Equal neighbours would each wait for the last one's store, so up to this many rows take turns.
 #define LPK_TURNS (LPK_BLOCK < 4 ? 1 : 4)
+// With more bins than this, a search would wait for memory.
+#define LPK_CACHED_BINS 65536
 
 LPK_INLINE void lpk_tally_item(const lpk_histogram_job* job, global lpk_tally* row, size_t position,
                                uint bin) {
@@ -25,6 +27,11 @@ LPK_INLINE void lpk_tally_block(const lpk_histogram_job* job, global lpk_tally* 
     bins[k] = lpk_guess_bin(job, lpk_key_at(&job->keys, first + k));
     unsure |= bins[k] == LPK_UNSURE;
   }
+#if LPK_HAS_EDGES
+  LPK_SCALAR for (size_t k = 0; unsure && job->bins > LPK_CACHED_BINS && k < LPK_BLOCK; ++k) {
+    lpk_prefetch(job->starts + lpk_near_bin(job, lpk_key_at(&job->keys, first + k)));
+  }
+#endif
   LPK_DONT_UNROLL for (size_t k = 0; unsure && k < LPK_BLOCK; ++k) {
     bins[k] = lpk_settle_bin(job, lpk_key_at(&job->keys, first + k), bins[k]);
   }
@@ -53,3 +60,21 @@ LPK_KERNEL void lpk_histogram(LPK_PARAMETERS(histogram)) {
   }
   lpk_end_checks(job.launch.bound);
 }
+
+#if !LPK_WEIGHTED
+
+// For fewer items than would pay for a row: one work-item counts them in the output itself.
+LPK_KERNEL void lpk_count_in_output(LPK_PARAMETERS(histogram)) {
+  LPK_OPEN_JOB(histogram);
+  LPK_DONT_UNROLL for (size_t k = 0; k < job.launch.size; ++k) {
+    const uint bin = lpk_bin_of(&job, lpk_key_at(&job.keys, k));
+    if (bin != job.bins) {
+      job.output[bin] = lpk_encode_output(lpk_decode_output(job.output[bin]) + 1);
+    } else if (job.fault) {
+      lpk_report(job.fault);
+    }
+  }
+  lpk_end_checks(job.launch.bound);
+}
+
+#endif

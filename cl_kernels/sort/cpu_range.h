@@ -68,7 +68,7 @@ LPK_INLINE void lpk_sort_in_cache(const lpk_segmented_sort_job* job, local lpk_s
     for (size_t k = 0; LPK_HAS_VALUES && k < size; ++k) to.values[begin + k] = stage->values[k];
     return;
   }
-  const lpk_buckets top = {buckets->least, buckets->shift + low_bits, high_bits};
+  const lpk_buckets top = {buckets->least, buckets->shift + low_bits, high_bits, false};
   for (size_t first = 0; first < size; first += LPK_STRETCH) {
     const size_t count = lpk_stretch_at(first, size);
     LPK_FIND_BUCKETS(found, job, &top, stage->keys + first, count);
@@ -122,18 +122,19 @@ LPK_INLINE void lpk_sort_range(const lpk_segmented_sort_job* job, local lpk_stag
   lpk_level levels[8 * sizeof(lpk_ordinal)];  // Each takes at least a bit.
   for (uint depth = 0;;) {
     const size_t size = end - begin;
-    const ulong2 extremes = size > LPK_FEW ? lpk_find_extremes(job, from.keys, begin, end) : 0;
     if (size <= LPK_FEW) {
       lpk_insert_each(job, &output, &from, begin, end);
-    } else if (extremes.x == extremes.y) {
+    } else if (lpk_are_in_order(job, from.keys, begin, end)) {
       lpk_copy_range(&output, &from, begin, end);
     } else if (size <= LPK_TILE) {
+      const ulong2 extremes = lpk_find_extremes(job, from.keys, begin, end);
       const uint pass_bits = min(lpk_bits_in(size), (uint)LPK_MOST_BITS);
       const lpk_level sorted = {lpk_buckets_for(extremes, 2 * pass_bits), begin, end, true};
       lpk_sort_in_cache(job, stage, &sorted.buckets, pass_bits, output, from, begin, size);
       if (sorted.buckets.shift != 0) levels[depth++] = sorted;
     } else {
-      const lpk_level split = {lpk_buckets_to_split(extremes, size), begin, end,
+      const ulong2 extremes = lpk_find_extremes(job, from.keys, begin, end);
+      const lpk_level split = {lpk_buckets_to_split(job, extremes, from.keys + begin, size), begin, end,
                                from.keys == job->spare_keys};
       ulong firsts[1 << LPK_MOST_BITS];
       lpk_count_buckets(job, &split.buckets, from.keys, begin, end, firsts);

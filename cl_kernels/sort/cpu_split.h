@@ -6,6 +6,7 @@
 #include "sort/segments.h"
 
 #define LPK_MOST_BITS 11
+#define LPK_SAMPLED 31
 #define LPK_LEAST_BYTES \
   (LPK_HAS_VALUES && sizeof(lpk_value) < sizeof(lpk_key) ? sizeof(lpk_value) : sizeof(lpk_key))
 // At least a cache line, and two if the tile has space.
@@ -20,18 +21,35 @@ typedef struct {
   lpk_value values[LPK_HAS_VALUES ? LPK_TILE : 1];
 } __attribute__((aligned(LPK_CACHE_LINE))) lpk_stage;
 
-// An ordinal's bucket is its distance from `least`, less the lowest `shift` bits.
+// An ordinal's bucket is its distance from `least`, less the lowest `shift` bits. If most items
+// would then share one, buckets are `skewed`: `least` is among those items and has the middle
+// bucket, and the others widen to both sides as floats do.
 typedef struct {
   lpk_ordinal least;
   uint shift;
   uint bits;
+  bool skewed;
 } lpk_buckets;
 
 LPK_INLINE uint lpk_bits_in(ulong number) { return 64 - clz(number); }
 
+LPK_INLINE lpk_ordinal lpk_even_bucket(const lpk_buckets* buckets, lpk_ordinal ordinal) {
+  return (ordinal - buckets->least) >> buckets->shift;
+}
+
+LPK_INLINE uint lpk_skewed_bucket(const lpk_buckets* buckets, lpk_ordinal ordinal) {
+  const int middle = 1 << (buckets->bits - 1);
+  const bool is_below = ordinal < buckets->least;
+  const float distance = is_below ? buckets->least - ordinal : ordinal - buckets->least;
+  const int steps = ((as_int(distance) - as_int(1.0f)) >> buckets->shift) + 1;
+  const int away = steps < 0 ? 0 : steps < middle ? steps : middle - 1;
+  return middle + (is_below ? -away : away);
+}
+
 LPK_INLINE lpk_ordinal lpk_bucket_of(const lpk_segmented_sort_job* job, const lpk_buckets* buckets,
                                      lpk_key item) {
-  return (LPK_ORDINAL_OF(job, item) - buckets->least) >> buckets->shift;
+  const lpk_ordinal ordinal = LPK_ORDINAL_OF(job, item);
+  return buckets->skewed ? lpk_skewed_bucket(buckets, ordinal) : lpk_even_bucket(buckets, ordinal);
 }
 
 // Items whose buckets are found at once, with vectors. They all take their places before any moves,
@@ -40,10 +58,14 @@ LPK_INLINE lpk_ordinal lpk_bucket_of(const lpk_segmented_sort_job* job, const lp
 #define LPK_FOR_STRETCH(k, count) _Pragma("unroll 4") for (size_t k = 0; k < (count); ++k)
 
 // Declares `found` as the buckets of the `count` keys, at most LPK_STRETCH, from `keys` on.
-#define LPK_FIND_BUCKETS(found, job, buckets, keys, count)          \
-  uint found[LPK_STRETCH];                                          \
-  LPK_SHORT_VECTORS for (size_t j = 0; j < (count); ++j) found[j] = \
-      lpk_bucket_of(job, buckets, (keys)[j])
+#define LPK_FIND_BUCKETS(found, job, buckets, keys, count)            \
+  uint found[LPK_STRETCH];                                            \
+  if ((buckets)->skewed) {                                            \
+    LPK_SHORT_VECTORS for (size_t j = 0; j < (count); ++j) found[j] = \
+        lpk_skewed_bucket(buckets, LPK_ORDINAL_OF(job, (keys)[j]));   \
+  } else                                                              \
+    LPK_SHORT_VECTORS for (size_t j = 0; j < (count); ++j) found[j] = \
+        lpk_even_bucket(buckets, LPK_ORDINAL_OF(job, (keys)[j]))
 
 LPK_INLINE size_t lpk_stretch_at(size_t first, size_t end) {
   return end - first < LPK_STRETCH ? end - first : LPK_STRETCH;
@@ -52,14 +74,40 @@ LPK_INLINE size_t lpk_stretch_at(size_t first, size_t end) {
 // At most `bits` bits' worth, for ordinals between the two `extremes`.
 LPK_INLINE lpk_buckets lpk_buckets_for(ulong2 extremes, uint bits) {
   const uint spread = lpk_bits_in(sub_sat(extremes.y, extremes.x));
-  const lpk_buckets made = {extremes.x, sub_sat(spread, bits), min(spread, bits)};
+  const lpk_buckets made = {extremes.x, sub_sat(spread, bits), min(spread, bits), false};
   return made;
 }
 
-// As many as leave each a small part of a tile, if the items are even.
-LPK_INLINE lpk_buckets lpk_buckets_to_split(ulong2 extremes, ulong size) {
+// As many as leave each a small part of a tile, if a sample of the `size` keys is anything to go by.
+LPK_INLINE lpk_buckets lpk_buckets_to_split(const lpk_segmented_sort_job* job, ulong2 extremes,
+                                            global const lpk_key* keys, ulong size) {
   const uint most = min(lpk_bits_in(LPK_TILE / LPK_BURST - 1), (uint)LPK_MOST_BITS);
-  return lpk_buckets_for(extremes, min(lpk_bits_in(size / LPK_TILE) + 4, most));
+  const lpk_buckets even = lpk_buckets_for(extremes, min(lpk_bits_in(size / LPK_TILE) + 4, most));
+  const uint exponent_bits = LPK_LONG_MEASURES ? 6 : 5;
+  if (even.shift == 0 || most < exponent_bits + 3) return even;
+
+  lpk_ordinal sample[LPK_SAMPLED];
+  LPK_SCALAR for (uint k = 0; k < LPK_SAMPLED; ++k) {
+    const lpk_ordinal ordinal = LPK_ORDINAL_OF(job, keys[size / LPK_SAMPLED * k]);
+    uint at = k;
+    for (; at != 0 && sample[at - 1] > ordinal; --at) sample[at] = sample[at - 1];
+    sample[at] = ordinal;
+  }
+  const lpk_ordinal inner = sample[LPK_SAMPLED * 3 / 4] - sample[LPK_SAMPLED / 4];
+  const lpk_buckets skewed = {sample[LPK_SAMPLED / 2], 23 - (most - 1 - exponent_bits), most, true};
+  return inner >> even.shift == 0 ? skewed : even;
+}
+
+// Whether no item is before an earlier one. It stops soon after one is.
+LPK_INLINE bool lpk_are_in_order(const lpk_segmented_sort_job* job, global const lpk_key* keys,
+                                 size_t begin, size_t end) {
+  uint falls = false;
+  for (++begin; begin < end && !falls; begin += LPK_STRETCH) {
+    lpk_prefetch_lines((global const uchar*)(keys + begin) + LPK_AHEAD, LPK_STRETCH * sizeof(lpk_key));
+    LPK_SHORT_VECTORS for (size_t k = begin; k < begin + lpk_stretch_at(begin, end); ++k) falls |=
+        LPK_ORDINAL_OF(job, keys[k]) < LPK_ORDINAL_OF(job, keys[k - 1]);
+  }
+  return !falls;
 }
 
 // The least and the greatest ordinal.

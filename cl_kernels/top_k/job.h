@@ -38,3 +38,16 @@ LPK_INLINE lpk_row lpk_row_at(const lpk_top_k_job* job, ulong number) {
 LPK_INLINE lpk_ordinal lpk_entry_at(const lpk_top_k_job* job, bool of_items, ulong position) {
   return of_items ? LPK_ORDINAL_OF(job, lpk_key_at(&job->keys, position)) : job->entries[position];
 }
+
+LPK_INLINE void lpk_write_item(const lpk_top_k_job* job, const lpk_row* row, ulong at, ulong index) {
+  job->items[at] = lpk_key_at(&job->keys, row->first + index);
+  job->indices[at] = lpk_encode_output(job->launch.first_index + index);
+}
+
+// The call's result is how many items it writes.
+LPK_INLINE void lpk_count_picks(const lpk_top_k_job* job) {
+  if (job->level != 0 || get_global_id(0) != 0) return;
+  const ulong size = min(job->launch.whole, job->row);
+  const ulong rows = size == 0 ? 0 : job->launch.whole / size;
+  *(global ulong*)job->launch.result = rows * (job->only_last ? size >= job->k : min(size, job->k));
+}

@@ -25,8 +25,7 @@ LPK_INLINE void lpk_write_pick(const lpk_top_k_job* job, const lpk_range* range,
   if (job->level != 0) {
     job->picked[at] = index;
   } else {
-    job->items[at] = lpk_key_at(&job->keys, row->first + index);
-    job->indices[at] = lpk_encode_output(job->launch.first_index + index);
+    lpk_write_item(job, row, at, index);
   }
 }
 
@@ -34,12 +33,15 @@ LPK_INLINE void lpk_write_pick(const lpk_top_k_job* job, const lpk_range* range,
 
 LPK_INLINE void lpk_write_picks(const lpk_top_k_job* job, const lpk_range* range,
                                 const lpk_search* kth, ulong2 before) {
-  for (uint k = 0; k < range->count; ++k) {
-    const lpk_ordinal ordinal =
-        lpk_entry_at(job, job->level == 0, range->row.first + lpk_index_of(range, k));
-    if (ordinal > kth->ordinal) continue;
-    lpk_write_pick(job, range, kth, k, ordinal == kth->ordinal, before);
-    before += (ulong2)(ordinal != kth->ordinal, ordinal == kth->ordinal);
+  const lpk_ordinal least = job->only_last && job->level == 0 ? kth->ordinal : 0;
+  for (uint first = 0; first < range->count; first += LPK_FAN) {
+    lpk_ordinal fan[LPK_FAN];
+    for (uint left = lpk_load_fan(job, range, first, least, kth->ordinal - least, fan); left != 0;
+         left &= left - 1) {
+      const uint k = __builtin_ctz(left);
+      lpk_write_pick(job, range, kth, first + k, fan[k] == kth->ordinal, before);
+      before += (ulong2)(fan[k] != kth->ordinal, fan[k] == kth->ordinal);
+    }
   }
 }
 
@@ -83,14 +85,6 @@ LPK_INLINE void lpk_write_picks(lp_subgroup sg, LPK_SHARED uint* subgroup_totals
 }
 
 #endif
-
-// The call's result is how many items it writes.
-LPK_INLINE void lpk_count_picks(const lpk_top_k_job* job) {
-  if (job->level != 0 || get_global_id(0) != 0) return;
-  const ulong size = min(job->launch.whole, job->row);
-  const ulong rows = size == 0 ? 0 : job->launch.whole / size;
-  *(global ulong*)job->launch.result = rows * (job->only_last ? size >= job->k : min(size, job->k));
-}
 
 // The search of a row that is shared out, before the launch's digit. That is ~0 after the last.
 LPK_INLINE lpk_search lpk_search_so_far(const lpk_top_k_job* job, const lpk_row* row,

@@ -3,6 +3,9 @@
 #pragma once
 
 #include "top_k/job.h"
+#if LPK_VECTOR
+#include "cpu/worker.h"
+#endif
 
 #define LPK_DIGITS ((uint)sizeof(lpk_measure))
 #define LPK_BLOCK_BINS 16
@@ -53,6 +56,48 @@ LPK_INLINE ulong lpk_index_of(const lpk_range* range, uint candidate) {
   return range->parents[candidate / LPK_FAN] * LPK_FAN + candidate % LPK_FAN;
 }
 
+#if LPK_VECTOR
+
+// Loads the candidates from `first` on that lie under one entry above. Returns a bit for each that is
+// at most `spread` above `least`.
+LPK_INLINE uint lpk_load_fan(const lpk_top_k_job* job, const lpk_range* range, uint first,
+                             lpk_ordinal least, lpk_ordinal spread, lpk_ordinal* fan) {
+  const ulong position = range->row.first + lpk_index_of(range, first);
+  const uint count = range->count - first;
+  if (job->level == 0 && count >= LPK_FAN) {
+    LPK_PREFETCH(&job->keys, position, LPK_FAN, LPK_AHEAD);
+    LPK_WIDE_VECTORS LPK_DONT_UNROLL for (size_t k = 0; k < LPK_FAN; ++k) fan[k] =
+        lpk_entry_at(job, true, position + k);
+  } else {
+    LPK_SCALAR for (size_t k = 0; k < LPK_FAN; ++k) fan[k] =
+        k < count ? lpk_entry_at(job, job->level == 0, position + k) : 0;
+  }
+  uint within = 0;
+  LPK_WIDE_VECTORS LPK_DONT_UNROLL for (uint k = 0; k < LPK_FAN; ++k) within |=
+      (uint)(fan[k] - least <= spread) << k;
+  return within & lpk_first_bits(count);
+}
+
+LPK_INLINE void lpk_tally_range(const lpk_top_k_job* job, const lpk_range* range,
+                                const lpk_search* search, uint digit, LPK_SHARED lpk_tally* tally) {
+  local uint* counts = (local uint*)tally->counts;
+  const uint shift = LPK_DIGIT_BITS * digit;
+  for (uint first = 0; first < range->count; first += LPK_FAN) {
+    lpk_ordinal fan[LPK_FAN];
+    uint left = lpk_load_fan(job, range, first, search->ordinal, ((lpk_ordinal)LPK_BINS << shift) - 1, fan);
+    // Neighbours often share their top digits, and would each wait for the last one's store.
+    lpk_ordinal differing = 0;
+    for (size_t k = 0; k < LPK_FAN; ++k) differing |= fan[k] ^ fan[0];
+    if (differing >> shift == 0) {
+      counts[lpk_digit_of(fan[0], digit)] += popcount(left);
+      continue;
+    }
+    for (; left != 0; left &= left - 1) ++counts[lpk_digit_of(fan[__builtin_ctz(left)], digit)];
+  }
+}
+
+#else
+
 // Loads every `step`-th candidate from `first` on. Those past the last, which exists, repeat it.
 LPK_INLINE void lpk_load_batch(const lpk_top_k_job* job, const lpk_range* range, uint first,
                                uint step, lpk_ordinal* batch) {
@@ -70,6 +115,22 @@ LPK_INLINE void lpk_load_batch(const lpk_top_k_job* job, const lpk_range* range,
   }
 }
 
+LPK_INLINE void lpk_tally_range(const lpk_top_k_job* job, const lpk_range* range,
+                                const lpk_search* search, uint digit, LPK_SHARED lpk_tally* tally) {
+  LPK_STRIDED for (uint first = get_local_id(0); first < range->count;
+                   first += LPK_BATCH * LPK_WORK_GROUP) {
+    lpk_ordinal batch[LPK_BATCH];
+    lpk_load_batch(job, range, first, LPK_WORK_GROUP, batch);
+    LPK_UNROLL for (uint k = 0; k < LPK_BATCH; ++k) {
+      const lpk_ordinal bin = (batch[k] ^ search->ordinal) >> LPK_DIGIT_BITS * digit;
+      const bool counted = first + k * LPK_WORK_GROUP < range->count & bin < LPK_BINS;
+      if (counted) atomic_inc(tally->counts + bin);
+    }
+  }
+}
+
+#endif
+
 // The whole work-group calls the rest.
 
 // Counts the candidates that have the search's digits so far, by the next.
@@ -78,20 +139,7 @@ LPK_INLINE void lpk_count_digit(const lpk_top_k_job* job, const lpk_range* range
   LPK_STRIDED for (uint bin = get_local_id(0); bin < LPK_BINS; bin += LPK_WORK_GROUP)
       tally->counts[bin] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);  // The counts are cleared before any is used.
-  LPK_STRIDED for (uint first = get_local_id(0); first < range->count;
-                   first += LPK_BATCH * LPK_WORK_GROUP) {
-    lpk_ordinal batch[LPK_BATCH];
-    lpk_load_batch(job, range, first, LPK_WORK_GROUP, batch);
-    LPK_UNROLL for (uint k = 0; k < LPK_BATCH; ++k) {
-      const lpk_ordinal bin = (batch[k] ^ search->ordinal) >> LPK_DIGIT_BITS * digit;
-      const bool counted = first + k * LPK_WORK_GROUP < range->count & bin < LPK_BINS;
-#if LPK_VECTOR
-      ((local uint*)tally->counts)[bin % LPK_BINS] += counted;
-#else
-      if (counted) atomic_inc(tally->counts + bin);
-#endif
-    }
-  }
+  lpk_tally_range(job, range, search, digit, tally);
   barrier(CLK_LOCAL_MEM_FENCE);  // Everything is counted before the counts are read.
 }
 

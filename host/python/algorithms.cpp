@@ -1,4 +1,6 @@
 // The algorithms of lanepack._core, and what they return. Each overload has a name of its own.
+#include <cstring>
+
 #include "binding.hpp"
 
 namespace lanepack::python {
@@ -56,6 +58,11 @@ void bind_folds(nb::module_& m) {
   taking<span, value, operation>::bind(m, "reduce_from", reduce);
   m.def("arg_min", arg_min, without_gil());
   m.def("arg_max", arg_max, without_gil());
+  nb::class_<axis>(m, "Axis").def(nb::init<std::uint64_t, std::uint64_t>());
+  taking<span, axis, span, operation>::bind(m, "reduce_along", reduce_along);
+  taking<span, axis, span, value, operation>::bind(m, "reduce_along_from", reduce_along);
+  m.def("arg_min_along", arg_min_along, without_gil());
+  m.def("arg_max_along", arg_max_along, without_gil());
 }
 
 void bind_keyed_folds(nb::module_& m) {
@@ -95,8 +102,15 @@ void bind_gathers(nb::module_& m) {
 }
 
 void bind_histograms(nb::module_& m) {
-  taking<span, std::vector<double>, span, std::optional<span>>::bind(m, "histogram", histogram, arg,
-                                                                     arg, arg, arg, or_none);
+  const auto by_edges = [](const call& on, const span& input, nb::handle doubles, const span& counts,
+                           const std::optional<span>& weights) {
+    const array_bytes bytes(doubles, PyBUF_SIMPLE);
+    std::vector<double> edges(bytes.size() / sizeof(double));
+    std::memcpy(edges.data(), bytes.data(), edges.size() * sizeof(double));
+    const nb::gil_scoped_release released;
+    return histogram(on, input, edges, counts, weights);
+  };
+  m.def("histogram", by_edges, arg, arg, arg, arg, or_none);
   m.def("bincount", bincount, arg, arg, arg, or_none, without_gil());
 }
 

@@ -59,6 +59,7 @@ void bind_engine(nb::module_& m) {
       .def("programs_built", [](const engine& e) { return e.statistics().programs_built; })
       .def("device_name", [](const engine& e) { return device_name(e.device()); })
       .def("max_allocation", [](const engine& e) { return e.description().max_allocation; })
+      .def("is_cpu", [](const engine& e) { return e.description().kind == "cpu"; })
       .def("has_fp64", [](const engine& e) { return e.description().fp64; })
       .def(
           "variant_for",

@@ -23,6 +23,7 @@ LP_DECLARE_ARGUMENTS(histogram);
 constexpr std::uint64_t most_bins = (std::uint64_t{1} << 31) - 2;
 constexpr std::uint64_t most_row_bytes = 64 << 20;  // In all, unless one row is more.
 constexpr std::uint64_t cached_row_bytes = 4096;  // Four such rows stay in a core's nearest cache.
+constexpr std::uint64_t missed_row_bytes = 1 << 20;
 constexpr std::uint64_t most_sorted = 1 << 22;  // Weights in a launch, each of which takes scratch.
 constexpr unsigned bank_bits = 5;
 
@@ -92,8 +93,9 @@ std::uint64_t share_out(histogram_arguments& given, const launches& launch, cons
   }
   if (row_bytes <= cached_row_bytes) given.copy_bits = 2;
   // A worker's rows are cleared and added up, so it should have many more items than they have
-  // bins.
-  const std::uint64_t worth = launch.size() / (4 * given.row_stride << given.copy_bits);
+  // bins, unless each item misses the cache.
+  const std::uint64_t items_a_bin = row_bytes > missed_row_bytes ? 1 : 4;
+  const std::uint64_t worth = launch.size() / (items_a_bin * given.row_stride << given.copy_bits);
   const std::uint64_t workers =
       launch.groups_for(std::min(worth, divide_up(most_row_bytes, row_bytes)));
   given.row_count = workers << given.copy_bits;
@@ -173,6 +175,13 @@ pending run_histogram(const call& on, const histogram_job& job) {
   while (launch.next()) {
     given.keys = launch.part_of({job.input}, scratch::staged_keys);
     if (job.weights) given.weights = launch.part_of({*job.weights}, scratch::staged_values);
+    const std::uint64_t bins_each = std::max(built.shape.work_group, 64U);
+    const std::uint64_t adders = launch.groups_for(given.bins / bins_each + 1);
+    if (built.shape.is_vector() && !job.weights && job.input.size() < given.bins) {
+      launch.run("lpk_add_rows", adders, given);  // Of none, so it clears the output.
+      launch.run("lpk_count_in_output", 1, given);
+      continue;
+    }
     const std::uint64_t groups = share_out(given, launch, built.shape, row_bytes);
     given.rows = {queue.reserve(scratch::temporary, given.row_count * row_bytes), 0};
     queue.fill(given.rows, 0, given.row_count * row_bytes);
@@ -181,8 +190,7 @@ pending run_histogram(const call& on, const histogram_job& job) {
     } else if (launch.size() != 0) {
       add_weights_by_sorting(job, queue, carried, launch, given, built.shape);
     }
-    const std::uint64_t bins_each = std::max(built.shape.work_group, 64U);
-    launch.run("lpk_add_rows", launch.groups_for(given.bins / bins_each + 1), given);
+    launch.run("lpk_add_rows", adders, given);
   }
   return pending(queue.finish());
 }

@@ -12,6 +12,15 @@ namespace {
 
 LP_DECLARE_ARGUMENTS(reduce);
 
+constexpr std::uint64_t no_index = ~std::uint64_t{0};
+
+/// `order` says when `a` beats `b`. It only compares, so that it also works on bits.
+reduce_job finding(const span& input, const expression& order) {
+  if (!facts_of(input.item_type()).is_scalar())
+    throw error("arg_min and arg_max take scalars, not " + input.item_type().name());
+  return {{input, operation::plus(), cl_ulong2{{no_index, 0}}, false}, order};
+}
+
 std::shared_ptr<const outcome> run_reduce(const call& on, const reduce_job& job) {
   const call_settings& settings = on.detail_settings();
   const type& accumulator = job.items.initial.item_type();
@@ -50,16 +59,22 @@ recipe recipe_of(const reduce_job& job, const footprint& touched) {
   work.widest_item = work.loaded_bytes = loaded_size(input);
   work.one_row = !commutative;
   recipe made("reduce/reduce.cl", "reduce/cpu.cl", work);
-  if (!job.order) {
-    job.items.add_to(made, touched, touched.result());
-    return made;
-  }
+  job.add_to(made, touched, touched.result());
+  return made;
+}
+
+reduce_job reduce_job::least(const span& input) { return finding(input, "!(a >= b) & (b == b)"); }
+
+reduce_job reduce_job::greatest(const span& input) { return finding(input, "!(a <= b) & (b == b)"); }
+
+void reduce_job::add_to(recipe& made, const footprint& touched,
+                        const std::optional<span>& totals) const {
+  if (!order) return items.add_to(made, touched, totals);
   made.set("FINDS_EXTREME", true);
   made.set("COMMUTATIVE", true);
-  made.add_source("input", input, touched.alignment(input), true);
-  made.add_type("output", job.items.initial.item_type(), touched.alignment(touched.result()), true);
-  made.add_expression("order", *job.order, input.item_type(), {"a", "b"});
-  return made;
+  made.add_source("input", items.input, touched.alignment(items.input), true);
+  made.add_type("output", items.initial.item_type(), touched.alignment(totals), true);
+  made.add_expression("order", *order, items.input.item_type(), {"a", "b"});
 }
 
 extern const algorithm reduce_record{
@@ -78,22 +93,6 @@ extern const algorithm reduce_record{
 
 }  // namespace detail
 
-namespace {
-
-constexpr std::uint64_t no_index = ~std::uint64_t{0};
-
-/// `order` says when `a` beats `b`. It only compares, so that it also works on bits.
-extremum find_extreme(const call& on, const span& input, const expression& order) {
-  if (!detail::facts_of(input.item_type()).is_scalar()) {
-    throw error("arg_min and arg_max take scalars, not " + input.item_type().name());
-  }
-  const cl_ulong2 nothing{{no_index, 0}};
-  return {detail::run_reduce(on, {{input, operation::plus(), nothing, false}, order}),
-          input.item_type()};
-}
-
-}  // namespace
-
 value reduction::get() const {
   const void* bytes = outcome().await_result();
   return {*outcome().result_type, bytes};
@@ -109,7 +108,7 @@ reduction reduce(const call& on, const span& input, const type& accumulator, con
 
 std::optional<std::uint64_t> extremum::index() const {
   const auto found = value(type_of<std::uint64_t>(), outcome().await_result()).as<std::uint64_t>();
-  return found == no_index ? std::nullopt : std::optional(found);
+  return found == detail::no_index ? std::nullopt : std::optional(found);
 }
 
 value extremum::item() const {
@@ -118,11 +117,11 @@ value extremum::item() const {
 }
 
 extremum arg_min(const call& on, const span& input) {
-  return find_extreme(on, input, "!(a >= b) & (b == b)");
+  return {detail::run_reduce(on, detail::reduce_job::least(input)), input.item_type()};
 }
 
 extremum arg_max(const call& on, const span& input) {
-  return find_extreme(on, input, "!(a <= b) & (b == b)");
+  return {detail::run_reduce(on, detail::reduce_job::greatest(input)), input.item_type()};
 }
 
 }  // namespace lanepack

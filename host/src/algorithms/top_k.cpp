@@ -20,6 +20,11 @@ constexpr std::uint64_t few_entries = 4096;
 /// and takes on this many before a row is shared out.
 constexpr std::uint64_t range_entries = 32768;
 
+/// That of cl_kernels/top_k/short_rows.cl.
+constexpr std::uint64_t most_kept = 16;
+
+enum class top_k_kernel : std::uint8_t { minima, pick, short_rows };
+
 struct top_k_job {
   span input;
   std::uint64_t k;
@@ -34,12 +39,13 @@ struct top_k_job {
 };
 
 recipe top_k_recipe(const top_k_job& job, const ordinal& order, const footprint& touched,
-                    bool picks) {
+                    top_k_kernel kernel) {
+  const bool picks = kernel != top_k_kernel::minima;
   workload work{picks ? "pick" : "top_k", picks ? job.row() : job.input.size()};
   work.widest_item = loaded_size(job.input);
   work.loaded_bytes = std::max(work.widest_item, sizeof(cl_uint));
   if (!picks) work.staged_bytes = std::max(order.measure_bytes(), sizeof(cl_uint)) + 1;
-  const char* file = picks ? "top_k/pick.cl" : "top_k/minima.cl";
+  const char* file = kernel == top_k_kernel::short_rows ? "top_k/short_rows.cl" : picks ? "top_k/pick.cl" : "top_k/minima.cl";
   recipe made(file, file, work);
   made.add_source("key", job.input, touched.alignment(job.input), order.sees_items(),
                   picks ? touched.alignment(job.items) : 0);
@@ -49,6 +55,11 @@ recipe top_k_recipe(const top_k_job& job, const ordinal& order, const footprint&
                 picks ? touched.alignment(job.indices) : 0, true);
   order.add_to(made);
   return made;
+}
+
+/// Whether a work-item is quicker with a row than a work-group.
+bool has_short_rows(const top_k_job& job, const description& device) {
+  return job.rows() > 1 && job.k <= most_kept && job.row() <= (device.kind == "cpu" ? 512 : 128);
 }
 
 /// The entries of a row in each level.
@@ -93,6 +104,16 @@ void check_top_k(top_k_job& job, const ordinal& order, std::uint64_t first_index
   job.indices = output_for(job.written(), job.indices, "the output for indices");
 }
 
+std::shared_ptr<const outcome> finish_top_k(commands& queue, const carries& carried,
+                                            const top_k_job& job) {
+  if (queue.settings().length) {
+    queue.read_result(carried.result(), type_of<cl_ulong>());
+  } else {
+    queue.know_count(job.written());
+  }
+  return queue.finish();
+}
+
 std::shared_ptr<const outcome> run_top_k(const call& on, top_k_job job) {
   const call_settings& settings = on.detail_settings();
   const ordinal order(job.options.order, job.input.item_type());
@@ -104,7 +125,8 @@ std::shared_ptr<const outcome> run_top_k(const call& on, top_k_job job) {
   order.add_tables(touched);
   touched.check();
   const std::vector<std::uint64_t> sizes = level_sizes(job);
-  const ready_program picker = touched.prepare(top_k_recipe(job, order, touched, true));
+  const bool is_short = has_short_rows(job, settings.owner.detail_state().described);
+  const ready_program picker = touched.prepare(top_k_recipe(job, order, touched, is_short ? top_k_kernel::short_rows : top_k_kernel::pick));
 
   commands queue(on);
   const carries carried(queue, touched);
@@ -125,6 +147,14 @@ std::shared_ptr<const outcome> run_top_k(const call& on, top_k_job job) {
   given.row = job.row();
   given.k = job.k;
   given.only_last = job.only_last;
+  if (is_short) {
+    given.items = job.items;
+    given.indices = job.indices;
+    given.sorts = job.options.sorted;
+    const std::uint64_t each = picker.shape.is_vector() ? 4096 / job.row() : picker.shape.work_group;
+    picking.run("lpk_pick_in_short_rows", picking.groups_for(divide_up(rows, each)), given);
+    return finish_top_k(queue, carried, job);
+  }
   // The scratch has the picks of two levels, and then each level above the items.
   const std::uint64_t pick_bytes = sizes.size() > 1 ? rows * job.k * sizeof(cl_ulong) : 0;
   std::vector<std::uint64_t> offsets{0, 2 * pick_bytes};
@@ -133,7 +163,7 @@ std::shared_ptr<const outcome> run_top_k(const call& on, top_k_job job) {
   const array levels(queue.reserve(scratch::bins, offsets.back()), 0);
 
   if (sizes.size() > 1) {
-    const ready_program built = touched.prepare(top_k_recipe(job, order, touched, false));
+    const ready_program built = touched.prepare(top_k_recipe(job, order, touched, top_k_kernel::minima));
     launches launch(queue, carried, built, all);
     launch.next();
     for (; given.level + 1 < sizes.size(); ++given.level) {
@@ -166,12 +196,7 @@ std::shared_ptr<const outcome> run_top_k(const call& on, top_k_job job) {
         settings.length ? queue.step().length_from(span_at(carried.result())) : queue.step();
     queue.follow(*run_sort(next, {items, indices, job.options.order, {}, job.k}));
   }
-  if (settings.length) {
-    queue.read_result(carried.result(), type_of<cl_ulong>());
-  } else {
-    queue.know_count(job.written());
-  }
-  return queue.finish();
+  return finish_top_k(queue, carried, job);
 }
 
 constexpr std::uint64_t sample_k = 50;
@@ -191,7 +216,7 @@ extern const algorithm top_k_record{
     true,
     [](const sample_arrays& a) {
       const top_k_job job = sample_top_k(a);
-      return top_k_recipe(job, {job.options.order, a.input.item_type()}, {}, false);
+      return top_k_recipe(job, {job.options.order, a.input.item_type()}, {}, top_k_kernel::minima);
     },
     [](const call& on, const sample_arrays& a) { return pending(run_top_k(on, sample_top_k(a))); },
     [](const sample_items& items) {

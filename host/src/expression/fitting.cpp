@@ -28,6 +28,8 @@ std::string helpers_for(const description& device, const source_files& files) {
       if (token.in_directive == 2 && token.text == "include") needed.insert("work_items.h");
       if (among(token.text, {"ceil", "round"}) && is_intels_gpu_driver(device))
         needed.insert("signed_zeros.h");
+      if (among(token.text, {"log", "log2", "log10", "log1p", "pow"}) && pocl_version(device) != 0)
+        needed.insert("logarithms.h");
       for (const auto& [start, file] : helper_files) {
         if (token.text.substr(0, start.size()) == start) needed.insert(file);
       }

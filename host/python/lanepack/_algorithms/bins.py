@@ -106,18 +106,18 @@ def _bin_among(edges: NDArray[Any]) -> Callable[[Any], Any]:
     return bin_of
 
 
-def _comparable(call: Call[Any], edges: NDArray[Any]) -> tuple[_core.Span, list[float]]:
+def _comparable(call: Call[Any], edges: NDArray[Any]) -> tuple[_core.Span, NDArray[Any]]:
     """Items and edges that compare exactly as NumPy compares these, in their common type."""
     items, doubles = call.read(call.array), edges.astype(_DOUBLE)
     if call.dtype.kind not in "iu" or call.dtype.itemsize < 8 or np.all(abs(doubles) < _EXACT):
-        return items, doubles.tolist()
+        return items, doubles
     common = np.result_type(call.dtype, edges.dtype)
     if common.kind not in "iu":
         rounded = items.transformed(call.types.of(_DOUBLE), _core.Expression("(double)x"))
-        return rounded, doubles.tolist()
+        return rounded, doubles
     # The library's edges are doubles, which cannot hold these; it counts the bins' numbers instead.
     search = call.expression(_bin_among(edges.astype(common)), call.dtype, INDEX)
-    return items.transformed(call.types.of(INDEX), search), np.arange(float(edges.size)).tolist()
+    return items.transformed(call.types.of(INDEX), search), np.arange(float(edges.size))
 
 
 def _tally(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import math
+import operator
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -10,36 +10,28 @@ import numpy as np
 from .. import _core
 from .._arrays.adapter import taking_tensors_and_columns
 from .._arrays.kinds import AnyArray, as_array, scalar_if_host
-from .._base.dtypes import INDEX, native
-from .._calls.axes import Lines
+from .._base.dtypes import INDEX
+from .._calls.axes import Lines, where_it_lies
 from .._calls.call import Call, Options
-from .._calls.moves import copy
 from .._calls.start import start
 from .._columns.bits import Bits
 from .._columns.foreign import numeric_column
 from .._tables.predicate import counted
 from .._tables.selection import Selection
-from .fold import reduce_lines
-from .operators import Fold
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-def _along(call: Call[Any], beats: np.ufunc, lines: Lines) -> Any:
-    step, length = math.prod(lines.shape[lines.axes[0] + 1 :]), lines.length
-
-    def better(a: Any, b: Any) -> Any:
-        is_first_nan = np.isnan(b["item"]) & ~np.isnan(a["item"])
-        return np.where(beats(b["item"], a["item"]) | is_first_nan, b, a)
-
-    pair = np.dtype([("item", native(call.dtype)), ("at", INDEX)], align=True)
-    fold = Fold(call, call.dtype, better, pair, None, lambda x, i: (x, i))
-    room, best = call.exact_room(lines.across, INDEX), call.scratch(math.prod(lines.across), pair)
-    reduce_lines(call, fold, lines, best)
-    in_line = call.expression(lambda x: x["at"] // step % length, pair, INDEX)
-    copy(call, best.transformed(call.types.of(INDEX), in_line), room.span)
-    return scalar_if_host(room.take(*lines.across))
+def _comparable(call: Call[Any], beats: np.ufunc) -> _core.Span:
+    """The items, or numbers in their order. As in NumPy, NaT beats any date."""
+    items = call.read(call.array)
+    if call.dtype.kind not in "mM":
+        return items
+    # NaT is the least integer, which wraps round to the greatest.
+    less = np.int64(beats is np.greater)
+    ticks = call.expression(lambda x: x.astype(np.int64) - less, call.dtype, INDEX)
+    return items.transformed(call.types.of(INDEX), ticks)
 
 
 def _find(beats: np.ufunc, array: AnyArray, axis: int | None, options: Options) -> Any:
@@ -61,19 +53,24 @@ def _find(beats: np.ufunc, array: AnyArray, axis: int | None, options: Options) 
 
 
 def _find_among(beats: np.ufunc, array: AnyArray, axis: int | None, options: Options) -> Any:
+    def find_along(items: Any, axis: Any) -> Any:
+        with start(items, options) as call:
+            lines = Lines.along(call.array.shape, axis)
+            if lines.length == 0:
+                raise ValueError("an empty axis has no smallest or largest item")
+            room = call.exact_room(lines.across, INDEX)
+            algorithm = _core.arg_min_along if beats is np.less else _core.arg_max_along
+            along = _core.Axis(lines.length, lines.step or 1)
+            call.run(algorithm, _comparable(call, beats), along, room.span)
+            return scalar_if_host(room.take(*lines.across))
+
+    if axis is not None:
+        return where_it_lies(as_array(array), operator.index(axis), find_along)
     with start(as_array(array), options) as call:
-        lines = (
-            Lines.along_all(call.array.shape, None)
-            if axis is None
-            else Lines.along(call.array.shape, axis)
-        )
-        if lines.length == 0:
-            what = "array" if axis is None else "axis"
-            raise ValueError(f"an empty {what} has no smallest or largest item")
-        if axis is not None:
-            return _along(call, beats, lines)
+        if call.size == 0:
+            raise ValueError("an empty array has no smallest or largest item")
         algorithm = _core.arg_min if beats is np.less else _core.arg_max
-        return call.run(algorithm, call.read(call.array)).index()
+        return call.run(algorithm, _comparable(call, beats)).index()
 
 
 @overload

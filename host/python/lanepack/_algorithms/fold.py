@@ -13,7 +13,7 @@ from .. import _core
 from .._arrays.adapter import taking_tensors_and_columns
 from .._arrays.kinds import AnyArray, Formula, Generated, as_array, scalar_if_host
 from .._base.dtypes import INDEX, result_type
-from .._calls.axes import Lines
+from .._calls.axes import Axes, Lines, where_it_lies
 from .._calls.call import ArrayT, Call, Options, Room
 from .._calls.moves import LinedResult, indices, lined_up, reorders, transpose
 from .._calls.start import start
@@ -149,7 +149,14 @@ def _counted_shares(call: Call[Any], fold: Fold, flags: NDArray[np.bool_]) -> _c
     return shares
 
 
-def reduce_lines(call: Call[Any], fold: Fold, lines: Lines, totals: _core.Span) -> None:
+def _reduce_lines(call: Call[Any], fold: Fold, lines: Lines, totals: _core.Span) -> None:
+    if call.size > 0 and (step := lines.step) is not None and step > 1:
+        items, along = call.read(call.array), _core.Axis(lines.length, step)
+        if fold.initial is None:
+            call.run(_core.reduce_along, items, along, totals, fold.operation)
+        else:
+            call.run(_core.reduce_along_from, items, along, totals, fold.initial, fold.operation)
+        return
     if lines.length > 0:
         parts = _core.Segments.of_length(lines.length)
     else:
@@ -179,10 +186,15 @@ def reduce(
     sums and products of integers have 64 bits unless `dtype` says otherwise. Nulls are skipped.
     """
 
-    def total(items: Any, share: Formula | None, flags: NDArray[np.bool_] | None = None) -> Any:
+    def total(
+        items: Any,
+        share: Formula | None,
+        flags: NDArray[np.bool_] | None = None,
+        axes: Axes = axis,
+    ) -> Any:
         with start(as_array(items), options) as call:
             fold = Fold(call, call.dtype, op, dtype, None, share, initial, commutative)
-            lines = Lines.along_all(call.array.shape, axis)
+            lines = Lines.along_all(call.array.shape, axes)
             is_empty = lines.length == 0 or (flags is not None and not flags.any())
             if is_empty and initial is None and getattr(op, "identity", None) is None:
                 what = "array" if axis is None else "axis"
@@ -195,12 +207,12 @@ def reduce(
             elif math.prod(lines.across) == 1:
                 _reduce_all(call, fold, call.read(call.array), room)
             else:
-                reduce_lines(call, fold, lines, room.span)
+                _reduce_lines(call, fold, lines, room.span)
             return scalar_if_host(room.take(*lines.across))
 
-    is_in_any_order = isinstance(op, np.ufunc) and map_expr is None and axis is None
-    if is_in_any_order and type(array) is np.ndarray and array.flags.f_contiguous:
-        return total(array.T, None)
+    is_in_any_order = isinstance(op, np.ufunc) or commutative or isinstance(axis, int)
+    if is_in_any_order and map_expr is None and type(array) is np.ndarray:
+        return where_it_lies(array, axis, lambda items, axes: total(items, None, axes=axes))
     if (column := numeric_column(array)) is None or axis == ():
         return total(array, map_expr)
 

@@ -47,12 +47,20 @@ def take(
             staged = may_overlap(call.array, out) or may_overlap(wanted, out)
             target = call.scratch(size, call.dtype) if staged else room.span
             how = _core.TakeOptions(_MODES[mode], math.prod(after), blocks)
-            started = call.run(_core.take, call.read(call.array), call.read(wanted), target, how)
+            # A few items of a strided array are not worth a contiguous copy of it.
+            strided = moves.in_its_base(call) if size * 8 < call.size else None
+            if strided is None:
+                items, taken = call.read(call.array), target
+            else:
+                items, taken = strided[1], call.scratch(size, INDEX)
+            started = call.run(_core.take, items, call.read(wanted), taken, how)
             if mode == "raise":
                 try:
                     started.wait()
                 except InvalidData:
                     raise out_of_bounds from None
+            if strided is not None:
+                moves.gather(call, strided[0], taken, target)
             if staged:
                 moves.copy(call, target, room.span)
         elif mode == "raise" and wanted.size > 0 and blocks > 0:
@@ -60,8 +68,8 @@ def take(
             least, greatest = call.extremes(wanted)
             if int(least) < -extent or int(greatest) >= extent:
                 raise out_of_bounds
-        taken = room.take(*shape)
-        return scalar_if_host(taken) if out is None else taken
+        result = room.take(*shape)
+        return scalar_if_host(result) if out is None else result
 
 
 def _sum_of_counts(call: Call[Any], counts: _core.Span) -> int:

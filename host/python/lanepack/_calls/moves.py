@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._arrays.kinds import Shape
-from .._base.dtypes import INDEX, DType
+from .._base.dtypes import BOOL, INDEX, DType
 from .axes import Lines
 from .call import Call
 
@@ -30,7 +30,7 @@ def indices(call: Call[Any], size: int, text: str = "i", /, **numbers: int) -> _
 
 def copy(call: Call[Any], items: _core.Span, target: _core.Span) -> _core.Span:
     if items.size() > 0:
-        call.run(_core.take, items, indices(call, items.size()), target, _TRUSTED)
+        gather(call, items, indices(call, items.size()), target)
     return target
 
 
@@ -51,20 +51,48 @@ def reorders(shape: Shape, order: tuple[int, ...]) -> bool:
     return 0 not in shape and len(_walk(shape, order)) > 1
 
 
+def _positions(call: Call[Any], axes: list[tuple[int, int]], first: int = 0) -> _core.Span:
+    """Of items with these extents and strides, innermost first, in C order."""
+    terms, rest = ["first"], "i"
+    numbers = {"first": first, "outer_stride": axes[-1][1] % 2**64}
+    for k, (extent, stride) in enumerate(axes[:-1]):
+        terms.append(f"{rest} % extent{k} * stride{k}")
+        numbers |= {f"extent{k}": extent, f"stride{k}": stride % 2**64}
+        rest += f" / extent{k}"
+    text = " + ".join([*terms, f"{rest} * outer_stride"])
+    return indices(call, math.prod(extent for extent, _ in axes), text, **numbers)
+
+
 def transpose(
     call: Call[Any], items: _core.Span, shape: Shape, order: tuple[int, ...], target: _core.Span
 ) -> _core.Span:
     """Writes `items.reshape(shape).transpose(order)`."""
-    axes, terms, rest = _walk(shape, order), [], "i"
-    numbers = {"outer_stride": axes[-1][1]}
-    for k, (extent, stride) in enumerate(axes[:-1]):
-        terms.append(f"{rest} % extent{k} * stride{k}")
-        numbers |= {f"extent{k}": extent, f"stride{k}": stride}
-        rest += f" / extent{k}"
-    text = " + ".join([*terms, f"{rest} * outer_stride"])
-    sources = indices(call, items.size(), text, **numbers)
-    call.run(_core.take, items, sources, target, _TRUSTED)
+    gather(call, items, _positions(call, _walk(shape, order)), target)
     return target
+
+
+def in_its_base(call: Call[Any]) -> tuple[_core.Span, _core.Span] | None:
+    """The memory that a strided NumPy input lies in, and its items' positions there. None unless the
+    device can read that where it is.
+    """
+    view, size = call.array, call.dtype.itemsize
+    if type(view) is not np.ndarray or view.flags.c_contiguous or not call.core_engine.is_cpu():
+        return None
+    if not view.dtype.isnative or view.dtype == BOOL or any(step % size for step in view.strides):
+        return None
+    axes = [(n, step // size) for n, step in zip(view.shape, view.strides, strict=True)][::-1]
+    count = 1 + sum((extent - 1) * abs(stride) for extent, stride in axes)
+    if count > call.most_items(call.dtype):
+        return None
+    lowest = view[tuple(slice(-1, None) if step < 0 else slice(1) for step in view.strides)]
+    base = np.lib.stride_tricks.as_strided(lowest, (count,), (size,), writeable=False)
+    first = -sum((extent - 1) * stride for extent, stride in axes if stride < 0)
+    return call.read(base), _positions(call, axes, first)
+
+
+def gather(call: Call[Any], items: _core.Span, places: _core.Span, target: _core.Span) -> None:
+    """The `places` are known to be in range."""
+    call.run(_core.take, items, places, target, _TRUSTED)
 
 
 def lined_up(call: Call[Any], lines: Lines) -> _core.Span:
