@@ -17,7 +17,8 @@ LPK_KERNEL void lpk_along(LPK_PARAMETERS(axis)) {
   const ulong count = lpk_strip_count(&job, job.step);
   LPK_STRIDED for (ulong index = get_global_id(0); index < count; index += get_global_size(0)) {
     const lpk_strip strip = lpk_strip_at(&job, index, job.step, 1);
-    lpk_accumulator total = job.earlier ? lpk_fold_column(&job, false, strip) : lpk_fold_column(&job, true, strip);
+    lpk_accumulator total =
+        job.earlier ? lpk_fold_column(&job, false, strip) : lpk_fold_column(&job, true, strip);
     lpk_write_totals(&job, strip, 1, &total);
   }
   lpk_end_checks(job.launch.bound);

@@ -1,5 +1,5 @@
-// Reduction along an axis on a CPU. The totals of a strip, which is a tile wide, stay in the nearest
-// cache while its rows are read in order.
+// Reduction along an axis on a CPU. The totals of a strip, which is a tile wide, stay in the
+// nearest cache while its rows are read in order.
 #define LPK_FOR_A_CPU
 #include "axis/job.h"
 #include "cpu/fold.h"
@@ -29,7 +29,8 @@ LPK_KERNEL void lpk_along(LPK_PARAMETERS(axis)) {
     if (job.earlier) {
       lpk_fold_strip(&job, false, strip);
     } else if (LPK_FINDS_EXTREME && job.step == 1) {
-      lpk_accumulator best = lpk_fold_range(&job.launch, &job.input, lpk_first_of(&job, strip), lpk_rows_of(&job, strip));
+      lpk_accumulator best = lpk_fold_range(&job.launch, &job.input, lpk_first_of(&job, strip),
+                                            lpk_rows_of(&job, strip));
       lpk_write_totals(&job, strip, 1, &best);
     } else {
       lpk_fold_strip(&job, true, strip);

@@ -53,7 +53,8 @@ LPK_INLINE void lpk_write_totals(const lpk_axis_job* job, lpk_strip strip, size_
   }
 #if LPK_FINDS_EXTREME
   for (size_t k = 0; k < width; ++k) {
-    const ulong place = lpk_index_of(totals[k]) - job->launch.first_index - strip.block * job->block;
+    const ulong place =
+        lpk_index_of(totals[k]) - job->launch.first_index - strip.block * job->block;
     job->indices[at + k] = lpk_encode_offset(job->step == 1 ? place : place / job->step);
   }
 #else

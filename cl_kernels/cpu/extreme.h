@@ -23,7 +23,8 @@ LPK_INLINE lpk_input lpk_best_item(const lpk_launch* launch, const lpk_input_sou
         lpk_better_of(launch, best[k], lpk_input_at(input, first + k));
   }
   LPK_UNROLL for (size_t half_way = LPK_RIVALS / 2; half_way != 0; half_way /= 2) {
-    for (size_t k = 0; k < half_way; ++k) best[k] = lpk_better_of(launch, best[k], best[k + half_way]);
+    for (size_t k = 0; k < half_way; ++k)
+      best[k] = lpk_better_of(launch, best[k], best[k + half_way]);
   }
   return best[0];
 }
@@ -31,7 +32,8 @@ LPK_INLINE lpk_input lpk_best_item(const lpk_launch* launch, const lpk_input_sou
 LPK_INLINE bool lpk_any_beats(const lpk_launch* launch, const lpk_input_source* input, size_t first,
                               size_t count, lpk_input best) {
   uint better = 0;
-  LPK_WIDE_VECTORS for (size_t k = 0; k < count; ++k) better |= lpk_beats(launch, lpk_input_at(input, first + k), best);
+  LPK_WIDE_VECTORS for (size_t k = 0; k < count; ++k) better |=
+      lpk_beats(launch, lpk_input_at(input, first + k), best);
   return better;
 }
 
@@ -62,7 +64,8 @@ LPK_INLINE lpk_accumulator lpk_fold_range(const lpk_launch* launch, const lpk_in
   }
   best = lpk_best_item(launch, input, first, block);
   for (size_t next = block; next < count; next += LPK_ASKED) {
-    const size_t at = first + (next + LPK_ASKED < count ? next : count - LPK_ASKED);  // The last overlaps.
+    const size_t at =
+        first + (next + LPK_ASKED < count ? next : count - LPK_ASKED);  // The last overlaps.
     LPK_PREFETCH(input, at, LPK_ASKED, LPK_AHEAD);
     if (!lpk_any_beats(launch, input, at, LPK_ASKED, best)) continue;
     best = lpk_best_item(launch, input, at, LPK_ASKED);

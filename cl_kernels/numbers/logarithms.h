@@ -30,8 +30,8 @@ LPK_INLINE lpk_long_double lpk_long_product(lpk_long_double a, double high, doub
   return product;
 }
 
-// The sum of `terms[k]` times the `k`-th power of `x`, for an even `count` up to 12. Its even and odd terms do
-// not wait for each other.
+// The sum of `terms[k]` times the `k`-th power of `x`, for an even `count` up to 12. Its even and
+// odd terms do not wait for each other.
 LPK_INLINE double lpk_series(double x, constant double* terms, int count) {
   double even = terms[count - 2], odd = terms[count - 1];
   LPK_UNROLL for (int k = 8; k >= 0; k -= 2) {  // LLVM may not know `count` yet as it unrolls.
@@ -44,8 +44,9 @@ LPK_INLINE double lpk_series(double x, constant double* terms, int count) {
 
 constant double lpk_atanh_terms[] = {2. / 3,  2. / 5,  2. / 7,  2. / 9,  2. / 11, 2. / 13, 2. / 15,
                                      2. / 17, 2. / 19, 2. / 21, 2. / 23, 2. / 25, 2. / 27};
-constant double lpk_exp_terms[] = {1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320, 1. / 362880,
-    1. / 3628800, 1. / 39916800, 1. / 479001600, 1. / 6227020800};
+constant double lpk_exp_terms[] = {1. / 2,       1. / 6,        1. / 24,        1. / 120,
+                                   1. / 720,     1. / 5040,     1. / 40320,     1. / 362880,
+                                   1. / 3628800, 1. / 39916800, 1. / 479001600, 1. / 6227020800};
 
 // Of a positive and finite `x`, to about that many `bits`: 34, 57 or 63. With m near 1 and
 // s = (m - 1) / (m + 1), log(m) is 2 * atanh(s).
@@ -54,7 +55,8 @@ LPK_INLINE lpk_long_double lpk_long_log(double x, int bits) {
   const ulong word = as_ulong(is_tiny ? x * 0x1p54 : x);
   const ulong biased = (word - as_ulong(M_SQRT1_2) + as_ulong(1.)) >> 52;
   const double m = as_double(word - (biased << 52) + as_ulong(1.));
-  const double exponent = as_double(as_ulong(0x1p52) + biased) - (0x1p52 + 1023) - (is_tiny ? 54 : 0);
+  const double exponent =
+      as_double(as_ulong(0x1p52) + biased) - (0x1p52 + 1023) - (is_tiny ? 54 : 0);
 
   const double inverse = 1 / (m + 1);
   lpk_long_double s = {(m - 1) * inverse};
@@ -66,12 +68,15 @@ LPK_INLINE lpk_long_double lpk_long_log(double x, int bits) {
   }
 
   s.low = LPK_FMA(-s.high, m - ((m + 1) - 1), LPK_FMA(-s.high, m + 1, m - 1)) * inverse;
-  lpk_long_double part = {2 * s.high, LPK_FMA(s.high * q, lpk_series(q, lpk_atanh_terms, 10), 2 * s.low)};
+  lpk_long_double part = {2 * s.high,
+                          LPK_FMA(s.high * q, lpk_series(q, lpk_atanh_terms, 10), 2 * s.low)};
   if (bits > 57) {
-    const lpk_long_double cube = lpk_long_product(lpk_long_product(s, s.high, s.low), s.high, s.low);
+    const lpk_long_double cube =
+        lpk_long_product(lpk_long_product(s, s.high, s.low), s.high, s.low);
     const lpk_long_double third = lpk_long_product(cube, 2. / 3, 0x1.5555555555555p-55);
     const double series = lpk_series(q, lpk_atanh_terms + 1, 12);
-    part = lpk_long_sum(2 * s.high, third.high, LPK_FMA(cube.high * q, series, 2 * s.low + third.low));
+    part =
+        lpk_long_sum(2 * s.high, third.high, LPK_FMA(cube.high * q, series, 2 * s.low + third.low));
   }
   const lpk_long_double count = {exponent};
   const lpk_long_double whole = lpk_long_product(count, M_LN2, LPK_LN2_REST);
@@ -103,7 +108,8 @@ LPK_INLINE double lpk_long_exp(lpk_long_double x, bool is_precise) {
   const double rest = LPK_FMA(-count, LPK_LN2_REST, high == x.high ? x.low : 0);
   const double series = lpk_series(r, lpk_exp_terms, is_precise ? 12 : 8);
   const lpk_long_double near = lpk_long_sum(1, r, r * r * series);
-  const double part = near.high + (is_precise ? LPK_FMA(rest, near.high + near.low, near.low) : near.low);
+  const double part =
+      near.high + (is_precise ? LPK_FMA(rest, near.high + near.low, near.low) : near.low);
   // In two steps, since 2^count need not be a double.
   const ulong biased = as_ulong(rounded) - as_ulong(rounder) + 2 * 1023;
   return part * as_double(biased / 2 << 52) * as_double((biased - biased / 2) << 52);
@@ -120,15 +126,21 @@ LPK_INLINE double lpk_power(double x, double y, bool is_precise) {
   return y == 0 ? 1 : x < 0 & base != INFINITY & !is_whole ? NAN : with_sign;
 }
 
-#define LPK_DECLARE_LOGARITHMS(T, is_precise)                                                    \
-  LPK_OVERLOAD T lpk_log(T x) { return lpk_log_at_the_ends(x, lpk_long_log(x, is_precise ? 57 : 34).high); } \
-  LPK_OVERLOAD T lpk_log2(T x) { return lpk_scaled_log(x, M_LOG2E, 0x1.777d0ffda0d24p-56, is_precise); } \
-  LPK_OVERLOAD T lpk_log10(T x) { return lpk_scaled_log(x, M_LOG10E, 0x1.95355baaafad3p-57, is_precise); } \
-  LPK_OVERLOAD T lpk_log1p(T x) { return lpk_log_above_one(x, is_precise); }                     \
-  LPK_OVERLOAD T lpk_pow(T x, T y) { return lpk_power(x, y, is_precise); }                       \
-  LPK_UNARY_VECTORS(T, lpk_log, T) LPK_UNARY_VECTORS(T, lpk_log2, T)                             \
-  LPK_UNARY_VECTORS(T, lpk_log10, T) LPK_UNARY_VECTORS(T, lpk_log1p, T)                          \
-  LPK_BINARY_VECTORS(T, lpk_pow, T)
+#define LPK_DECLARE_LOGARITHMS(T, is_precise)                                  \
+  LPK_OVERLOAD T lpk_log(T x) {                                                \
+    return lpk_log_at_the_ends(x, lpk_long_log(x, is_precise ? 57 : 34).high); \
+  }                                                                            \
+  LPK_OVERLOAD T lpk_log2(T x) {                                               \
+    return lpk_scaled_log(x, M_LOG2E, 0x1.777d0ffda0d24p-56, is_precise);      \
+  }                                                                            \
+  LPK_OVERLOAD T lpk_log10(T x) {                                              \
+    return lpk_scaled_log(x, M_LOG10E, 0x1.95355baaafad3p-57, is_precise);     \
+  }                                                                            \
+  LPK_OVERLOAD T lpk_log1p(T x) { return lpk_log_above_one(x, is_precise); }   \
+  LPK_OVERLOAD T lpk_pow(T x, T y) { return lpk_power(x, y, is_precise); }     \
+  LPK_UNARY_VECTORS(T, lpk_log, T)                                             \
+  LPK_UNARY_VECTORS(T, lpk_log2, T) LPK_UNARY_VECTORS(T, lpk_log10, T)         \
+      LPK_UNARY_VECTORS(T, lpk_log1p, T) LPK_BINARY_VECTORS(T, lpk_pow, T)
 LPK_DECLARE_LOGARITHMS(double, true)
 LPK_DECLARE_LOGARITHMS(float, false)
 

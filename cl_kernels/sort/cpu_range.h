@@ -134,8 +134,8 @@ LPK_INLINE void lpk_sort_range(const lpk_segmented_sort_job* job, local lpk_stag
       if (sorted.buckets.shift != 0) levels[depth++] = sorted;
     } else {
       const ulong2 extremes = lpk_find_extremes(job, from.keys, begin, end);
-      const lpk_level split = {lpk_buckets_to_split(job, extremes, from.keys + begin, size), begin, end,
-                               from.keys == job->spare_keys};
+      const lpk_level split = {lpk_buckets_to_split(job, extremes, from.keys + begin, size), begin,
+                               end, from.keys == job->spare_keys};
       ulong firsts[1 << LPK_MOST_BITS];
       lpk_count_buckets(job, &split.buckets, from.keys, begin, end, firsts);
       for (size_t bucket = 0, first = begin; bucket < 1u << split.buckets.bits; ++bucket) {

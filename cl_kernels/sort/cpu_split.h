@@ -78,7 +78,8 @@ LPK_INLINE lpk_buckets lpk_buckets_for(ulong2 extremes, uint bits) {
   return made;
 }
 
-// As many as leave each a small part of a tile, if a sample of the `size` keys is anything to go by.
+// As many as leave each a small part of a tile, if a sample of the `size` keys is anything to go
+// by.
 LPK_INLINE lpk_buckets lpk_buckets_to_split(const lpk_segmented_sort_job* job, ulong2 extremes,
                                             global const lpk_key* keys, ulong size) {
   const uint most = min(lpk_bits_in(LPK_TILE / LPK_BURST - 1), (uint)LPK_MOST_BITS);
@@ -103,7 +104,8 @@ LPK_INLINE bool lpk_are_in_order(const lpk_segmented_sort_job* job, global const
                                  size_t begin, size_t end) {
   uint falls = false;
   for (++begin; begin < end && !falls; begin += LPK_STRETCH) {
-    lpk_prefetch_lines((global const uchar*)(keys + begin) + LPK_AHEAD, LPK_STRETCH * sizeof(lpk_key));
+    lpk_prefetch_lines((global const uchar*)(keys + begin) + LPK_AHEAD,
+                       LPK_STRETCH * sizeof(lpk_key));
     LPK_SHORT_VECTORS for (size_t k = begin; k < begin + lpk_stretch_at(begin, end); ++k) falls |=
         LPK_ORDINAL_OF(job, keys[k]) < LPK_ORDINAL_OF(job, keys[k - 1]);
   }

@@ -1,5 +1,5 @@
-// Stable merge sort on a GPU, for segments and for the user's comparison; see windows.h. It needs no
-// subgroups.
+// Stable merge sort on a GPU, for segments and for the user's comparison; see windows.h. It needs
+// no subgroups.
 //
 // In the first pass each lane sorts its own items, and the work-group then merges ever longer runs.
 // A slot stays in its segment throughout, so a merge has to do only with the segment in its middle.
@@ -7,7 +7,8 @@
 
 // What the first pass knows of a part's segments.
 typedef struct {
-  uint around[LPK_WORK_GROUP];  // The begin and end of the one in each lane's first slot, as halves.
+  uint
+      around[LPK_WORK_GROUP];  // The begin and end of the one in each lane's first slot, as halves.
   uint longest;
 } lpk_layout;
 
@@ -17,7 +18,8 @@ LPK_INLINE uint lpk_find_heads(const lpk_segmented_sort_job* job, LPK_SHARED lpk
   const uint first = lpk_first_slot();
   layout->around[get_local_id(0)] = 0;
   if (first >= part->size) return ~0u;
-  const ulong guess = first_offset + (ulong)((last_offset - first_offset) * native_divide((float)first, (float)part->size));
+  const ulong guess = first_offset + (ulong)((last_offset - first_offset) *
+                                             native_divide((float)first, (float)part->size));
   lpk_segment segment = lpk_segment_at(job, part->target + first, guess);
   const uint begin = sub_sat(segment.begin, part->target);
   uint end = min(segment.end - part->target, (ulong)part->size);
@@ -59,8 +61,8 @@ LPK_INLINE void lpk_sort_share(LPK_SHARED lpk_stage* stage, const lpk_sources* f
   lpk_put_back(stage, &held);
 }
 
-// The whole work-group calls this, when each lane's share is sorted. Once the runs are twice as long
-// as any segment, one more round merges at all the edges between them.
+// The whole work-group calls this, when each lane's share is sorted. Once the runs are twice as
+// long as any segment, one more round merges at all the edges between them.
 LPK_INLINE void lpk_merge_shares(LPK_SHARED lpk_stage* stage, LPK_SHARED const lpk_layout* layout,
                                  const lpk_sources* from) {
   const uint lane = get_local_id(0);

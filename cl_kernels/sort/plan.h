@@ -68,7 +68,8 @@ LPK_INLINE void lpk_make_plan(lp_subgroup sg, const lpk_radix_job* job, LPK_SHAR
   const uint below = varying & lpk_first_bits(lowest);
   // Sorting pieces costs more than one pass, and it needs one before it.
   uint left = popcount(below) >= 2 && below != varying ? below : 0;
-  if (left != 0 && job->samples && lpk_buckets_look_too_large(job, LPK_DIGIT_BITS * lowest, table, words))
+  if (left != 0 && job->samples &&
+      lpk_buckets_look_too_large(job, LPK_DIGIT_BITS * lowest, table, words))
     left = 0;
   uint live = max(varying - left, 1u);
   const uint odd = job->overwrites & popcount(live) % 2;

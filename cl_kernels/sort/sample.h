@@ -18,7 +18,8 @@ LPK_INLINE bool lpk_buckets_look_too_large(const lpk_radix_job* job, uint split,
   const uint batch = LPK_SAMPLED_AT_ONCE * LPK_WORK_GROUP;
   const uint samples = lpk_divide_up(clamp(job->launch.whole / 8192, 1ul, 16384ul), batch) * batch;
   const uint stretch = job->launch.whole / samples;  // Each sample is from its own.
-  const float mean = samples * (0.25f / words + native_divide((float)job->piece, job->launch.whole));
+  const float mean =
+      samples * (0.25f / words + native_divide((float)job->piece, job->launch.whole));
   const uint most_in_one = min(mean + 5 * native_sqrt(mean) + 6, 200.0f);
   const float pairs = mean * samples / 2;
   const uint most_pairs = pairs + 6 * native_sqrt(pairs);

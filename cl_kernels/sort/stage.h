@@ -46,9 +46,9 @@ LPK_INLINE uint lpk_merge_share(LPK_SHARED lpk_stage* stage, const lpk_sources* 
                                 uint middle, uint end, lpk_held* held) {
   const uint across = lpk_first_slot() + middle;  // The sum of the two runs' next slots.
   uint left = max(min(lpk_first_slot(), begin), sub_sat(across, end));
-  LPK_BINARY_SEARCH(uint, left, min(lpk_first_slot(), middle), tried,
-                    !lpk_proxy_precedes(from, stage->proxies[across - tried - 1],
-                                        stage->proxies[tried]))
+  LPK_BINARY_SEARCH(
+      uint, left, min(lpk_first_slot(), middle), tried,
+      !lpk_proxy_precedes(from, stage->proxies[across - tried - 1], stage->proxies[tried]))
   if (LPK_COMPARES) stage->starts[get_local_id(0)] = left;
 
   uint right = across - left;
@@ -70,8 +70,8 @@ LPK_INLINE uint lpk_merge_share(LPK_SHARED lpk_stage* stage, const lpk_sources* 
 
 // The whole work-group calls the rest.
 
-// Merges the slots from `begin` up to `middle` with those from there up to `end`. Lanes may be given
-// different merges, but all that have a slot in one are given that.
+// Merges the slots from `begin` up to `middle` with those from there up to `end`. Lanes may be
+// given different merges, but all that have a slot in one are given that.
 LPK_INLINE void lpk_merge_slots(LPK_SHARED lpk_stage* stage, const lpk_sources* from, uint begin,
                                 uint middle, uint end) {
   const uint next_lanes = lpk_first_slot() + LPK_SHARE;

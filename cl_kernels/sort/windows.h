@@ -20,8 +20,8 @@ typedef struct {
   uint merges;  // That the segment takes, or 0 if it is not cut here.
 } lpk_cut;
 
-// At most a tile of items, which go to `target` and on. They come from two places. Those that are to
-// be at `spare_below` or later, and before `spare_from`, go to the output.
+// At most a tile of items, which go to `target` and on. They come from two places. Those that are
+// to be at `spare_below` or later, and before `spare_from`, go to the output.
 typedef struct {
   ulong left;
   ulong right;
@@ -136,9 +136,12 @@ LPK_INLINE lpk_part lpk_part_to_merge(const lpk_segmented_sort_job* job, lpk_cut
                           end - middle, target - begin + (ulong2)(0, size));
   const ulong before = taken.x, after = taken.y;
   if (LPK_COMPARES && after - before > size) atomic_max(&lpk_progress_of(job)->unsound, job->pass);
-  const lpk_part part = {begin + before, middle + (target - begin - before),
-                         target,         after - before,
-                         size,           to_spare ? size : 0,
+  const lpk_part part = {begin + before,
+                         middle + (target - begin - before),
+                         target,
+                         after - before,
+                         size,
+                         to_spare ? size : 0,
                          size};
   return part;
 }

@@ -39,7 +39,8 @@ LPK_INLINE lpk_ordinal lpk_entry_at(const lpk_top_k_job* job, bool of_items, ulo
   return of_items ? LPK_ORDINAL_OF(job, lpk_key_at(&job->keys, position)) : job->entries[position];
 }
 
-LPK_INLINE void lpk_write_item(const lpk_top_k_job* job, const lpk_row* row, ulong at, ulong index) {
+LPK_INLINE void lpk_write_item(const lpk_top_k_job* job, const lpk_row* row, ulong at,
+                               ulong index) {
   job->items[at] = lpk_key_at(&job->keys, row->first + index);
   job->indices[at] = lpk_encode_output(job->launch.first_index + index);
 }

@@ -58,8 +58,8 @@ LPK_INLINE ulong lpk_index_of(const lpk_range* range, uint candidate) {
 
 #if LPK_VECTOR
 
-// Loads the candidates from `first` on that lie under one entry above. Returns a bit for each that is
-// at most `spread` above `least`.
+// Loads the candidates from `first` on that lie under one entry above. Returns a bit for each that
+// is at most `spread` above `least`.
 LPK_INLINE uint lpk_load_fan(const lpk_top_k_job* job, const lpk_range* range, uint first,
                              lpk_ordinal least, lpk_ordinal spread, lpk_ordinal* fan) {
   const ulong position = range->row.first + lpk_index_of(range, first);
@@ -84,7 +84,8 @@ LPK_INLINE void lpk_tally_range(const lpk_top_k_job* job, const lpk_range* range
   const uint shift = LPK_DIGIT_BITS * digit;
   for (uint first = 0; first < range->count; first += LPK_FAN) {
     lpk_ordinal fan[LPK_FAN];
-    uint left = lpk_load_fan(job, range, first, search->ordinal, ((lpk_ordinal)LPK_BINS << shift) - 1, fan);
+    uint left =
+        lpk_load_fan(job, range, first, search->ordinal, ((lpk_ordinal)LPK_BINS << shift) - 1, fan);
     // Neighbours often share their top digits, and would each wait for the last one's store.
     lpk_ordinal differing = 0;
     for (size_t k = 0; k < LPK_FAN; ++k) differing |= fan[k] ^ fan[0];

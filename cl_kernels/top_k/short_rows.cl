@@ -1,5 +1,5 @@
-// Top-k for a small k of short rows, on any device: one work-item reads a row, and keeps the best so
-// far in order.
+// Top-k for a small k of short rows, on any device: one work-item reads a row, and keeps the best
+// so far in order.
 #include "top_k/job.h"
 
 #define LPK_MOST_KEPT 16

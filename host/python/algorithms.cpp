@@ -102,8 +102,8 @@ void bind_gathers(nb::module_& m) {
 }
 
 void bind_histograms(nb::module_& m) {
-  const auto by_edges = [](const call& on, const span& input, nb::handle doubles, const span& counts,
-                           const std::optional<span>& weights) {
+  const auto by_edges = [](const call& on, const span& input, nb::handle doubles,
+                           const span& counts, const std::optional<span>& weights) {
     const array_bytes bytes(doubles, PyBUF_SIMPLE);
     std::vector<double> edges(bytes.size() / sizeof(double));
     std::memcpy(edges.data(), bytes.data(), edges.size() * sizeof(double));

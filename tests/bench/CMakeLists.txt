@@ -40,6 +40,9 @@ target_link_libraries(lanepack_first_call PRIVATE lanepack)
 add_executable(lanepack_small_call small_call.cpp)
 target_link_libraries(lanepack_small_call PRIVATE lanepack)
 
+add_executable(lanepack_short_length short_length.cpp)
+target_link_libraries(lanepack_short_length PRIVATE lanepack)
+
 add_executable(lanepack_header_cost header_cost.cpp)
 target_link_libraries(lanepack_header_cost PRIVATE lanepack_internal)
 lanepack_embed(lanepack_header_cost test_kernels ${PROJECT_SOURCE_DIR}/tests/shim/kernels bare.cl)

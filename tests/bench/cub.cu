@@ -119,7 +119,8 @@ runner cub_runner(const task& t, const cuda_arrays& a) {
   const auto number_count = static_cast<int>(a.flag_bytes / sizeof(int));
 
   if (t.is("sort_segments"))
-    return CUB_TASK(DeviceSegmentedSort::SortKeys, in, out, n, number_count - 1, numbers, numbers + 1);
+    return CUB_TASK(DeviceSegmentedSort::SortKeys, in, out, n, number_count - 1, numbers,
+                    numbers + 1);
   if (name == "sort_compared") return CUB_TASK(DeviceMergeSort::SortKeysCopy, in, out, n, less{});
   if (name == "sort_by_key") return CUB_TASK(DeviceRadixSort::SortPairs, in, out, other, second, n);
   if (name == "argsort") return {};

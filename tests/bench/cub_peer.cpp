@@ -19,7 +19,8 @@ cuda_memory mirror(cl_mem like, const pattern& bytes) {
   if (cudaMalloc(&memory, size) != cudaSuccess) throw error("cudaMalloc failed");
   cudaMemcpy(memory, bytes.data(), bytes.size(), cudaMemcpyHostToDevice);
   for (std::uint64_t filled = bytes.size(); filled < size; filled *= 2) {
-    cudaMemcpy(static_cast<char*>(memory) + filled, memory, std::min(filled, size - filled), cudaMemcpyDeviceToDevice);
+    cudaMemcpy(static_cast<char*>(memory) + filled, memory, std::min(filled, size - filled),
+               cudaMemcpyDeviceToDevice);
   }
   return {memory, cudaFree};
 }

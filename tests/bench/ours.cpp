@@ -55,7 +55,8 @@ contender lanepack_on(const engine& owner, const problem& p) {
     return writing_output(p, [=] { segmented_sort(owner, in, parts, out).wait(); });
   }
   if (t.algorithm == "sort_compared")
-    return writing_output(p, [=, by = ordering::comparing("a < b")] { sort(owner, in, out, by).wait(); });
+    return writing_output(
+        p, [=, by = ordering::comparing("a < b")] { sort(owner, in, out, by).wait(); });
   if (t.sorts() && p.second.get() == nullptr)
     return writing_output(p, [=] { sort(owner, in, out).wait(); });
 
@@ -141,8 +142,7 @@ contender lanepack_on(const engine& owner, const problem& p) {
          inclusive_scan_by_key(owner, in, {other, out}).wait();
        }},
       {"segmented_sum", sums},
-      {"segmented_scan",
-       [=] { segmented_inclusive_scan(owner, in, by_offsets(), out).wait(); }},
+      {"segmented_scan", [=] { segmented_inclusive_scan(owner, in, by_offsets(), out).wait(); }},
       {"take_sorted", gather},
       {"take_random", gather},
       {"bincount", [=] { bincount(owner, in, bins).wait(); }},

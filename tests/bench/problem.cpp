@@ -119,7 +119,8 @@ buffer repeated(const engine& owner, const pattern& bytes, std::uint64_t size) {
   if (bytes.empty()) return made;
   owner.write(span_of<std::uint8_t>(made).first(bytes.size()), bytes.data());
   for (std::uint64_t filled = bytes.size(); filled < size; filled *= 2) {
-    clEnqueueCopyBuffer(owner.queue(), made, made, 0, filled, std::min(filled, size - filled), 0, nullptr, nullptr);
+    clEnqueueCopyBuffer(owner.queue(), made, made, 0, filled, std::min(filled, size - filled), 0,
+                        nullptr, nullptr);
   }
   clFinish(owner.queue());
   return made;

@@ -8,48 +8,49 @@ namespace lanepack::bench {
 namespace {
 
 constexpr std::array family{"copy_if",
-                           "unordered",
-                           "stencil",
-                           "transform_if",
-                           "indices",
-                           "count_if",
-                           "to_bitmask",
-                           "partition",
-                           "stable_partition",
-                           "inclusive_scan",
-                           "exclusive_scan",
-                           "reduce",
-                           "reduce_ordered",
-                           "arg_min",
-                           "inclusive_scan_float",
-                           "reduce_float",
-                           "arg_max_float",
-                           "flags",
-                           "bitmask",
-                           "columns",
-                           "unique",
-                           "unique_by_key",
-                           "run_length_encode",
-                           "remove_if_in_place",
-                           "scan_in_place",
-                           "segmented_sum_16",
-                           "segmented_sum_1024",
-                           "segmented_sum_skewed",
-                           "segmented_scan_1024",
-                           "segmented_copy_if",
-                           "rows",
-                           "repeat",
-                           "take_sorted",
-                           "take_random",
-                           "histogram_float",
-                           "host_reduce"};
+                            "unordered",
+                            "stencil",
+                            "transform_if",
+                            "indices",
+                            "count_if",
+                            "to_bitmask",
+                            "partition",
+                            "stable_partition",
+                            "inclusive_scan",
+                            "exclusive_scan",
+                            "reduce",
+                            "reduce_ordered",
+                            "arg_min",
+                            "inclusive_scan_float",
+                            "reduce_float",
+                            "arg_max_float",
+                            "flags",
+                            "bitmask",
+                            "columns",
+                            "unique",
+                            "unique_by_key",
+                            "run_length_encode",
+                            "remove_if_in_place",
+                            "scan_in_place",
+                            "segmented_sum_16",
+                            "segmented_sum_1024",
+                            "segmented_sum_skewed",
+                            "segmented_scan_1024",
+                            "segmented_copy_if",
+                            "rows",
+                            "repeat",
+                            "take_sorted",
+                            "take_random",
+                            "histogram_float",
+                            "host_reduce"};
 
 /// Each algorithm on a small input and a large one. Each power of two of a size, a segment's length
 /// or a share is as likely.
 std::vector<task> drawn_tasks(unsigned large, unsigned seed) {
   std::mt19937 random(seed);
   const auto between = [&](double least, double most) {
-    return std::llround(least * std::pow(most / least, std::generate_canonical<double, 32>(random)));
+    return std::llround(least *
+                        std::pow(most / least, std::generate_canonical<double, 32>(random)));
   };
   std::vector<std::string> names(family.begin(), family.end());
   names.insert(names.end(),
@@ -64,7 +65,8 @@ std::vector<task> drawn_tasks(unsigned large, unsigned seed) {
       next.fewer = next.size() - size;
       next.percent = between(1, 100);
       if (next.is("segment") && std::isdigit(name.back()) != 0)
-        next.algorithm = next.kind() + "_" + std::to_string(between(2, std::min(static_cast<double>(size), 5e5)));
+        next.algorithm = next.kind() + "_" +
+                         std::to_string(between(2, std::min(static_cast<double>(size), 5e5)));
       drawn.push_back(next);
     }
   }
@@ -101,9 +103,9 @@ std::vector<std::pair<std::string, task>> tasks(bool on_cpu, unsigned seed) {
   for (unsigned log_size = 12; !on_cpu && log_size < large; log_size += log_size < 14 ? 1 : 2)
     all.emplace_back("order", task{"sort", 4, log_size});
 
-  for (const char* name : {"sort_segments_8", "sort_segments_100", "sort_segments_5000",
-                           "sort_segments_500000", "sort_segments_mixed", "sort_compared",
-                           "segmented_sum_5000", "segmented_sum_500000"}) {
+  for (const char* name :
+       {"sort_segments_8", "sort_segments_100", "sort_segments_5000", "sort_segments_500000",
+        "sort_segments_mixed", "sort_compared", "segmented_sum_5000", "segmented_sum_500000"}) {
     all.emplace_back("corner", task{name, 4, large - 2});
   }
   all.emplace_back("corner", task{"sort_diagonal", 4, large});

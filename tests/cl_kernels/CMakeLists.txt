@@ -1,5 +1,5 @@
-foreach(name copy_if select fold segmented monotonic gather histogram computed sort top_k table_checks
-             any_comparison cases huge)
+foreach(name copy_if select fold axis segmented monotonic gather histogram computed sort top_k
+             table_checks any_comparison cases huge)
   lanepack_add_gtest(${name}_test ${name}_test.cpp)
   target_link_libraries(${name}_test PRIVATE test_support)
   set_tests_properties(${name}_test PROPERTIES LABELS split)

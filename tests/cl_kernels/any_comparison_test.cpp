@@ -6,13 +6,6 @@
 namespace lanepack::test {
 namespace {
 
-class any_comparison : public testing::Test {
-  void SetUp() override {
-    if (test_scope() == scope::tiny)
-      GTEST_SKIP() << "Oclgrind reports the writes of a pass that is then discarded as races";
-  }
-};
-
 /// By `way`: less than, with NaNs; less or equal; a circle; nearly less; at random; always; and
 /// right but for one pair, which only a late pass may meet.
 ordering inconsistent(trial& t) {
@@ -53,7 +46,7 @@ void expect_every_item_once(trial& t, bool by_offsets) {
   EXPECT_TRUE(sorted_keys.holds(t.make([&](size_t k) { return keys[moved[k]]; })));
 }
 
-TEST_F(any_comparison, keeps_the_items_beside_a_nan) {
+TEST(any_comparison, keeps_the_items_beside_a_nan) {
   const engine& e = default_engine();
   const device_array<float> items(e, {3, NAN, 1});
   sort(e, items, items, ordering::comparing("a < b")).wait();
@@ -63,11 +56,11 @@ TEST_F(any_comparison, keeps_the_items_beside_a_nan) {
   EXPECT_TRUE(std::any_of(sorted.begin(), sorted.end(), [](float x) { return std::isnan(x); }));
 }
 
-TEST_F(any_comparison, keeps_every_item_of_rows) {
+TEST(any_comparison, keeps_every_item_of_rows) {
   check_sampled([](trial& t) { expect_every_item_once(t, false); });
 }
 
-TEST_F(any_comparison, keeps_every_item_between_offsets) {
+TEST(any_comparison, keeps_every_item_between_offsets) {
   check_sampled([](trial& t) { expect_every_item_once(t, true); });
 }
 

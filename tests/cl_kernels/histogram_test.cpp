@@ -82,6 +82,17 @@ TEST(histogram, bins_doubles_with_or_without_fp64) {
   check_on(plain, expect_binned<cl_double, cl_ulong>);
 }
 
+TEST(histogram, takes_more_bins_than_a_float_tells_apart) {
+  if (test_scope() == scope::tiny) GTEST_SKIP() << "too long for an interpreter";
+  std::vector<double> edges(3'000'001);
+  for (size_t k = 0; k < edges.size(); ++k) edges[k] = static_cast<double>(k) / 7e5 - 1;
+  trial t(default_engine(), 100'000, 1);
+  const auto items = t.make([&](size_t) { return item_near<double>(t, edges); });
+  const device_array<cl_ulong> counts(t.owner(), {}, edges.size());
+  histogram(t.on(), t.input(items), edges, counts).wait();
+  EXPECT_TRUE(counts.holds(counts_for<cl_ulong>(items, edges)));
+}
+
 TEST(histogram, puts_a_value_on_an_edge_in_the_bin_above) {
   const engine& e = default_engine();
   std::vector<float> marks(8);

@@ -79,6 +79,43 @@ TEST(sort, orders_structs_by_a_comparison) {
   check_sampled([](trial& t) { expect_points_sorted(t, true); });
 }
 
+TEST(sort, compares_items_that_are_too_large_for_local_memory) {
+  check_sampled([](trial& t) {
+    const auto ids = random_keys<cl_uint>(t);
+    const auto records = t.make([&](size_t k) {
+      auto made = t.random_bits<record>();
+      made.words[7] = ids[k];
+      return made;
+    });
+    expect_in_order(t, records, ordering::comparing("a.words[7] < b.words[7]"),
+                    stable_order(ids, false, number_of<cl_uint>));
+  });
+}
+
+/// Keys that a CPU does not split evenly, or need not split.
+TEST(sort, takes_long_inputs_that_are_skewed_or_nearly_in_order) {
+  const size_t size = test_scope() == scope::tiny ? 300 : 300'001;
+  for (unsigned kind = 0; kind < 6; ++kind) {
+    trial t(default_engine(), size, kind);
+    SCOPED_TRACE(t.description());
+    const auto keys = t.make([&](size_t k) {
+      const auto heavy_tailed =
+          t.random_bits<cl_long>() / (cl_long{1} << 62 >> t.draw() % 63 / (1 + t.draw() % 9));
+      const auto rising = static_cast<cl_long>(k / 3);
+      return std::array<cl_long, 6>{
+          heavy_tailed,
+          std::abs(heavy_tailed / 2),
+          k % 1000 == 0 ? CL_LONG_MAX : t.random_bits<cl_int>(),
+          rising,
+          k > size / 2 ? rising - 2 : rising,  // Where two cores' shares meet.
+          k == size - 1 ? 0 : rising}[kind];
+    });
+    expect_moved<cl_uint>(
+        t, keys, stable_order(keys, false, number_of<cl_long>),
+        [&](const column& k, const column& v) { return sort_by_key(t.on(), k, v); });
+  }
+}
+
 // With one row, PoCL serves a subgroup's atomics in the order of the items. With more it does not.
 TEST(sort, does_not_trust_the_order_of_atomics) {
   for (const unsigned rows : {1, 5}) {
@@ -124,6 +161,27 @@ TEST(segmented_sort, by_offsets) {
     expect_moved<cl_uint>(t, keys, order, [&](const column& k, const column& v) {
       return segmented_sort_by_key(t.on(), k, v, segments::by_offsets(on_device));
     });
+  });
+}
+
+/// Their lengths are of every order up to a few tiles, so that they take different numbers of
+/// merges.
+TEST(segmented_sort, takes_keys_alone_in_segments_of_mixed_lengths) {
+  check_sampled([](trial& t) {
+    std::vector<size_t> edges{0};
+    while (edges.back() < t.size())
+      edges.push_back(
+          std::min(edges.back() + t.draw() % (t.size() >> t.draw() % 12 | 3), t.size()));
+    const auto expect_sorted_as = [&](const auto& keys) {
+      using key = typename std::decay_t<decltype(keys)>::value_type;
+      const auto input = t.input(keys);
+      const auto output = t.in_place() ? input : t.output<key>();
+      const device_array<cl_ulong> offsets(t.owner(), {edges.begin(), edges.end()});
+      t.ran(segmented_sort(t.on(), input, segments::by_offsets(offsets), output, going(true)));
+      EXPECT_TRUE(output.holds(in_order(keys, stable_order(keys, true, number_of<key>, edges))));
+    };
+    t.draw() % 2 == 0 ? expect_sorted_as(random_keys<cl_short>(t))
+                      : expect_sorted_as(random_keys<double>(t));
   });
 }
 

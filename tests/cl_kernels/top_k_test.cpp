@@ -65,6 +65,13 @@ TEST(top_k, is_the_front_of_a_stable_sort_on_every_variant) {
   check_every_variant(expect_top_of_keys<float, cl_uint>);
 }
 
+TEST(top_k, takes_many_short_rows) {
+  check_sampled([](trial& t) {
+    const size_t rows = t.size() / (1 + t.draw() % 24) + 1;
+    expect_top<cl_uint>(t, random_keys<float>(t), rows, going(t.draw() % 2 == 0), number_of<float>);
+  });
+}
+
 TEST(top_k, takes_long_keys) { check_sampled(expect_top_of_keys<cl_long, cl_long>); }
 
 TEST(top_k, takes_structs_by_a_short_key) {

@@ -3,6 +3,8 @@
 #include <thread>
 
 #include "call/engine_state.hpp"
+#include "device/api.hpp"
+#include "support/refusal.hpp"
 #include "support/system.hpp"
 #include "support/trials.hpp"
 
@@ -86,6 +88,21 @@ TEST_F(calls, a_count_on_the_device_is_the_next_length) {
   EXPECT_EQ(sum, static_cast<cl_long>(size / 2 * (size / 2)));
   EXPECT_TRUE(count.holds({size / 2}));
   EXPECT_THROW(first.count(), error);
+}
+
+TEST_F(calls, are_timed_from_their_first_command_to_their_last) {
+  const engine& owner = default_engine();
+  const handle<cl_command_queue> profiling = new_queue(owner, CL_QUEUE_PROFILING_ENABLE);
+  const device_array<cl_int> items(owner, iota(100));
+  const device_array<cl_long> indices(owner, {}, 100);
+  const pending several_steps = argsort(call(owner, profiling), items, indices);
+  const auto whole = static_cast<cl_ulong>(several_steps.device_time().count());
+  const auto last = [&](cl_profiling_info moment) {
+    return detail::query<cl_ulong>("clGetEventProfilingInfo", clGetEventProfilingInfo,
+                                   several_steps.event(), moment);
+  };
+  EXPECT_GT(whole, last(CL_PROFILING_COMMAND_END) - last(CL_PROFILING_COMMAND_START));
+  EXPECT_REFUSED(argsort(owner, items, indices).device_time(), "CL_QUEUE_PROFILING_ENABLE");
 }
 
 TEST_F(calls, overlap_on_an_out_of_order_queue) {

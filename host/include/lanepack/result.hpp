@@ -1,6 +1,7 @@
 // What a call returns while the device works on it.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -41,6 +42,9 @@ class pending {
   cl_event event() const noexcept;
   /// Throws `invalid_data` if the device found the input bad, as does every member that waits.
   void wait() const;
+  /// Waits, and gives the device's time from the start of the call's first command to the end of
+  /// its last. Throws unless the queue has CL_QUEUE_PROFILING_ENABLE.
+  std::chrono::nanoseconds device_time() const;
   /// The variant that runs the call.
   const lanepack::variant& variant() const noexcept;
 

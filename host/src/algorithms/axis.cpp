@@ -52,7 +52,8 @@ pending run_along(const call& on, const reduce_job& job, axis along, const span&
   work.widest_item = work.loaded_bytes = job.items.widest_item();
   recipe made("axis/axis.cl", "axis/cpu.cl", work);
   job.add_to(made, touched, job.order ? std::nullopt : std::optional(output));
-  made.add_type("offset", job.order ? output.item_type() : type_of<cl_uchar>(), touched.alignment(output), true);
+  made.add_type("offset", job.order ? output.item_type() : type_of<cl_uchar>(),
+                touched.alignment(output), true);
   const ready_program built = touched.prepare(made);
 
   commands queue(on);
@@ -76,8 +77,9 @@ pending run_along(const call& on, const reduce_job& job, axis along, const span&
     given.earlier = given.totals;
     given.totals = {};
     if (given.parts > 1) given.totals = {queue.reserve(turn, totals * job.items.total_bytes()), 0};
-    const std::uint64_t pieces = built.shape.is_vector() ? lines * given.length / 32768
-                                                         : divide_up(totals, built.shape.work_group);
+    const std::uint64_t pieces = built.shape.is_vector()
+                                     ? lines * given.length / 32768
+                                     : divide_up(totals, built.shape.work_group);
     launch.run("lpk_along", launch.groups_for(pieces), given);
   }
   return pending(queue.finish());

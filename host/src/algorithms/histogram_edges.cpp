@@ -12,8 +12,8 @@
 namespace lanepack::detail {
 namespace {
 
-// A scale's `item_order` is an integer that sorts as an item does, and that is one more for the next
-// item. See core/float_bits.h.
+// A scale's `item_order` is an integer that sorts as an item does, and that is one more for the
+// next item. See core/float_bits.h.
 
 template <class Float, class Bits>
 struct float_scale {
@@ -92,7 +92,8 @@ cl_float4 line_through(const std::vector<item_order>& starts, size_t first_bin,
 }
 
 template <class Scale, class item_order = typename Scale::item_order>
-bin_table table_on(const std::vector<double>& edges, bool wide, item_order least = INT64_MIN, item_order most = INT64_MAX) {
+bin_table table_on(const std::vector<double>& edges, bool wide, item_order least = INT64_MIN,
+                   item_order most = INT64_MAX) {
   const size_t bins = edges.size() - 1;
   const size_t distance_bytes = wide ? sizeof(cl_ulong) : sizeof(cl_uint);
   bin_table table{std::vector<unsigned char>(bins * distance_bytes), bins, bins};

@@ -65,7 +65,9 @@ recipe recipe_of(const reduce_job& job, const footprint& touched) {
 
 reduce_job reduce_job::least(const span& input) { return finding(input, "!(a >= b) & (b == b)"); }
 
-reduce_job reduce_job::greatest(const span& input) { return finding(input, "!(a <= b) & (b == b)"); }
+reduce_job reduce_job::greatest(const span& input) {
+  return finding(input, "!(a <= b) & (b == b)");
+}
 
 void reduce_job::add_to(recipe& made, const footprint& touched,
                         const std::optional<span>& totals) const {

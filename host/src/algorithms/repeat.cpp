@@ -75,8 +75,6 @@ selection repeat(const call& on, const span& input, const span& counts, const sp
   const span offsets =
       queue.temporary(detail::scratch::temporary, type_of<cl_ulong>(), input.size() + 1);
   const span total = detail::span_at(carried.spare());
-  // The scan writes no offset past a length on the device, and those must not fall either.
-  if (settings.length) queue.fill(offsets, ~0U, offsets.size_bytes());
   queue.fill(offsets, 0, sizeof(cl_ulong));
   queue.follow(*detail::run_scan(carried.with_length(queue.step()).result_to(total),
                                  {{counts, detail::sum_of_counts(), cl_ulong{0}, false},
@@ -89,6 +87,7 @@ selection repeat(const call& on, const span& input, const span& counts, const sp
   given.input = input;
   given.offsets = offsets;
   given.items = input.size();
+  given.counted = carried.length();
   given.total = total;
   given.fault = queue.watch("a count is negative, or the counts add up to more than 64 bits hold");
   detail::launches launch(queue, carried, built, {output.size(), total});

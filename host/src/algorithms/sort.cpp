@@ -132,7 +132,7 @@ std::shared_ptr<const outcome> run_sort(const call& on, sort_job job) {
     items->input = items->output;
   }
   (way == sort_method::merging ? sort_by_merging
-   : way == sort_method::few ? sort_few
+   : way == sort_method::few   ? sort_few
    : way == sort_method::cores ? sort_on_cores
                                : sort_by_digits)(
       {job, order, built, queue, carried, overwrites, pieces ? &*pieces : nullptr});

@@ -42,7 +42,8 @@ recipe merge_recipe(const sort_job& job, const ordinal& order) {
                                     : type_of<cl_ulong2>();
   const bool tracks_places = holds_key ? job.values.has_value() : !order.compares();
   workload work{"merge_sort", job.keys.input.size(), std::max(key_bytes, value_bytes(job))};
-  work.loaded_bytes = std::max(proxy.size() + (tracks_places ? 4 : 0), key_bytes + value_bytes(job));
+  work.loaded_bytes =
+      std::max(proxy.size() + (tracks_places ? 4 : 0), key_bytes + value_bytes(job));
   work.staged_bytes = proxy.size() + (tracks_places ? 2 : 0);
   work.odd_rows = work.sorts_in_registers = true;
   recipe made("sort/merge.cl", "sort/cpu_merge.cl", work);

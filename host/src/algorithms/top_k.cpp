@@ -45,7 +45,9 @@ recipe top_k_recipe(const top_k_job& job, const ordinal& order, const footprint&
   work.widest_item = loaded_size(job.input);
   work.loaded_bytes = std::max(work.widest_item, sizeof(cl_uint));
   if (!picks) work.staged_bytes = std::max(order.measure_bytes(), sizeof(cl_uint)) + 1;
-  const char* file = kernel == top_k_kernel::short_rows ? "top_k/short_rows.cl" : picks ? "top_k/pick.cl" : "top_k/minima.cl";
+  const char* file = kernel == top_k_kernel::short_rows ? "top_k/short_rows.cl"
+                     : picks                            ? "top_k/pick.cl"
+                                                        : "top_k/minima.cl";
   recipe made(file, file, work);
   made.add_source("key", job.input, touched.alignment(job.input), order.sees_items(),
                   picks ? touched.alignment(job.items) : 0);
@@ -126,7 +128,8 @@ std::shared_ptr<const outcome> run_top_k(const call& on, top_k_job job) {
   touched.check();
   const std::vector<std::uint64_t> sizes = level_sizes(job);
   const bool is_short = has_short_rows(job, settings.owner.detail_state().described);
-  const ready_program picker = touched.prepare(top_k_recipe(job, order, touched, is_short ? top_k_kernel::short_rows : top_k_kernel::pick));
+  const ready_program picker = touched.prepare(
+      top_k_recipe(job, order, touched, is_short ? top_k_kernel::short_rows : top_k_kernel::pick));
 
   commands queue(on);
   const carries carried(queue, touched);
@@ -151,7 +154,8 @@ std::shared_ptr<const outcome> run_top_k(const call& on, top_k_job job) {
     given.items = job.items;
     given.indices = job.indices;
     given.sorts = job.options.sorted;
-    const std::uint64_t each = picker.shape.is_vector() ? 4096 / job.row() : picker.shape.work_group;
+    const std::uint64_t each =
+        picker.shape.is_vector() ? 4096 / job.row() : picker.shape.work_group;
     picking.run("lpk_pick_in_short_rows", picking.groups_for(divide_up(rows, each)), given);
     return finish_top_k(queue, carried, job);
   }
@@ -163,7 +167,8 @@ std::shared_ptr<const outcome> run_top_k(const call& on, top_k_job job) {
   const array levels(queue.reserve(scratch::bins, offsets.back()), 0);
 
   if (sizes.size() > 1) {
-    const ready_program built = touched.prepare(top_k_recipe(job, order, touched, top_k_kernel::minima));
+    const ready_program built =
+        touched.prepare(top_k_recipe(job, order, touched, top_k_kernel::minima));
     launches launch(queue, carried, built, all);
     launch.next();
     for (; given.level + 1 < sizes.size(); ++given.level) {

@@ -5,15 +5,14 @@
 namespace lanepack::detail {
 namespace {
 
-bool is_in_order(cl_command_queue queue, const engine_state& engine) {
+cl_command_queue_properties properties_of(cl_command_queue queue, const engine_state& engine) {
   if (queue != engine.queue &&
       (queue_info<cl_context>(queue, CL_QUEUE_CONTEXT) != engine.context ||
        queue_info<cl_device_id>(queue, CL_QUEUE_DEVICE) != engine.device)) {
     throw error(
         "the queue is of another context or device than the engine; make an engine from it");
   }
-  return (queue_info<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES) &
-          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  return queue_info<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES);
 }
 
 }  // namespace
@@ -22,7 +21,8 @@ commands::commands(const call& on)
     : settings_(on.detail_settings()),
       engine_(settings_.owner.detail_state()),
       whole_(settings_.whole != nullptr ? *settings_.whole : *this),
-      in_order_(is_in_order(settings_.queue, engine_)),
+      properties_(properties_of(settings_.queue, engine_)),
+      in_order_((properties_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0),
       scratch_(engine_.scratches.lease(in_order_ ? settings_.queue : nullptr)) {}
 
 commands::~commands() {
@@ -51,6 +51,8 @@ void commands::enqueue(const char* name, Function function, Arguments... leading
                  waits.empty() ? nullptr : waits.data(), &done),
         name);
   outcome_->done = handle<cl_event>(done);
+  if ((properties_ & CL_QUEUE_PROFILING_ENABLE) != 0 && whole_.outcome_->first.get() == nullptr)
+    whole_.outcome_->first = outcome_->done;
 }
 
 cl_mem commands::reserve(scratch::part part, std::uint64_t bytes) {

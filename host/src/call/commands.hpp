@@ -79,6 +79,7 @@ class commands {
   bool has_huge_buffers_ = false;
   std::vector<std::pair<span, array>> preserved_;  // Each with its copy.
   bool finished_ = false;
+  cl_command_queue_properties properties_;  // Of the queue.
   bool in_order_;
   scratch& scratch_;
 };

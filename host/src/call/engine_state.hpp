@@ -21,8 +21,8 @@ struct launch_limits {
   unsigned withheld = 0;                                 // See cl_kernels/launch/launch.h.
   bool tries_atomics = false;                            // See cl_kernels/sort/quick.h.
   bool tries_pieces = false;                             // See cl_kernels/sort/pieces.cl.
-  bool samples_buckets = true;  // See cl_kernels/sort/sample.h.
-  bool sorts_few = true;                                // See cl_kernels/sort/few.cl.
+  bool samples_buckets = true;                           // See cl_kernels/sort/sample.h.
+  bool sorts_few = true;                                 // See cl_kernels/sort/few.cl.
 };
 
 struct ready_program {

@@ -15,6 +15,7 @@ struct outcome {
   static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
   handle<cl_event> done;
+  handle<cl_event> first;  // Of the whole call, if its queue profiles.
   variant ran;
   std::optional<type> result_type;  // None if the result stays on the device.
   std::shared_ptr<void> result;     // The device writes here.

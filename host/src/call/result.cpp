@@ -41,6 +41,18 @@ output_too_small::output_too_small(const std::string& output, std::uint64_t need
 cl_event pending::event() const noexcept { return outcome_->done; }
 void pending::wait() const { outcome_->wait(); }
 const variant& pending::variant() const noexcept { return outcome_->ran; }
+std::chrono::nanoseconds pending::device_time() const {
+  if (outcome_->first.get() == nullptr)
+    throw error("to time a call, run it on a queue that has CL_QUEUE_PROFILING_ENABLE");
+  wait();
+  const auto time_of = [](cl_event command, cl_profiling_info moment) {
+    return detail::query<cl_ulong>("clGetEventProfilingInfo", clGetEventProfilingInfo, command,
+                                   moment);
+  };
+  return std::chrono::nanoseconds(time_of(outcome_->done, CL_PROFILING_COMMAND_END) -
+                                  time_of(outcome_->first, CL_PROFILING_COMMAND_START));
+}
+
 bool pending::detail_has_checks() const noexcept { return !outcome_->watched.checked.empty(); }
 
 std::uint64_t selection::needed() const { return counts(outcome())[0]; }

@@ -61,16 +61,17 @@ std::shared_ptr<program> program_cache::get(const recipe& wanted, const plan& sh
   return entry;
 }
 
-handle<cl_program> program_cache::load_or_build(const recipe& wanted, const plan& shape) const {
+handle<cl_program> program_cache::load_or_build(const recipe& wanted, const plan& shape) {
   auto [source, options] = wanted.text(described_, shape);
   options += extra_options;
   const bool is_whole = !wanted.may_include_files();
   const bool kept = uses_disk && disk_.is_on() && is_whole;
   const std::string key = "program " + options + "\n" + source;
-  // An empty one says only that the program has been built before.
-  const std::optional<std::string> binary = kept ? disk_.load(key) : std::nullopt;
+  // A short one is a byte for each time that the program has been built.
+  const std::string stored = kept ? disk_.load(key).value_or("") : "";
+  const bool is_binary = stored.size() > builds_for_a_binary;
   try {
-    if (binary && !binary->empty()) return build_binary(context_, device_, *binary, options);
+    if (is_binary) return build_binary(context_, device_, stored, options);
   } catch (const opencl_error&) {  // The driver has changed in a way that it does not report.
   }
 
@@ -80,9 +81,13 @@ handle<cl_program> program_cache::load_or_build(const recipe& wanted, const plan
   } catch (const build_error& failure) {
     throw build_error(wanted.explain(failure.log()), failure.log());
   }
-  const bool can_wait = !binary && compiles_to_give_a_binary(described_);
+  if (!kept) return made;
+  const size_t builds =
+      is_binary ? builds_for_a_binary : std::min(stored.size() + 1, builds_for_a_binary);
+  const bool waits = compiles_to_give_a_binary(described_) &&
+                     (builds < builds_for_a_binary || has_paid_for_a_binary_.exchange(true));
   try {
-    if (kept) disk_.store(key, can_wait ? "" : binary_of(made, device_));
+    disk_.store(key, waits ? std::string(builds, '+') : binary_of(made, device_));
   } catch (const opencl_error&) {  // The next process builds it again.
   } catch (const std::bad_alloc&) {
     abandon(std::move(made), "clGetProgramInfo");

@@ -49,11 +49,14 @@ class program_cache {
   bool uses_disk = true;
   /// Each costs PoCL about 0.4 MiB. Tests keep fewer.
   size_t most_programs = 128;
+  /// Where a binary costs a compile, it is stored once so many builds from the driver's own cache
+  /// have cost as much. An engine pays for only one, so that no run stalls for long.
+  static constexpr size_t builds_for_a_binary = 16;
 
  private:
   /// The entry for `key`, which may be a new one in place of the least recently used.
   std::shared_ptr<program> entry_for(std::string key);
-  handle<cl_program> load_or_build(const recipe& wanted, const plan& shape) const;
+  handle<cl_program> load_or_build(const recipe& wanted, const plan& shape);
   /// `is_whole` says that the source includes no file.
   handle<cl_program> build(const std::string& source, const std::string& options,
                            bool is_whole) const;
@@ -65,6 +68,7 @@ class program_cache {
   std::mutex mutex_;
   std::unordered_map<std::string, std::shared_ptr<program>> programs_;
   std::uint64_t uses_ = 0;
+  std::atomic<bool> has_paid_for_a_binary_{false};
   std::atomic<std::uint64_t> built_{0};
   std::atomic<std::uint64_t> spill_bytes_{0};
 };

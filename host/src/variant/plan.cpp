@@ -39,7 +39,8 @@ std::uint64_t local_bytes(const plan& p, const workload& work) {
   }
   const std::uint64_t subgroups = std::max(p.work_group / p.width, 1U);
   const std::uint64_t shim = p.backend == "emulated" ? 8 * p.work_group + 64 : 0;
-  const std::uint64_t lanes = work.heads_in_a_word || work.sorts_in_registers ? p.work_group * (work.staged_bytes + 8) : 0;
+  const std::uint64_t lanes =
+      work.heads_in_a_word || work.sorts_in_registers ? p.work_group * (work.staged_bytes + 8) : 0;
   const std::uint64_t bins = work.counts_digits ? digit_bins * (4 * subgroups + 8) : 0;
   return lanes + bins + (p.tile() + 1) * work.staged_bytes +
          (p.window + subgroups) * work.total_bytes + 24 * subgroups + shim + alignment;

@@ -26,7 +26,8 @@ struct workload {
   bool one_row = false;
   bool heads_in_a_word = false;  // A lane has at most 32 items, and a total and two words besides.
   bool counts_digits = false;    // Each bin has a counter for each subgroup, and an offset.
-  bool sorts_in_registers = false;  // A lane has at most 32 items whatever is forced, and two words.
+  bool sorts_in_registers =
+      false;  // A lane has at most 32 items whatever is forced, and two words.
 
   /// Workloads that agree in this get the same plan.
   auto key() const {

@@ -153,7 +153,8 @@ TEST_F(failed_calls, a_first_call_that_stores_its_program) {
   fail_each_call(
       [&] {
         empty_the_cache();
-        if (detail::compiles_to_give_a_binary(shared.detail_state().described))
+        const bool waits = detail::compiles_to_give_a_binary(shared.detail_state().described);
+        for (size_t build = 1; waits && build < detail::program_cache::builds_for_a_binary; ++build)
           first_call(shared, items)();
         return first_call(shared, items);
       },

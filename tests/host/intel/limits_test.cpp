@@ -81,7 +81,8 @@ TEST_F(intel_limits, no_work_group_has_a_share_that_grows_with_the_input) {
   sort(on, input, output);
   expect_shared_out("lpk_count_digits");
   segmented_sort(on, input, segments::by_offsets(offsets), output);
-  for (const char* kernel : {"lpk_survey", "lpk_sort_windows", "lpk_merge"}) expect_shared_out(kernel);
+  for (const char* kernel : {"lpk_survey", "lpk_sort_windows", "lpk_merge"})
+    expect_shared_out(kernel);
   kth_item(on, input, size / 2, counts, output.subspan(256));
   expect_shared_out("lpk_pick", size, 1 << 21);
 }

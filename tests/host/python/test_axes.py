@@ -49,6 +49,29 @@ def test_each_layout(place, a, axis):
     )
 
 
+@pytest.mark.parametrize("order", [(2, 0, 1, 3), (3, 2, 1, 0), (0, 3, 1, 2)])
+@pytest.mark.parametrize("axis", [0, 2, (1, 2), (0, 3), None])
+def test_a_transposed_array_is_reduced_where_it_lies(order, axis, monkeypatch):
+    a = np.random.default_rng(1).integers(0, 99, (2, 3, 4, 5), "i4").transpose(order)
+    contiguous = np.ascontiguousarray
+
+    def uncopied(array, dtype):
+        assert array.flags.c_contiguous
+        return contiguous(array, dtype)
+
+    monkeypatch.setattr(np, "ascontiguousarray", uncopied)
+    assert_same(lp.reduce(a, axis=axis), a.sum(axis))
+    if isinstance(axis, int):
+        assert_same(lp.argmax(a, axis), a.argmax(axis))
+
+
+@pytest.mark.parametrize("axis", [None, 0, 1])
+def test_extremes_of_dates(axis):
+    dates = np.array([[3, 9, 9], [-5, "NaT", 4], [7, "NaT", -5]], "m8[s]")
+    assert np.array_equal(lp.argmax(dates, axis), dates.argmax(axis))
+    assert np.array_equal(lp.argmin(dates, axis), dates.argmin(axis))
+
+
 @full_scope
 def test_a_map_sees_the_index_in_the_array(place):
     placed = place(CUBE)

@@ -49,6 +49,15 @@ def test_each_axis(place, axis):
     assert_same(lp.repeat(placed, counts, axis), TABLE.repeat(counts, axis), placed)
 
 
+@pytest.mark.parametrize("axis", [None, 0, 1])
+def test_a_few_items_of_a_strided_array(axis):
+    base = np.arange(12_000, dtype="i4").reshape(100, 120)
+    for view in base[::-2, 3::2], base.T, np.broadcast_to(base[5, ::-3], (40, 40)):
+        assert_same(lp.take(view, [7, -1, 0], axis), view.take([7, -1, 0], axis))
+    with pytest.raises(IndexError, match="out of bounds"):
+        lp.take(base[::2, ::2], [3000], axis)
+
+
 def test_take_over_its_input(place):
     placed = place(ITEMS.copy())
     assert lp.take(placed, list(range(9, -1, -1)), out=placed) is placed

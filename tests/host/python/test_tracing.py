@@ -13,6 +13,7 @@ from python_support import assert_same
 ITEMS = np.arange(10, dtype="i4")
 FLOATS = np.float32([-1, 0.5, np.nan, 2])
 SQUARES = ITEMS**2
+LIMIT = 0
 
 
 def is_large(x):
@@ -165,3 +166,39 @@ def test_what_numpy_refuses():
     for power in (lambda x: x**-1, lambda x: 2 ** (x - 1)):
         with pytest.raises(ValueError, match="negative integer powers"):
             lp.count_if(ITEMS, power)
+
+
+def test_a_plain_function_is_traced_once_for_the_same_numbers(monkeypatch):
+    traced, prepared = [], lp._trace.captures.prepared
+    monkeypatch.setattr(lp._trace.captures, "prepared", lambda f: traced.append(f) or prepared(f))
+    for limit in 2, 2, 7, 2, np.int32(7), 2:
+        kept = lp.copy_if(ITEMS, lambda x, limit=limit: np.minimum(x, 8) > limit)
+        assert_same(kept, ITEMS[limit + 1 :])
+    assert len(traced) == 3
+
+
+def test_whatever_a_function_can_reach_is_read_afresh(monkeypatch):
+    box, table, limits = types.SimpleNamespace(), np.zeros(1, "i4"), iter([3, 6])
+
+    def of_box(x):
+        return x > box.limit
+
+    functions = [
+        of_box,
+        lambda x: of_box(x),
+        lambda x: x > table[0],
+        lambda x: x > next(limits),
+        lambda x: x > limit,
+        lambda x: x > LIMIT,
+    ]
+    for limit in 3, 6:
+        box.limit = table[0] = limit
+        monkeypatch.setitem(globals(), "LIMIT", limit)
+        for function in functions:
+            assert_same(lp.copy_if(ITEMS, function), ITEMS[limit + 1 :])
+
+
+def test_the_two_zeros_are_not_taken_for_one():
+    for zero in 0.0, -0.0:
+        signed = lp.transform_if(FLOATS[:1], lambda x, zero=zero: np.copysign(x, zero), "1")
+        assert_same(signed, np.copysign(FLOATS[:1], zero))

@@ -42,7 +42,8 @@ TEST_F(on_device, a_call_runs_the_variant_in_the_tuning_file) {
 }
 
 TEST_F(on_device, a_stored_program_is_used_and_a_damaged_one_replaced) {
-  for (int run = 0; run < 2; ++run) expect_odd_kept(with_cache());
+  for (size_t run = 0; run < program_cache::builds_for_a_binary; ++run)
+    expect_odd_kept(with_cache());
   const auto largest = [&] {
     const auto files = files_in(home / "cache");
     return *std::max_element(files.begin(), files.end(),
@@ -59,7 +60,7 @@ TEST_F(on_device, a_stored_program_is_used_and_a_damaged_one_replaced) {
   EXPECT_FALSE(equivalent(program, home / "link"));
 }
 
-TEST_F(on_device, a_binary_that_costs_a_compile_is_stored_at_the_second_build) {
+TEST_F(on_device, a_binary_that_costs_a_compile_is_stored_only_after_many_builds) {
   const auto stored_after_a_call = [&] {
     expect_odd_kept(with_cache());
     std::uintmax_t bytes = 0;
@@ -67,7 +68,9 @@ TEST_F(on_device, a_binary_that_costs_a_compile_is_stored_at_the_second_build) {
     return bytes;
   };
   const std::uintmax_t first = stored_after_a_call();
-  EXPECT_EQ(stored_after_a_call() > first,
+  constexpr size_t builds = program_cache::builds_for_a_binary;
+  for (size_t build = 2; build < builds; ++build) ASSERT_LT(stored_after_a_call(), first + builds);
+  EXPECT_EQ(stored_after_a_call() > first + builds,
             compiles_to_give_a_binary(default_engine().detail_state().described));
 }
 

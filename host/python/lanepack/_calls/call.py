@@ -16,7 +16,7 @@ from .._base.dtypes import BOOL, INDEX, DType, Types, native
 from .._base.process import leave_driver
 from .._errors import Error
 from .._trace.source import Source, in_device_type
-from .._trace.tracing import Function
+from .._trace.tracing import Function, trace
 from .engine import Engine, engine_for
 from .expressions import Binding, checked, scalar_binding
 
@@ -166,7 +166,7 @@ class Call(ABC, Generic[ArrayT]):
             raise TypeError(
                 f"expected a function or a string of OpenCL C, not {type(given).__name__}"
             )
-        return Function(given, variables, self.array.shape)
+        return trace(given, variables, self.array.shape)
 
     def expression(
         self, given: Formula | Function, item: DType, result: DType | None = None
@@ -178,7 +178,7 @@ class Call(ABC, Generic[ArrayT]):
         text = given if isinstance(given, str) else self.traced(given, x=item, i=INDEX)
         if isinstance(text, Function):
             stored = BOOL if result is None else native(result)
-            return self.bound(Source(self.types, text.stored_as(stored), stored))
+            return self.bound(text.source(self.types, stored))
         bindings = []
         for name, bound in self._extra_args.items():
             bindings.append(self._binding(name, bound, text, item))
@@ -239,7 +239,7 @@ class Call(ABC, Generic[ArrayT]):
     def _load(self, array: Any) -> _core.Span:
         if isinstance(array, Generated):
             given = array.expression
-            traced = Function(given, {"i": INDEX}, array.shape) if callable(given) else given
+            traced = trace(given, {"i": INDEX}, array.shape) if callable(given) else given
             item_at = self.expression(traced, array.dtype, array.dtype)
             return _core.Span.generated(self.types.of(array.dtype), array.size, item_at)
         if type(array) is not np.ndarray and is_device_array(array):

@@ -72,8 +72,8 @@ def transpose(
 
 
 def in_its_base(call: Call[Any]) -> tuple[_core.Span, _core.Span] | None:
-    """The memory that a strided NumPy input lies in, and its items' positions there. None unless the
-    device can read that where it is.
+    """The memory that a strided NumPy input lies in, and its items' positions there. None unless
+    the device can read that where it is.
     """
     view, size = call.array, call.dtype.itemsize
     if type(view) is not np.ndarray or view.flags.c_contiguous or not call.core_engine.is_cpu():

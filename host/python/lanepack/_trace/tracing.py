@@ -6,13 +6,13 @@ import functools
 import inspect
 import math
 import types
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from .._arrays.kinds import Generated, Shape, as_array, is_device_array
-from .._base.dtypes import DType, is_number, native
+from .._base.dtypes import DType, Types, is_number, native
 from .._columns.arguments import OverColumn
 from .._columns.column import Column
 from .._columns.dialect import NUMPY, Dialect, Zone
@@ -24,7 +24,9 @@ from .dates import checked
 from .identity import tests_identity
 from .instants import instant
 from .nodes import BOOL, LONG, Node, literal, scalar, select
+from .plain import fingerprint
 from .records import Record, parts_of, stored
+from .source import Source
 from .traced import StandIn, Traced, all_valid
 
 _UNSIGNED = np.dtype(np.uint64)
@@ -59,6 +61,7 @@ class Tracing:
         self.literals: Container[Any] = captures.words_of(code).numbers if code else ()
         self.shape = shape
         self._has_index = has_index
+        self.has_tables = False
         if code and self.over.dialect and tests_identity(code, inspect.ismethod(self._function)):
             raise TraceError(
                 "`is` sees the whole column, and not its items; to find nulls, write x.is_null()"
@@ -185,7 +188,7 @@ class Tracing:
         return index.beside(select(outside, 0, place)).unless(outside, failure)
 
     def entry(self, table: Any, place: Node, valid: Node | None = None) -> Any:
-        dtype = native(table.dtype)
+        dtype, self.has_tables = native(table.dtype), True
         return stored(self, dtype, (Node("table", dtype, detail=table), place), valid)
 
 
@@ -199,6 +202,18 @@ class Function:
         self._made = scope.call(
             {name: functools.partial(scope.variable, name, own) for name, own in variables.items()}
         )
+        self._sources: dict[tuple[DType, bool], Source] = {}
+
+    @property
+    def has_tables(self) -> bool:
+        """Only then may it depend on the shape."""
+        return self._scope.has_tables
+
+    def source(self, types: Types, dtype: DType) -> Source:
+        """For a result that is stored as `dtype`."""
+        if (key := (dtype, types.has_fp64)) not in self._sources:
+            self._sources[key] = Source(types, self.stored_as(dtype), dtype)
+        return self._sources[key]
 
     @property
     def dtype(self) -> DType:
@@ -247,3 +262,21 @@ class Function:
             raise TraceError(f"the function must return a tuple with each part of {dtype}")
         for each, (_, own, step) in zip(made, parts, strict=True):
             yield from self._members(each, own, path + step)
+
+
+_MOST_REMEMBERED = 256
+_remembered: dict[Hashable, Function] = {}
+
+
+def trace(function: Callable[..., Any], variables: Mapping[str, DType], shape: Shape) -> Function:
+    """A plain function of NumPy's items is traced only once for the same numbers."""
+    over = function if isinstance(function, OverColumn) else OverColumn(function)
+    is_over_numpy = over.dialect is None and over.column is None and over.labels is None
+    if not is_over_numpy or (mark := fingerprint(over.function)) is None:
+        return Function(function, variables, shape)
+    key = mark, over.is_filter, over.inverted, over.is_share, *variables.items()
+    if (known := _remembered.get(key)) is None or known.has_tables:
+        if len(_remembered) >= _MOST_REMEMBERED:
+            _remembered.clear()
+        known = _remembered[key] = Function(function, variables, shape)
+    return known
