@@ -109,6 +109,14 @@ LPK_KERNEL void lpk_merge(LPK_PARAMETERS(segmented_sort)) {
   local lpk_stage stage;
   LPK_OPEN_JOB(segmented_sort);
   const ulong whole = lpk_items_in_pass(&job);
+#if !LPK_COMPARES
+  LPK_STRIDED for (ulong k = get_local_id(0), window;
+                   (window = get_group_id(0) + k / 2 * get_num_groups(0)) * job.window < whole;
+                   k += LPK_WORK_GROUP) {
+    lpk_plan_part(&job, window, k % 2);
+  }
+  barrier(CLK_GLOBAL_MEM_FENCE);  // The parts are planned before any is read.
+#endif
   for (ulong window = get_group_id(0); window * job.window < whole; window += get_num_groups(0)) {
     const uint count = lpk_parts_in(&job, window);
     for (uint k = 0; k < count; ++k) {

@@ -146,22 +146,32 @@ LPK_INLINE lpk_part lpk_part_to_merge(const lpk_segmented_sort_job* job, lpk_cut
   return part;
 }
 
-// Before each pass but the first.
+// Sets the window's `k`-th part for this pass.
+LPK_INLINE void lpk_plan_part(const lpk_segmented_sort_job* job, ulong window, uint k) {
+  global lpk_part* part = lpk_parts_of(job) + 2 * window + k;
+  const lpk_cut cut = lpk_cut_at(job, window);
+  const ulong2 windows = lpk_windows_of(job, cut.segment);
+  if (job->pass <= cut.merges && (k == 0 || window == windows.x + 1)) {
+    *part = lpk_part_to_merge(job, cut, windows, window - k);
+  } else {
+    part->size = 0;
+  }
+}
+
+#if LPK_COMPARES
+
+// Before each pass but the first, so that all of it knows whether the parts fit together. Without a
+// comparison they do, and each work-group plans its own.
 LPK_KERNEL void lpk_plan_merges(LPK_PARAMETERS(segmented_sort)) {
   LPK_OPEN_JOB(segmented_sort);
   const ulong whole = lpk_items_in_pass(&job);
-  LPK_STRIDED for (ulong k = get_global_id(0); k / 2 * job.window < whole;
-                   k += get_global_size(0)) {
-    const lpk_cut cut = lpk_cut_at(&job, k / 2);
-    const ulong2 windows = lpk_windows_of(&job, cut.segment);
-    if (job.pass <= cut.merges && (k % 2 == 0 || k / 2 == windows.x + 1)) {
-      lpk_parts_of(&job)[k] = lpk_part_to_merge(&job, cut, windows, k / 2 - k % 2);
-    } else {
-      lpk_parts_of(&job)[k].size = 0;
-    }
+  LPK_STRIDED for (ulong k = get_global_id(0); k / 2 * job.window < whole; k += get_global_size(0)) {
+    lpk_plan_part(&job, k / 2, k % 2);
   }
   lpk_end_checks(job.launch.bound);
 }
+
+#endif
 
 LPK_INLINE uint lpk_parts_in(const lpk_segmented_sort_job* job, ulong window) {
   global const lpk_part* parts = lpk_parts_of(job) + 2 * window;
