@@ -1,9 +1,4 @@
-"""Times the installed Python package on awkward shapes beside a plain peer, the worst ratio first.
-
-Sizes, shares and lengths are drawn from the seed, so a new seed gives inputs that nobody tuned to.
-"""
-
-import argparse
+"""Awkward shapes beside a plain peer. Each kind yields a task, lanepack's call and the peer's."""
 
 import lanepack as lp
 import numpy as np
@@ -11,22 +6,11 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
-from python_peers import medians
 
 
 def between(rng, least, most):
     """Each power of ten is as likely."""
     return int(np.exp(rng.uniform(np.log(least), np.log(most))))
-
-
-def equal(ours, theirs):
-    if isinstance(theirs, pl.Series):
-        return ours.to_pylist() == theirs.to_list()
-    if hasattr(ours, "equals"):
-        return ours.equals(theirs)
-    if np.asarray(ours).dtype.kind == "f":
-        return np.allclose(ours, theirs, rtol=1e-3)
-    return np.array_equal(ours, theirs)
 
 
 def in_chunks(whole, rows):
@@ -168,23 +152,4 @@ def sets(rng):
     )
 
 
-def main():
-    kinds = [columns, chunks, dropped_rows, short_rows, axes, built_ins, bins, keys, sets]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--kind", action="append", choices=[kind.__name__ for kind in kinds])
-    options = parser.parse_args()
-    found = []
-    for number, kind in enumerate(kinds):
-        if options.kind is None or kind.__name__ in options.kind:
-            for task, ours, theirs in kind(np.random.default_rng([options.seed, number])):
-                mine, other = medians(task, ours, theirs, equal)
-                found.append((other / mine, task, mine, other))
-    print(lp.Engine().device_name)
-    print("| Task | lanepack, ms | Peer, ms | Ratio |\n|---|---|---|---|")
-    for ratio, task, mine, other in sorted(found):
-        print(f"| {task} | {mine:.3g} | {other:.3g} | {ratio:.2g}\N{MULTIPLICATION SIGN} |")
-
-
-if __name__ == "__main__":
-    main()
+KINDS = [columns, chunks, dropped_rows, short_rows, axes, built_ins, bins, keys, sets]
