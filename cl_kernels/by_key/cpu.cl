@@ -9,6 +9,9 @@
 #include "tile/look_back.h"
 #include "tile/place.h"
 
+// From this mean length on, segments are folded one by one.
+#define LPK_LONG_SEGMENT 64
+
 // What is known of a tile's heads so far.
 typedef struct {
   uint count;
@@ -79,15 +82,37 @@ LPK_INLINE void lpk_pack_run(const lpk_by_key_job* job, local lpk_stage* stage, 
   *heads += lpk_popcount(mask);
 }
 
+// The same for a tile of long segments, each of which is folded in one go.
+LPK_INLINE void lpk_pack_long_segments(const lpk_by_key_job* job, local lpk_stage* stage,
+                                       size_t first, uint heads, lpk_accumulator before) {
+  size_t from = first, row = 0;
+  for (uint k = 0, mask = stage->masks[0]; k < heads; ++k, mask &= mask - 1) {
+    while (mask == 0) mask = stage->masks[++row];
+    const size_t head = first + row * LPK_RUN + __builtin_ctz(mask);
+    if (head != from) {
+      const lpk_accumulator own = lpk_fold_range(&job->launch, &job->input, from, head - from);
+      before = k == 0 ? lpk_accumulate(&job->launch, before, own) : own;
+    }
+    stage->totals[k] = before;
+    if (LPK_WRITES_KEYS) stage->keys[k] = lpk_key_at(&job->keys, head);
+    from = head;
+  }
+}
+
+// `last` is the total of the tile's last segment so far.
 LPK_INLINE void lpk_write_segments(const lpk_by_key_job* job, local lpk_stage* stage, uint tile,
-                                   lpk_total before) {
+                                   lpk_total before, uint heads, lpk_accumulator last) {
   size_t first = tile * LPK_TILE;
   const size_t end = first + lpk_items_at(&job->launch, first, LPK_TILE);
   lpk_accumulator running = lpk_last_of(before);
-  uint heads = 0;
-  for (; first + LPK_RUN <= end; first += LPK_RUN)
-    lpk_pack_run(job, stage, first, LPK_RUN, &running, &heads);
-  if (first < end) lpk_pack_run(job, stage, first, end % LPK_RUN, &running, &heads);
+  if (heads * LPK_LONG_SEGMENT <= end - first) {
+    lpk_pack_long_segments(job, stage, first, heads, running);
+  } else {
+    uint packed = 0;
+    for (; first + LPK_RUN <= end; first += LPK_RUN)
+      lpk_pack_run(job, stage, first, LPK_RUN, &running, &packed);
+    if (first < end) lpk_pack_run(job, stage, first, end % LPK_RUN, &running, &packed);
+  }
 
   const ulong rank = lpk_heads_earlier(&job->launch) + before.heads;
   if (LPK_WRITES_KEYS) {
@@ -102,7 +127,7 @@ LPK_INLINE void lpk_write_segments(const lpk_by_key_job* job, local lpk_stage* s
   lpk_stream(job->output + place.at, stage->outputs, place.count * sizeof(lpk_output));
   if (!lpk_ends_call(&job->launch, tile)) return;
   *(global ulong*)job->launch.result = rank + heads;
-  lpk_write_total(job, rank + heads - 1, running);
+  lpk_write_total(job, rank + heads - 1, last);
 }
 
 LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
@@ -121,7 +146,7 @@ LPK_KERNEL void lpk_by_key(LPK_PARAMETERS(by_key)) {
             .total;
     lpk_write_carry(&job.launch, tile, inclusive.total);
     if (LPK_REDUCES) {
-      lpk_write_segments(&job, &stage, tile, before);
+      lpk_write_segments(&job, &stage, tile, before, aggregate.heads, lpk_last_of(inclusive.total));
     } else {
       const lpk_scan_output output = LPK_SCAN_OUTPUT_OF(job);
       lpk_write_scan(&job.launch, &job.input, &output, stage.masks, stage.outputs, first, 0, size,

@@ -139,8 +139,9 @@ LPK_INLINE double lpk_power(double x, double y, bool is_precise) {
   LPK_OVERLOAD T lpk_log1p(T x) { return lpk_log_above_one(x, is_precise); }   \
   LPK_OVERLOAD T lpk_pow(T x, T y) { return lpk_power(x, y, is_precise); }     \
   LPK_UNARY_VECTORS(T, lpk_log, T)                                             \
-  LPK_UNARY_VECTORS(T, lpk_log2, T) LPK_UNARY_VECTORS(T, lpk_log10, T)         \
-      LPK_UNARY_VECTORS(T, lpk_log1p, T) LPK_BINARY_VECTORS(T, lpk_pow, T)
+  LPK_UNARY_VECTORS(T, lpk_log2, T)                                            \
+  LPK_UNARY_VECTORS(T, lpk_log10, T)                                           \
+  LPK_UNARY_VECTORS(T, lpk_log1p, T) LPK_BINARY_VECTORS(T, lpk_pow, T)
 LPK_DECLARE_LOGARITHMS(double, true)
 LPK_DECLARE_LOGARITHMS(float, false)
 

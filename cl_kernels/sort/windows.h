@@ -165,7 +165,8 @@ LPK_INLINE void lpk_plan_part(const lpk_segmented_sort_job* job, ulong window, u
 LPK_KERNEL void lpk_plan_merges(LPK_PARAMETERS(segmented_sort)) {
   LPK_OPEN_JOB(segmented_sort);
   const ulong whole = lpk_items_in_pass(&job);
-  LPK_STRIDED for (ulong k = get_global_id(0); k / 2 * job.window < whole; k += get_global_size(0)) {
+  LPK_STRIDED for (ulong k = get_global_id(0); k / 2 * job.window < whole;
+                   k += get_global_size(0)) {
     lpk_plan_part(&job, k / 2, k % 2);
   }
   lpk_end_checks(job.launch.bound);

@@ -58,9 +58,17 @@ void bind_folds(nb::module_& m) {
   taking<span, value, operation>::bind(m, "reduce_from", reduce);
   m.def("arg_min", arg_min, without_gil());
   m.def("arg_max", arg_max, without_gil());
+}
+
+void bind_axes(nb::module_& m) {
   nb::class_<axis>(m, "Axis").def(nb::init<std::uint64_t, std::uint64_t>());
-  taking<span, axis, span, operation>::bind(m, "reduce_along", reduce_along);
-  taking<span, axis, span, value, operation>::bind(m, "reduce_along_from", reduce_along);
+  using unseeded = taking<span, axis, span, operation>;
+  using seeded = taking<span, axis, span, value, operation>;
+  unseeded::bind(m, "reduce_along", reduce_along);
+  seeded::bind(m, "reduce_along_from", reduce_along);
+  unseeded::bind(m, "inclusive_scan_along", inclusive_scan_along);
+  unseeded::bind(m, "exclusive_scan_along", exclusive_scan_along);
+  seeded::bind(m, "exclusive_scan_along_from", exclusive_scan_along);
   m.def("arg_min_along", arg_min_along, without_gil());
   m.def("arg_max_along", arg_max_along, without_gil());
 }
@@ -137,6 +145,7 @@ void bind_algorithms(nb::module_& m) {
   bind_results(m);
   bind_selections(m);
   bind_folds(m);
+  bind_axes(m);
   bind_keyed_folds(m);
   bind_segments(m);
   bind_gathers(m);

@@ -111,6 +111,7 @@ contender lanepack_on(const engine& owner, const problem& p) {
   }
 
   const span bins = span_of<cl_uint>(p.output).first(histogram_bins);
+  const axis down{n / 256, 256};
   const auto sums = [=] { segmented_reduce(on, in, by_offsets(), out).wait(); };
   const auto gather = [=] { take(owner, in, numbers, out).wait(); };
   const auto sum = [=] { reduce(to_item, in, in.item_type()).wait(); };
@@ -143,6 +144,8 @@ contender lanepack_on(const engine& owner, const problem& p) {
        }},
       {"segmented_sum", sums},
       {"segmented_scan", [=] { segmented_inclusive_scan(owner, in, by_offsets(), out).wait(); }},
+      {"sum_along_axis_0", [=] { reduce_along(owner, in, down, out).wait(); }},
+      {"scan_along_axis_0", [=] { inclusive_scan_along(owner, in, down, out).wait(); }},
       {"take_sorted", gather},
       {"take_random", gather},
       {"bincount", [=] { bincount(owner, in, bins).wait(); }},

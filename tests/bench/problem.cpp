@@ -182,6 +182,7 @@ std::uint64_t bytes_moved(const problem& p) {
       {"segmented_sum_skewed", {1, 0}},
       {"segmented_copy_if", {1.125, 1}},
       {"rows", {0, 2}},
+      {"sum_along_axis_0", {1, 0}},
       {"take_sorted", {2, 0}},
       {"take_random", {1.5, 0}},
       {"repeat", {1.1875, 0}},

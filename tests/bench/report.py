@@ -35,7 +35,7 @@ class Row:
     def label(self) -> str:
         if self.group == "headline":
             return f"2^{self.log_size}, {self.percent}%"
-        if self.group in ("sort", "order"):
+        if self.group in ("sort", "order", "corner"):
             return f"{self.algorithm}, 2^{self.log_size}" + " of 64 bits" * (self.item_bytes == 8)
         varies = self.algorithm in ("reduce_by_key", "scan_by_key")
         return f"{self.algorithm}, {self.percent}% heads" if varies else self.algorithm
@@ -120,7 +120,7 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, help="draw the grid here; needs matplotlib")
     options = parser.parse_args()
     rows = read(options.results)
-    for group in ["headline", "family", "sort", "order", "portable"]:
+    for group in ["headline", "family", "sort", "order", "corner", "portable"]:
         if chosen := [row for row in rows if row.group == group]:
             print_times(chosen)
     if grid := [row for row in rows if row.group == "grid" and "cub" in row.counters]:

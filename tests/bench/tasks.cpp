@@ -38,6 +38,8 @@ constexpr std::array family{"copy_if",
                             "segmented_scan_1024",
                             "segmented_copy_if",
                             "rows",
+                            "sum_along_axis_0",
+                            "scan_along_axis_0",
                             "repeat",
                             "take_sorted",
                             "take_random",
@@ -113,9 +115,10 @@ std::vector<std::pair<std::string, task>> tasks(bool on_cpu, unsigned seed) {
     for (const task& each : drawn_tasks(large, seed)) all.emplace_back("sweep", each);
   }
 
-  for (const char* name : {"copy_if", "inclusive_scan", "reduce", "reduce_by_key", "scan_by_key",
-                           "segmented_scan_1024", "segmented_sum_1024", "sort", "sort_by_key",
-                           "histogram_float", "remove_if_in_place", "top_1000_floats"}) {
+  for (const char* name :
+       {"copy_if", "inclusive_scan", "reduce", "reduce_by_key", "scan_by_key",
+        "segmented_scan_1024", "segmented_sum_1024", "sort", "sort_by_key", "histogram_float",
+        "remove_if_in_place", "top_1000_floats", "take_sorted", "repeat"}) {
     all.emplace_back("portable", task{name, 4, large});
   }
 

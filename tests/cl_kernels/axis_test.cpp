@@ -1,4 +1,4 @@
-// Reductions along an axis, against a loop over each line.
+// Reductions and scans along an axis, against a loop over each line.
 #include "support/keys.hpp"
 #include "support/refusal.hpp"
 #include "support/structs.hpp"
@@ -77,6 +77,42 @@ TEST(reduce_along, keeps_the_order_after_an_initial_value) {
   });
 }
 
+TEST(scan_along, keeps_the_order) {
+  check_sampled([](trial& t) {
+    const blocks all(t);
+    auto items = t.make([&](size_t) {
+      return affine{t.random_bits<cl_uint>() | 1, t.random_bits<cl_uint>()};
+    });
+    items.resize(all.count * all.items_each());
+    const auto input = t.input(items);
+    const auto output = t.in_place() ? input : t.output<affine>();
+    const bool exclusive = t.draw() % 2 == 0;
+    const affine initial = exclusive ? affine{3, 7} : affine{1, 0};
+    const operation op("then(a, b)");
+    t.ran(exclusive ? exclusive_scan_along(all.on, all.of(input), all.along, output, initial, op)
+                    : inclusive_scan_along(all.on, all.of(input), all.along, output, op));
+    for (size_t at : all.totals([](size_t first) { return first; })) {
+      affine total = initial;
+      for (size_t j = 0; j < all.along.length; ++j, at += all.along.step) {
+        const affine before = std::exchange(total, then(total, items[at]));
+        items[at] = exclusive ? before : total;
+      }
+    }
+    EXPECT_TRUE(output.holds(items)) << all.along.length << " rows of " << all.along.step;
+  });
+}
+
+TEST(scan_along, never_lets_a_sum_fall_and_is_level_on_a_zero) {
+  trial t(default_engine(), test_scope() == scope::tiny ? 600 : 300'000, 1);
+  const auto items =
+      t.make([&](size_t) { return t.draw() % 2 * static_cast<float>(t.draw() % 999) / 7; });
+  const device_array<float> input(t.owner(), items), output(t.owner(), {}, items.size());
+  exclusive_scan_along(t.owner(), input, {items.size() / 3, 3}, output, 0.3F).wait();
+  const std::vector<float> sums = t.owner().download<float>(output);
+  for (size_t k = 0; k + 3 < sums.size(); ++k)
+    ASSERT_TRUE(items[k] == 0 ? sums[k + 3] == sums[k] : sums[k + 3] >= sums[k]) << k;
+}
+
 template <class T, class Index, bool Greatest>
 void expect_found(trial& t) {
   const blocks all(t);
@@ -120,6 +156,8 @@ TEST(reduce_along, refuses_what_it_cannot_do) {
   EXPECT_REFUSED(reduce_along(e, items, {0, 2}, output), "at least 1");
   EXPECT_REFUSED(reduce_along(e, items, {3, 4}, items), "overlaps the input");
   EXPECT_REFUSED(arg_max_along(e, items, {3, 4}, device_array<float>(e, {}, 4)), "not float");
+  EXPECT_REFUSED(inclusive_scan_along(e, items.items().subspan(2), {5, 2}, items),
+                 "overlaps the input");
   EXPECT_THROW(reduce_along(e, items, {2, 3}, output), output_too_small);
   EXPECT_TRUE(output.holds({}));
 }

@@ -68,6 +68,7 @@ inline std::vector<std::pair<std::string, algorithm>> every_algorithm() {
       LP_CALL("top_k", top_k(on, span::generated(a.input.item_type(), 1 << 13, "i"), 9, a.output,
                              a.numbers)),
       LP_CALL("reduce_along", reduce_along(on, a.input, {a.input.size() / 2, 2}, a.output)),
+      LP_CALL("scan_along", exclusive_scan_along(on, a.input, {a.input.size() / 2, 2}, a.output)),
       LP_CALL("arg_max_along", arg_max_along(on, a.input, {a.input.size()}, a.numbers)),
       LP_CALL("arg_min", arg_min(on, a.input)),
       LP_CALL("arg_max", arg_max(on, a.input))};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lanepack/arrow.hpp"
+#include "lanepack/axis.hpp"
 #include "lanepack/by_key.hpp"
 #include "lanepack/check.hpp"
 #include "lanepack/engine.hpp"

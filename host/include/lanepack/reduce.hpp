@@ -48,24 +48,4 @@ class extremum : public pending {
 extremum arg_min(const call& on, const span& input);
 extremum arg_max(const call& on, const span& input);
 
-/// An axis of an array in C order. Each line along it has `length` items, which are `step` apart:
-/// that is the product of the later axes' extents. A length on the device counts the blocks of
-/// `length * step` items.
-struct axis {
-  std::uint64_t length;
-  std::uint64_t step = 1;
-};
-
-/// Writes each line's total, in the C order of the other axes. Totals accumulate in the output's
-/// type.
-pending reduce_along(const call& on, const span& input, const axis& along, const span& output,
-                     const operation& op = operation::plus());
-/// Starts each line from `initial`, which has the output's type.
-pending reduce_along(const call& on, const span& input, const axis& along, const span& output,
-                     const value& initial, const operation& op = operation::plus());
-
-/// Writes where in each line `arg_min` or `arg_max` finds its item, as a 32- or 64-bit integer.
-pending arg_min_along(const call& on, const span& input, const axis& along, const span& indices);
-pending arg_max_along(const call& on, const span& input, const axis& along, const span& indices);
-
 }  // namespace lanepack

@@ -94,10 +94,12 @@ void sort_by_merging(const sort_call& sorting) {
   launch.run("lpk_sort_windows", windows, given);
   // Few work-groups start for a pass that may be idle or short, or in which each waits for a plan.
   const bool compares = sorting.order.compares();
-  const bool is_full = compares && !sorting.job.offsets && sorting.carried.length().memory == nullptr;
+  const bool is_full =
+      compares && !sorting.job.offsets && sorting.carried.length().memory == nullptr;
   while (std::uint64_t{1} << given.pass++ < pieces) {
     if (compares)
-      launch.run("lpk_plan_merges", launch.groups_for(divide_up(2 * windows, shape.work_group)), given);
+      launch.run("lpk_plan_merges", launch.groups_for(divide_up(2 * windows, shape.work_group)),
+                 given);
     launch.run("lpk_merge", is_full ? windows : launch.groups_for(windows), given);
   }
 }

@@ -64,7 +64,11 @@ def folds(rng, a):
     yield "running maximum", lambda: lp.inclusive_scan(a, most), lambda: most.accumulate(a)
     for axis in 0, 1:
         name = f"along axis {axis} of {grid.shape}"
-        yield f"max {name}", lambda k=axis: lp.reduce(grid, most, axis=k), lambda k=axis: grid.max(k)
+        yield (
+            f"max {name}",
+            lambda k=axis: lp.reduce(grid, most, axis=k),
+            lambda k=axis: grid.max(k),
+        )
         yield f"argmin {name}", lambda k=axis: lp.argmin(grid, k), lambda k=axis: grid.argmin(k)
         yield (
             f"running maximum {name}",

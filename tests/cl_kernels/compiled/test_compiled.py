@@ -141,13 +141,13 @@ def test_a_named_built_in_is_declared_as_in_clang_s_header(tmp_path):
 def test_every_algorithm_assembles_for_nvidia(tmp_path):
     output_of(WRITE_PROGRAMS, "nvidia", tmp_path)
     sources = sorted(tmp_path.glob("*.cl"))
-    assert len(sources) == 64
+    assert len(sources) == 66
     for turn, source in enumerate(sources):
         if not FULL and not source.stem.endswith("_uint") and turn % 4 != 0:
             continue
         options = re.sub(r"-cl-nv-\S+", "", source.with_suffix(".options").read_text()).split()
         ptx = output_of("clang", *NVPTX, *options, "-Werror", "-O2", "-S", "-o", "-", source)
-        if not source.stem.startswith(("take", "histogram", "top_k")):
+        if not source.stem.startswith(("take", "histogram", "top_k", "merging")):
             assert "shfl.sync" in ptx or "redux.sync" in ptx, source.name
         if source.stem.startswith(("select", "scan", "reduce_by_key", "segmented_scan", "sort")):
             assert "ld.relaxed.gpu" in ptx, source.name

@@ -61,6 +61,7 @@ void each_job(const type& item, Visit visit) {
   if (item.size() >= 4) {
     const sort_job job{column{items, items}, {}, ordering::ascending()};
     visit("pieces", sort_recipe(job, {job.order, item}, {}, sort_method::pieces));
+    visit("merging", sort_recipe(job, {job.order, item}, {}, sort_method::merging));
   }
   if (item == type_of<double>()) return;  // Samples are of integers.
   for (const algorithm* each : algorithms())

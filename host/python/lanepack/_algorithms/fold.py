@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from .. import _core
 from .._arrays.adapter import taking_tensors_and_columns
-from .._arrays.kinds import AnyArray, Formula, Generated, as_array, scalar_if_host
+from .._arrays.kinds import AnyArray, Formula, Generated, as_array, may_overlap, scalar_if_host
 from .._base.dtypes import INDEX, result_type
 from .._calls.axes import Axes, Lines, where_it_lies
 from .._calls.call import ArrayT, Call, Options, Room
@@ -37,8 +37,30 @@ def _lined_up(call: Call[Any], fold: Fold, lines: Lines) -> _core.Span:
     return transpose(call, shares, lines.shape, lines.order, call.scratch(call.size, fold.dtype))
 
 
+def _across_rows(call: Call[Any], lines: Lines) -> _core.Axis | None:
+    """Their axis, if their items are evenly spaced and are no segments."""
+    step = lines.step
+    return _core.Axis(lines.length, step) if call.size > 0 and step and step > 1 else None
+
+
 def _scan_along(call: Call[Any], fold: Fold, axis: int, out: Any, exclusive: bool) -> Any:
     lines = Lines.along(call.array.shape, axis)
+    if (along := _across_rows(call, lines)) and not may_overlap(call.array, out):
+        items, room = call.read(call.array), call.exact_room(lines.shape, fold.dtype, out)
+        if not exclusive:
+            call.run(_core.inclusive_scan_along, items, along, room.span, fold.operation)
+        elif fold.initial is None:
+            call.run(_core.exclusive_scan_along, items, along, room.span, fold.operation)
+        else:
+            call.run(
+                _core.exclusive_scan_along_from,
+                items,
+                along,
+                room.span,
+                fold.initial,
+                fold.operation,
+            )
+        return room.take(*lines.shape)
     result = LinedResult(call, lines, lines.length, fold.dtype, out)
     items, parts = _lined_up(call, fold, lines), _core.Segments.of_length(max(lines.length, 1))
     scan_segments(call, fold, items, parts, result.span, exclusive)
@@ -150,8 +172,8 @@ def _counted_shares(call: Call[Any], fold: Fold, flags: NDArray[np.bool_]) -> _c
 
 
 def _reduce_lines(call: Call[Any], fold: Fold, lines: Lines, totals: _core.Span) -> None:
-    if call.size > 0 and (step := lines.step) is not None and step > 1:
-        items, along = call.read(call.array), _core.Axis(lines.length, step)
+    if along := _across_rows(call, lines):
+        items = call.read(call.array)
         if fold.initial is None:
             call.run(_core.reduce_along, items, along, totals, fold.operation)
         else:

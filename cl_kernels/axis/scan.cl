@@ -1,0 +1,79 @@
+// Scan along an axis. If there are too few lines to fill the device, they are cut into parts, whose
+// totals two passes first make and scan. An item's total is then the prefix of its part plus the
+// part's own scan, so the scan is monotonic.
+#include "axis/job.h"
+
+LPK_KERNEL void lpk_total_parts(LPK_PARAMETERS(axis)) {
+  LPK_OPEN_JOB(axis);
+  LPK_COLUMNS(totals);
+  LPK_FOR_STRIPS(&job, strip) {
+    lpk_fold_strip(&job, true, &strip, totals);
+    for (size_t k = 0; k < lpk_columns_in(&job, &strip); ++k)
+      job.totals[lpk_totals_of(&job, &strip) + k] = totals[k];
+  }
+  lpk_end_checks(job.launch.bound);
+}
+
+// In place, with those totals as the rows of one part.
+LPK_KERNEL void lpk_scan_parts(LPK_PARAMETERS(axis)) {
+  LPK_OPEN_JOB(axis);
+  LPK_FOR_STRIPS(&job, strip) {
+    LPK_STRIDED for (size_t k = 0; k < lpk_columns_in(&job, &strip); ++k) {
+      global lpk_accumulator* row = job.earlier + lpk_first_of(&job, &strip) + k;
+      lpk_accumulator total = *row;
+      if (job.seeded)
+        *row = total = lpk_accumulate(&job.launch, lpk_accumulator_of(job.initial), total);
+      LPK_STRIDED for (ulong left = job.length; --left != 0;) {
+        row += job.step;
+        *row = total = lpk_accumulate(&job.launch, total, *row);
+      }
+    }
+  }
+  lpk_end_checks(job.launch.bound);
+}
+
+// The last two arguments are constants. An exclusive scan has `prefixes`.
+LPK_INLINE void lpk_scan_strip(const lpk_axis_job* job, const lpk_strip* strip,
+                               const lpk_accumulator* prefixes, bool has_prefixes, bool exclusive) {
+  const lpk_launch* launch = &job->launch;
+  const size_t columns = lpk_columns_in(job, strip);
+  ulong first = lpk_first_of(job, strip);
+  LPK_COLUMNS(own);
+  for (size_t k = 0; k < columns; ++k) {
+    own[k] = lpk_entry_at(job, true, first + k);
+    job->output[first + k] =
+        lpk_output_of(exclusive      ? prefixes[k]
+                      : has_prefixes ? lpk_accumulate(launch, prefixes[k], own[k])
+                                     : own[k]);
+  }
+  LPK_STRIDED for (ulong left = lpk_rows_in(job, strip); --left != 0;) {
+    first += job->step;
+    for (size_t k = 0; k < columns; ++k) {
+      const lpk_accumulator before = own[k];
+      own[k] = lpk_accumulate(launch, before, lpk_entry_at(job, true, first + k));
+      const lpk_accumulator shown = exclusive ? before : own[k];
+      job->output[first + k] =
+          lpk_output_of(has_prefixes ? lpk_accumulate(launch, prefixes[k], shown) : shown);
+    }
+  }
+}
+
+LPK_KERNEL void lpk_scan_along(LPK_PARAMETERS(axis)) {
+  LPK_OPEN_JOB(axis);
+  LPK_COLUMNS(prefixes);
+  LPK_FOR_STRIPS(&job, strip) {
+    const bool has_prefixes = job.seeded || strip.part != 0;
+    for (size_t k = 0; has_prefixes && k < lpk_columns_in(&job, &strip); ++k) {
+      prefixes[k] = strip.part == 0 ? lpk_accumulator_of(job.initial)
+                                    : job.earlier[lpk_totals_of(&job, &strip) - job.step + k];
+    }
+    if (job.exclusive) {
+      lpk_scan_strip(&job, &strip, prefixes, true, true);
+    } else if (has_prefixes) {
+      lpk_scan_strip(&job, &strip, prefixes, true, false);
+    } else {
+      lpk_scan_strip(&job, &strip, prefixes, false, false);
+    }
+  }
+  lpk_end_checks(job.launch.bound);
+}
