@@ -205,6 +205,9 @@
 #ifndef LPK_KEYS_ALONE
 #define LPK_KEYS_ALONE 0  // There are no values, and keys of one ordinal have the same bits.
 #endif
+#ifndef LPK_SAMPLES
+#define LPK_SAMPLES 0  // sort/sample.h has a say in the plan.
+#endif
 #ifndef LPK_MERGES
 #define LPK_MERGES 0  // It is a merge sort; see sort/windows.h.
 #endif

@@ -18,7 +18,6 @@
   ARRAY(counts, uint, ALWAYS) /* Two words for each bin of each digit; 0 between calls. */ \
   ARRAY(starts, ulong, ALWAYS) /* Where those bins start, then the plan, then the cuts. */ \
   NUMBER(piece, uint) /* The tile of pieces.cl, or 0 if that will not run. */              \
-  NUMBER(samples, uint) /* Whether sample.h has a say in that. */ \
   ARRAY(states, uint, ALWAYS) NUMBER(state_count, size_t) NUMBER(phase, uint) /* sort/look_back.h */
 
 // Those of segments.h.

@@ -68,7 +68,7 @@ LPK_INLINE void lpk_make_plan(lp_subgroup sg, const lpk_radix_job* job, LPK_SHAR
   const uint below = varying & lpk_first_bits(lowest);
   // Sorting pieces costs more than one pass, and it needs one before it.
   uint left = popcount(below) >= 2 && below != varying ? below : 0;
-  if (left != 0 && job->samples &&
+  if (LPK_SAMPLES && left != 0 &&
       lpk_buckets_look_too_large(job, LPK_DIGIT_BITS * lowest, table, words))
     left = 0;
   uint live = max(varying - left, 1u);
@@ -83,7 +83,7 @@ LPK_INLINE void lpk_make_plan(lp_subgroup sg, const lpk_radix_job* job, LPK_SHAR
 LPK_KERNEL void lpk_plan_passes(LPK_PARAMETERS(radix)) {
   LP_SUBGROUP(sg);
   local ulong fullest[LPK_DIGITS];
-  local uint table[1024 + 1];
+  local uint table[LPK_SAMPLES ? 1024 + 1 : 1];
   LPK_OPEN_JOB(radix);
   lpk_make_plan(sg, &job, fullest, table, 1024);
   lpk_end_tile();

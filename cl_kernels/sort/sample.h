@@ -20,7 +20,7 @@ LPK_INLINE bool lpk_buckets_look_too_large(const lpk_radix_job* job, uint split,
   const uint stretch = job->launch.whole / samples;  // Each sample is from its own.
   const float mean =
       samples * (0.25f / words + native_divide((float)job->piece, job->launch.whole));
-  const uint most_in_one = min(mean + 5 * native_sqrt(mean) + 6, 200.0f);
+  const uint most_in_one = min((uint)(mean + 5 * native_sqrt(mean)) + 6, 200u);
   const float pairs = mean * samples / 2;
   const uint most_pairs = pairs + 6 * native_sqrt(pairs);
 

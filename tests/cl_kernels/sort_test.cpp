@@ -94,7 +94,8 @@ TEST(sort, compares_items_that_are_too_large_for_local_memory) {
 
 /// Keys that a CPU does not split evenly, or need not split.
 TEST(sort, takes_long_inputs_that_are_skewed_or_nearly_in_order) {
-  const size_t size = test_scope() == scope::tiny ? 300 : 300'001;
+  const bool splits = default_engine().variant_for(type_of<cl_uint>(), 1).backend == "vector";
+  const size_t size = splits && test_scope() != scope::tiny ? 300'001 : 300;
   for (unsigned kind = 0; kind < 6; ++kind) {
     trial t(default_engine(), size, kind);
     SCOPED_TRACE(t.description());

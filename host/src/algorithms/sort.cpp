@@ -116,7 +116,9 @@ std::shared_ptr<const outcome> run_sort(const call& on, sort_job job) {
     return queue.finish();
   }
   const auto prepare = [&](sort_method way) {
-    return touched.prepare(sort_recipe(job, order, touched, way, engine.limits.tries_atomics));
+    recipe made = sort_recipe(job, order, touched, way);
+    if (way == sort_method::digits) fit_radix_to(engine, made);
+    return touched.prepare(std::move(made));
   };
   const sort_method way = method_for(engine, job, order, segmented);
   const ready_program built = prepare(way);

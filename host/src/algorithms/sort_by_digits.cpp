@@ -44,7 +44,6 @@ void sort_by_digits(const sort_call& sorting) {
   const std::uint64_t digits = std::max<size_t>(sorting.order.measure_bytes(), 2);
   const std::uint64_t tiles = tiles_in_a_launch(sorting);
   given.piece = sorting.pieces != nullptr ? sorting.pieces->shape.tile() : 0;
-  given.samples = queue.engine().limits.samples_buckets;
   const std::uint64_t windows =
       given.piece != 0 ? divide_up(sorting.size(), window_for(given.piece)) : 0;
   given.state_count = tiles * digit_bins;

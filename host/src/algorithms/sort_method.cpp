@@ -83,7 +83,7 @@ bool may_end_in_pieces(const engine_state& engine, const plan& passes, const sor
 }
 
 recipe sort_recipe(const sort_job& job, const ordinal& order, const footprint& touched,
-                   sort_method way, bool tries_atomics) {
+                   sort_method way) {
   const workload work = radix_work(job, order);
   const bool merges = way == sort_method::merging || way == sort_method::few;
   recipe made = way == sort_method::merging ? merge_recipe(job, order) : bare_recipe(work, way);
@@ -101,9 +101,15 @@ recipe sort_recipe(const sort_job& job, const ordinal& order, const footprint& t
   made.set("HAS_VALUES", job.values.has_value());
   made.set("SMALL_ITEMS", !merges && has_small_items(job));
   made.set("KEYS_ALONE", !merges && work.algorithm == "sort");
-  made.set("TRIES_ATOMICS", way == sort_method::digits && tries_atomics);
   order.add_to(made);
   return made;
+}
+
+void fit_radix_to(const engine_state& engine, recipe& made) {
+  const launch_limits& limits = engine.limits;
+  made.set("TRIES_ATOMICS", limits.tries_atomics);
+  made.set("SAMPLES", limits.samples_buckets &&
+                          (limits.tries_pieces || engine.described.compute_capability != 0));
 }
 
 }  // namespace lanepack::detail

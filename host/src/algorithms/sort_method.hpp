@@ -17,6 +17,9 @@ bool may_end_in_pieces(const engine_state& engine, const plan& passes, const sor
                        const ordinal& order);
 
 recipe sort_recipe(const sort_job& job, const ordinal& order, const footprint& touched,
-                   sort_method way, bool tries_atomics = false);
+                   sort_method way);
+
+/// Sets the switches of radix.cl that go by the engine.
+void fit_radix_to(const engine_state& engine, recipe& made);
 
 }  // namespace lanepack::detail

@@ -57,7 +57,7 @@ std::uint64_t most_pieces(const sort_call& sorting, std::uint64_t window) {
 unsigned passes_for_few(const engine_state& engine, std::uint64_t size, std::uint64_t length) {
   const bool is_large = engine.described.compute_capability != 0;
   const std::uint64_t compared = is_large ? 6144 * 6144 : 1024 * 1024;
-  if (!engine.limits.sorts_few) return 0;
+  if (!engine.limits.sorts_few && size != 0) return 0;
   if (size <= compared / std::clamp<std::uint64_t>(length, 256, compared)) return 1;
   return size <= (is_large ? 16384U : 4096U) ? 2 : 0;
 }

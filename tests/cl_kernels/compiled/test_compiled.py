@@ -75,10 +75,13 @@ def test_every_kernel_parses_with_its_includes_in_either_order(name, tmp_path):
     clang_on(expanded(name, reversed, set()), tmp_path, "-fsyntax-only", *OTHER_SWITCHES)
 
 
+FOR_EXTREMES = ["fold/extreme.h", "cpu/extreme.h"]
+
+
 @pytest.fixture(scope="module")
 def settings_for(tmp_path_factory):
     """For each header, the lines before the includes of a kernel that uses it."""
-    found = {"fold/extreme.h": "#define LPK_FINDS_EXTREME 1\n"}
+    found = dict.fromkeys(FOR_EXTREMES, "#define LPK_FINDS_EXTREME 1\n")
     for name in names_of("*.cl"):
         text = (KERNELS / name).read_text()
         for used in clang_on(text, tmp_path_factory.mktemp("uses"), "-MM").split():
@@ -91,7 +94,7 @@ def test_every_header_parses_alone(name, settings_for, tmp_path):
     text = f'{settings_for.get(name, "")}#include "{name}"'
     # An arg-min's output is an index and an item's bits.
     types = "F(input, uint, uint, plain, uint4, ) F(output, ulong2, ulong2, plain, uint4, )"
-    if name == "fold/extreme.h":
+    if name in FOR_EXTREMES:
         text = (
             f'{settings_for[name]}#include "core/contract.h"\n#define LPK_TYPES(F) {types}\n{text}'
         )

@@ -22,6 +22,7 @@ PROGRAMS = [
     "top_k",
     "computed",
     "any_comparison",
+    "axis",
 ]
 THIRD = os.environ.get("LANEPACK_TEST_THIRD") or "0"
 # Each program has one target, and in each of CI's three turns another.
