@@ -205,8 +205,8 @@
 #ifndef LPK_KEYS_ALONE
 #define LPK_KEYS_ALONE 0  // There are no values, and keys of one ordinal have the same bits.
 #endif
-#ifndef LPK_SAMPLES
-#define LPK_SAMPLES 0  // sort/sample.h has a say in the plan.
+#ifndef LPK_LOOKS_FIRST
+#define LPK_LOOKS_FIRST 0  // sort/atomics.h and sort/sample.h have a say in the plan.
 #endif
 #ifndef LPK_MERGES
 #define LPK_MERGES 0  // It is a merge sort; see sort/windows.h.
@@ -215,6 +215,6 @@
 #define LPK_PROXY_HOLDS_KEY 0  // A key can be had back from its proxy; see sort/proxy.h.
 #endif
 #ifndef LPK_TRIES_ATOMICS
-#define LPK_TRIES_ATOMICS 0  // For tests: sort/quick.h is tried on any device.
+#define LPK_TRIES_ATOMICS 0  // sort/quick.h is tried, as it always is on the ptx back end.
 #endif
 // clang-format on

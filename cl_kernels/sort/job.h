@@ -16,10 +16,11 @@ LPK_INLINE uint lpk_digit_in_pass(const lpk_radix_job* job, lpk_key item) {
 
 // What sort/plan.h decides. Each mask has a bit for each digit.
 typedef struct __attribute__((aligned(16))) {
-  uint live;   // The passes that run.
-  uint turns;  // As in columns.h. One more than those, if pieces.cl is to read the spare copy.
-  uint left;   // The digits that vary and are left to pieces.cl. They are below the others.
-  uint split;  // The bits of an ordinal from this one up are its bucket; 0 if none is left.
+  uint live;     // The passes that run.
+  uint turns;    // As in columns.h. One more than those, if pieces.cl is to read the spare copy.
+  uint left;     // The digits that vary and are left to pieces.cl. They are below the others.
+  ushort split;  // The bits of an ordinal from this one up are its bucket; 0 if none is left.
+  ushort distrusts;  // See atomics.h.
 } lpk_plan;
 
 LPK_INLINE global lpk_plan* lpk_plan_of(const lpk_radix_job* job) {

@@ -3,6 +3,7 @@
 
 #include "arch/state_word.h"
 #include "group/shape.h"
+#include "sort/atomics.h"
 #include "sort/sample.h"
 
 #define LPK_BINS_A_LANE ((LPK_BINS + LPK_LANES - 1) / LPK_LANES)
@@ -51,7 +52,7 @@ LPK_INLINE uint lpk_lowest_pass(const lpk_radix_job* job, LPK_SHARED const ulong
 }
 
 // The whole work-group calls this. `fullest` has space for a count of each digit. `table` is for
-// sample.h.
+// atomics.h and sample.h.
 LPK_INLINE void lpk_make_plan(lp_subgroup sg, const lpk_radix_job* job, LPK_SHARED ulong* fullest,
                               LPK_SHARED uint* table, uint words) {
   LPK_DONT_UNROLL for (uint first = 0; first < LPK_DIGITS; first += LPK_SUBGROUPS) {
@@ -66,16 +67,17 @@ LPK_INLINE void lpk_make_plan(lp_subgroup sg, const lpk_radix_job* job, LPK_SHAR
     varying |= (uint)(fullest[digit] != job->launch.whole) << digit;
   const uint lowest = lpk_lowest_pass(job, fullest);
   const uint below = varying & lpk_first_bits(lowest);
+  const bool distrusts = LPK_LOOKS_FIRST && !LPK_PTX_SM && !lpk_atomics_look_ordered(sg, table);
   // Sorting pieces costs more than one pass, and it needs one before it.
-  uint left = popcount(below) >= 2 && below != varying ? below : 0;
-  if (LPK_SAMPLES && left != 0 &&
+  uint left = popcount(below) >= 2 && below != varying && !distrusts ? below : 0;
+  if (LPK_LOOKS_FIRST && left != 0 &&
       lpk_buckets_look_too_large(job, LPK_DIGIT_BITS * lowest, table, words))
     left = 0;
   uint live = max(varying - left, 1u);
   const uint odd = job->overwrites & popcount(live) % 2;
   if (odd && left == 0) live |= live + 1;  // The lowest of the others only copies.
   const lpk_plan plan = {live, popcount(live) + (left != 0 ? odd : 0), left,
-                         left != 0 ? LPK_DIGIT_BITS * lowest : 0};
+                         left != 0 ? LPK_DIGIT_BITS * lowest : 0, distrusts};
   if (get_local_id(0) == 0) *lpk_plan_of(job) = plan;
 }
 
@@ -83,8 +85,8 @@ LPK_INLINE void lpk_make_plan(lp_subgroup sg, const lpk_radix_job* job, LPK_SHAR
 LPK_KERNEL void lpk_plan_passes(LPK_PARAMETERS(radix)) {
   LP_SUBGROUP(sg);
   local ulong fullest[LPK_DIGITS];
-  local uint table[LPK_SAMPLES ? 1024 + 1 : 1];
+  local uint table[LPK_LOOKS_FIRST ? 4096 + 1 : 1];
   LPK_OPEN_JOB(radix);
-  lpk_make_plan(sg, &job, fullest, table, 1024);
+  lpk_make_plan(sg, &job, fullest, table, 4096);
   lpk_end_tile();
 }

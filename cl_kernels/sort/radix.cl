@@ -69,22 +69,27 @@ LPK_KERNEL void lpk_radix(LPK_PARAMETERS(radix)) {
   const uint first_slot = lpk_deal_slots(&tile, totals);
 
 #if LPK_QUICK
-  if (alike) {
+  const bool tries = LPK_PTX_SM || !plan.distrusts;
+  if (!tries) {
+    lpk_place_surely(&job, &tile);
+  } else if (alike) {
     lpk_place_alike(&job, &tile, keys);
   } else {
     LPK_WHOLE_OR_NOT(lpk_place_quickly, &job, &tile, keys);
   }
   lpk_find_targets(&job, &tile, index, totals, first_slot);
-  if (lpk_write_quickly(&job, &tile, keys)) {
-    lpk_end_tile();
-    return;
+  if (tries) {
+    if (lpk_write_quickly(&job, &tile, keys)) {
+      lpk_end_tile();
+      return;
+    }
+    lpk_clear_counters(&tile);
+    lpk_count_surely(&job, &tile);
+    lpk_total_bins(&tile, totals);
+    lpk_deal_slots(&tile, totals);
+    lpk_place_surely(&job, &tile);
+    barrier(CLK_LOCAL_MEM_FENCE);  // Every tag is in its slot before any is read.
   }
-  lpk_clear_counters(&tile);
-  lpk_count_surely(&job, &tile);
-  lpk_total_bins(&tile, totals);
-  lpk_deal_slots(&tile, totals);
-  lpk_place_surely(&job, &tile);
-  barrier(CLK_LOCAL_MEM_FENCE);  // Every tag is in its slot before any is read.
 #else
   lpk_place_surely(&job, &tile);
   lpk_find_targets(&job, &tile, index, totals, first_slot);

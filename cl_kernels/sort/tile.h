@@ -11,8 +11,7 @@
 #include "sort/job.h"
 
 // Whether sort/quick.h or sort/piece.h is tried first.
-#if defined(LPK_IN_PIECES) || \
-    (LPK_SMALL_ITEMS && (LPK_PTX_SM || defined(__NV_CL_C_VERSION) || LPK_TRIES_ATOMICS))
+#if defined(LPK_IN_PIECES) || (LPK_SMALL_ITEMS && (LPK_PTX_SM || LPK_TRIES_ATOMICS))
 #define LPK_QUICK 1
 #else
 #define LPK_QUICK 0

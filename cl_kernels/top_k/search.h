@@ -10,7 +10,7 @@
 #define LPK_DIGITS ((uint)sizeof(lpk_measure))
 #define LPK_BLOCK_BINS 16
 // Entries that a lane loads before it waits for one.
-#define LPK_BATCH (LPK_PTX_SM ? 8 : 2)
+#define LPK_BATCH (LPK_PTX_SM || LPK_WORK_GROUP >= 512 ? 8 : 2)
 
 // What is known of the k-th: its digits so far, and how many with those digits are still wanted.
 typedef struct {

@@ -91,10 +91,10 @@ void check_in_pieces(void (*holds)(trial&, spread)) {
         SCOPED_TRACE(t.description());
         e.detail_state().limits.tries_pieces = true;
         e.detail_state().limits.sorts_few = false;
-        e.detail_state().limits.samples_buckets = false;
+        e.detail_state().limits.looks_first = false;
         holds(t, kind);
         if (kind != spread::misleading && kind != spread::even) continue;
-        e.detail_state().limits.samples_buckets = true;
+        e.detail_state().limits.looks_first = true;
         holds(t, kind);
       }
     }

@@ -129,6 +129,7 @@ TEST(sort, does_not_trust_the_order_of_atomics) {
       check_on(e, [&](trial& t) {
         e.detail_state().limits.tries_atomics = true;
         e.detail_state().limits.sorts_few = false;
+        e.detail_state().limits.looks_first = t.draw() % 2 == 0;
         holds(t);
       });
     }

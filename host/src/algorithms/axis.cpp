@@ -155,7 +155,7 @@ pending scan_lines(const call& on, const folding& items, const axis& along, cons
   // A lane of a GPU must not run for long, and reading twice pays only if it fills far more of
   // them.
   const std::uint64_t wanted =
-      std::max(passes.lanes() / (on_cores ? 1 : 8) / std::max<std::uint64_t>(strips, 1),
+      std::max(passes.lanes() / (on_cores ? 1 : 4) / std::max<std::uint64_t>(strips, 1),
                on_cores ? 0 : along.length / 4096);
   const std::uint64_t parts = std::min({wanted, along.length / 32, most_scanned_parts});
   passes.cut(along.length, parts, scratch::first_copy);

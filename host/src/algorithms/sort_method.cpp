@@ -78,8 +78,8 @@ bool may_end_in_pieces(const engine_state& engine, const plan& passes, const sor
   const variant& forced = engine.variants.forced();
   const bool takes_its_own_shape = forced.work_group == 0 && forced.rows == 0;
   return has_small_items(job) &&
-         (engine.limits.tries_pieces ||
-          (passes.backend == "ptx" && takes_its_own_shape && pieces_may_pay(job, order)));
+         (engine.limits.tries_pieces || (passes.atomics && passes.backend != "emulated" &&
+                                         takes_its_own_shape && pieces_may_pay(job, order)));
 }
 
 recipe sort_recipe(const sort_job& job, const ordinal& order, const footprint& touched,
@@ -105,11 +105,12 @@ recipe sort_recipe(const sort_job& job, const ordinal& order, const footprint& t
   return made;
 }
 
-void fit_radix_to(const engine_state& engine, recipe& made) {
+void fit_radix_to(engine_state& engine, recipe& made) {
   const launch_limits& limits = engine.limits;
-  made.set("TRIES_ATOMICS", limits.tries_atomics);
-  made.set("SAMPLES", limits.samples_buckets &&
-                          (limits.tries_pieces || engine.described.compute_capability != 0));
+  const bool by_rule = engine.variants.plan_for(made.work()).atomics;
+  made.set("TRIES_ATOMICS", by_rule || limits.tries_atomics);
+  made.set("LOOKS_FIRST",
+           limits.looks_first && (by_rule || limits.tries_atomics || limits.tries_pieces));
 }
 
 }  // namespace lanepack::detail

@@ -20,6 +20,6 @@ recipe sort_recipe(const sort_job& job, const ordinal& order, const footprint& t
                    sort_method way);
 
 /// Sets the switches of radix.cl that go by the engine.
-void fit_radix_to(const engine_state& engine, recipe& made);
+void fit_radix_to(engine_state& engine, recipe& made);
 
 }  // namespace lanepack::detail

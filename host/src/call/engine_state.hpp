@@ -21,7 +21,7 @@ struct launch_limits {
   unsigned withheld = 0;                                 // See cl_kernels/launch/launch.h.
   bool tries_atomics = false;                            // See cl_kernels/sort/quick.h.
   bool tries_pieces = false;                             // See cl_kernels/sort/pieces.cl.
-  bool samples_buckets = true;                           // See cl_kernels/sort/sample.h.
+  bool looks_first = true;                               // See cl_kernels/sort/plan.h.
   bool sorts_few = true;                                 // See cl_kernels/sort/few.cl.
 };
 

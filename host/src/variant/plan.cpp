@@ -139,6 +139,7 @@ plan make_plan(const description& device, const variant& chosen, const variant& 
   plan p{chosen, "rule", row.tickets, row.patience, row.groups_per_unit};
   p.reason = row.why;
   p.registers = row.registers;
+  p.atomics = row.atomics || chosen.backend == "ptx";
 
   const auto lane_items = static_cast<unsigned>(
       std::clamp<size_t>(row.lane_bytes / work.loaded_bytes, 1, row.lane_items));

@@ -17,6 +17,7 @@ struct plan : variant {
   unsigned groups_per_unit = 0;
   unsigned counters = 0;
   unsigned registers = 0;
+  bool atomics = false;
   unsigned state_bytes = 0;  // Between one tile's state and the next.
 
   bool is_vector() const { return backend == "vector"; }

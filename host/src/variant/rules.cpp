@@ -13,7 +13,7 @@ void from_json(const nlohmann::json& json, rule& row) {
   NLOHMANN_JSON_PASTE(LP_READ, kind, vendor, backend, algorithm, length, least_units,
                       least_item_bytes, why, work_group, subgroups, run_bytes, lane_bytes,
                       lane_items, register_share, local_share, window, patience, groups_per_unit,
-                      counters, registers, tickets)
+                      counters, registers, tickets, atomics)
 #undef LP_READ
 }
 

@@ -36,6 +36,7 @@ struct rule {
   unsigned counters = 4096;       // In a work-group's local memory, for a histogram.
   unsigned registers = 0;         // If set, the most that NVIDIA's compiler may give a lane.
   bool tickets = true;
+  bool atomics = false;  // A sort tries to rank its items with them; see cl_kernels/sort/quick.h.
 };
 
 /// The first rule that applies, with its shares of the device worked out for this width.

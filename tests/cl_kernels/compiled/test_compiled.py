@@ -95,9 +95,8 @@ def test_every_header_parses_alone(name, settings_for, tmp_path):
     # An arg-min's output is an index and an item's bits.
     types = "F(input, uint, uint, plain, uint4, ) F(output, ulong2, ulong2, plain, uint4, )"
     if name in FOR_EXTREMES:
-        text = (
-            f'{settings_for[name]}#include "core/contract.h"\n#define LPK_TYPES(F) {types}\n{text}'
-        )
+        roles = f"#define LPK_TYPES(F) {types}\n#define LPK_SOURCES(F) F(input, input, stored)"
+        text = f'{settings_for[name]}#include "core/contract.h"\n{roles}\n{text}'
     clang_on(text, tmp_path, "-fsyntax-only", *SWITCHES)
 
 
