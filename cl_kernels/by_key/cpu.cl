@@ -10,7 +10,7 @@
 #include "tile/place.h"
 
 // From this mean length on, segments are folded one by one.
-#define LPK_LONG_SEGMENT 64
+#define LPK_LONG_SEGMENT 512
 
 // What is known of a tile's heads so far.
 typedef struct {

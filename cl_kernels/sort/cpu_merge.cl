@@ -76,6 +76,7 @@ LPK_KERNEL void lpk_merge(LPK_PARAMETERS(segmented_sort)) {
   LPK_OPEN_JOB(segmented_sort);
   const ulong whole = lpk_items_in_pass(&job);
   for (ulong window = get_group_id(0); window * job.window < whole; window += get_num_groups(0)) {
+    for (uint k = 0; !LPK_COMPARES && k < 2; ++k) lpk_plan_part(&job, window, k);
     for (uint k = 0; k < lpk_parts_in(&job, window); ++k) {
       const lpk_part part = lpk_planned_part(&job, window, k);
       const lpk_columns from = LPK_OUTPUT_OR_SPARE(&job, part.spare_below != 0);

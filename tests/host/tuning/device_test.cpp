@@ -41,6 +41,20 @@ TEST_F(on_device, a_call_runs_the_variant_in_the_tuning_file) {
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "your tuning file", ran.reason);
 }
 
+// On a CPU the segments are then merged, and by the `vector` family, which the entry leaves alone.
+TEST_F(on_device, a_tuning_entry_for_sort_does_not_mislead_a_segmented_one) {
+  const description& device = default_engine().detail_state().described;
+  tuning_file().save({{device.name, device.driver, {}, {}, "sort", 4, "short", {"emulated", 8}}});
+  const engine e = engine_with();
+  const size_t length = test::test_scope() == test::scope::tiny ? 700 : 100'000;
+  std::vector<cl_int> expected = test::iota(2 * length);
+  const test::device_array<cl_int> items(e, expected);
+  segmented_sort(e, items, segments::of_length(length), items, ordering::descending()).wait();
+  std::reverse(expected.data(), expected.data() + length);
+  std::reverse(expected.data() + length, expected.data() + 2 * length);
+  EXPECT_TRUE(items.holds(expected));
+}
+
 TEST_F(on_device, a_stored_program_is_used_and_a_damaged_one_replaced) {
   for (size_t run = 0; run < program_cache::builds_for_a_binary; ++run)
     expect_odd_kept(with_cache());
