@@ -5,6 +5,33 @@
 #include "cpu/fold.h"
 #endif
 
+#if LPK_VECTOR && LPK_FINDS_EXTREME
+
+// As lpk_fold_strip for the items, with the best ones and their rows apart, so that vectors hold
+// them.
+LPK_INLINE void lpk_search_strip(const lpk_axis_job* job, const lpk_strip* strip,
+                                 lpk_accumulator* totals) {
+  const size_t columns = lpk_columns_in(job, strip), first = lpk_first_of(job, strip);
+  lpk_input best[LPK_TILE];
+  ushort rows[LPK_TILE];
+  for (size_t k = 0; k < columns; ++k) {
+    best[k] = lpk_input_at(&job->input, first + k);
+    rows[k] = 0;
+  }
+  for (size_t row = 1, end = lpk_rows_in(job, strip); row < end; ++row) {
+    LPK_SHORT_VECTORS for (size_t k = 0; k < columns; ++k) {
+      const lpk_input item = lpk_input_at(&job->input, first + row * job->step + k);
+      const bool beats = lpk_beats(&job->launch, item, best[k]);
+      best[k] = beats ? item : best[k];
+      rows[k] = beats ? row : rows[k];
+    }
+  }
+  for (size_t k = 0; k < columns; ++k)
+    totals[k] = lpk_lift(&job->launch, best[k], first + rows[k] * job->step + k);
+}
+
+#endif
+
 // Each case has its own loop, since a CPU would otherwise mask the stores.
 LPK_INLINE void lpk_write_totals(const lpk_axis_job* job, const lpk_strip* strip,
                                  lpk_accumulator* totals) {
@@ -39,7 +66,11 @@ LPK_KERNEL void lpk_reduce_along(LPK_PARAMETERS(axis)) {
                                  lpk_rows_in(&job, &strip));
 #endif
     } else {
+#if LPK_VECTOR && LPK_FINDS_EXTREME
+      lpk_search_strip(&job, &strip, totals);
+#else
       lpk_fold_strip(&job, true, &strip, totals);
+#endif
     }
     lpk_write_totals(&job, &strip, totals);
   }

@@ -51,7 +51,7 @@ LPK_INLINE size_t lpk_position_of(const lpk_launch* launch, const lpk_input_sour
 // Of `count` items, at least one.
 LPK_INLINE lpk_accumulator lpk_fold_range(const lpk_launch* launch, const lpk_input_source* input,
                                           size_t first, uint count) {
-  const size_t block = count < LPK_ASKED ? count : LPK_ASKED;
+  const size_t block = count < 4 * LPK_ASKED ? count : LPK_ASKED;
   lpk_input best = lpk_input_at(input, first);
   size_t found = first;
   if (count < LPK_RIVALS) {

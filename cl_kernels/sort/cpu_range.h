@@ -2,19 +2,52 @@
 //
 // A range that is too long for the cache is split into buckets. One that fits is sorted by the top
 // bits in which its ordinals differ, in two passes. Either may leave groups that those bits do not
-// tell apart, and each is then a range of its own. A few items are sorted by insertion.
+// tell apart, and each is then a range of its own. A few items are sorted by comparing them all.
 #pragma once
 
 #include "sort/cpu_split.h"
 #include "sort/precedes.h"
 
-#define LPK_FEW 24
+// Up to the first, items are sorted by insertion, and up to the second by counting.
+#define LPK_VERY_FEW 4
+#define LPK_FEW (LPK_TILE < 32 ? LPK_VERY_FEW : LPK_LONG_MEASURES ? 24 : 32)
+
+#if LPK_LONG_MEASURES
+typedef ulong16 lpk_ordinals;
+#else
+typedef uint16 lpk_ordinals;
+#endif
 
 LPK_INLINE void lpk_copy_range(const lpk_columns* to, const lpk_columns* from, size_t begin,
                                size_t end) {
   for (size_t k = begin; to->keys != from->keys && k < end; ++k) to->keys[k] = from->keys[k];
   for (size_t k = begin; to->values != from->values && k < end; ++k)
     to->values[k] = from->values[k];
+}
+
+// An item's place is the number that go before it. Those of 16 items are counted at once.
+LPK_INLINE void lpk_sort_by_counting(const lpk_segmented_sort_job* job, local lpk_stage* stage,
+                                     lpk_columns to, lpk_columns from, size_t size) {
+  lpk_ordinal ordinals[32] = {0};
+  LPK_SCALAR for (size_t k = 0; k < size; ++k) {
+    ordinals[k] = LPK_ORDINAL_OF(job, stage->keys[k] = from.keys[k]);
+    if (LPK_HAS_VALUES) stage->values[k] = from.values[k];
+  }
+  lpk_ordinal places[32];
+  for (size_t first = 0; first < size; first += 16) {
+    const lpk_ordinals own = vload16(0, ordinals + first);
+    const lpk_ordinals indices =
+        (lpk_ordinals)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) + (lpk_ordinal)first;
+    lpk_ordinals before = 0;
+    LPK_DONT_UNROLL for (lpk_ordinal k = 0; k < (lpk_ordinal)size; ++k) {
+      before = ordinals[k] < own | (ordinals[k] == own & k < indices) ? before + 1 : before;
+    }
+    vstore16(before, 0, places + first);
+  }
+  LPK_SCALAR for (size_t k = 0; k < size; ++k) {
+    to.keys[places[k]] = stage->keys[k];
+    if (LPK_HAS_VALUES) to.values[places[k]] = stage->values[k];
+  }
 }
 
 LPK_INLINE void lpk_counts_to_firsts(uint* counts, uint bits) {
@@ -122,8 +155,11 @@ LPK_INLINE void lpk_sort_range(const lpk_segmented_sort_job* job, local lpk_stag
   lpk_level levels[8 * sizeof(lpk_ordinal)];  // Each takes at least a bit.
   for (uint depth = 0;;) {
     const size_t size = end - begin;
-    if (size <= LPK_FEW) {
+    if (size <= LPK_VERY_FEW) {
       lpk_insert_each(job, &output, &from, begin, end);
+    } else if (size <= LPK_FEW) {
+      lpk_sort_by_counting(job, stage, lpk_columns_from(output, begin),
+                           lpk_columns_from(from, begin), size);
     } else if (lpk_are_in_order(job, from.keys, begin, end)) {
       lpk_copy_range(&output, &from, begin, end);
     } else if (size <= LPK_TILE) {
