@@ -38,7 +38,7 @@ def _names_in(code: types.CodeType) -> tuple[tuple[str, ...], tuple[str, ...]] |
 def _mark_of(value: Any, attributes: tuple[str, ...]) -> Hashable:
     """None for what may change. Numbers that are equal may yet differ, as the two zeros do."""
     if type(value) in (int, float, bool):
-        return repr(value) if type(value) is float else (type(value), value)
+        return type(value) is bool, value.hex() if type(value) is float else value
     if isinstance(value, np.number | np.bool_):
         return value.dtype, value.tobytes()
     if value is np:
