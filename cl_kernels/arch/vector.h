@@ -29,6 +29,16 @@ LPK_INLINE void lpk_stream_line(global uchar* to, local const uchar* from) {
 }
 
 #endif
+
+// The lowest bit that is set, of which there is one. Oclgrind lacks the built-in.
+LPK_INLINE uint lpk_first_flag(uint mask) {
+#if LPK_AVX2 || LPK_NEON
+  return __builtin_ctz(mask);
+#else
+  return 31 - clz(mask & -mask);
+#endif
+}
+
 #if !LPK_NEON
 
 LPK_INLINE uint lpk_popcount(uint mask) { return popcount(mask); }

@@ -88,7 +88,7 @@ LPK_INLINE void lpk_pack_long_segments(const lpk_by_key_job* job, local lpk_stag
   size_t from = first, row = 0;
   for (uint k = 0, mask = stage->masks[0]; k < heads; ++k, mask &= mask - 1) {
     while (mask == 0) mask = stage->masks[++row];
-    const size_t head = first + row * LPK_RUN + __builtin_ctz(mask);
+    const size_t head = first + row * LPK_RUN + lpk_first_flag(mask);
     if (head != from) {
       const lpk_accumulator own = lpk_fold_range(&job->launch, &job->input, from, head - from);
       before = k == 0 ? lpk_accumulate(&job->launch, before, own) : own;

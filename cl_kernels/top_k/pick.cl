@@ -38,7 +38,7 @@ LPK_INLINE void lpk_write_picks(const lpk_top_k_job* job, const lpk_range* range
     lpk_ordinal fan[LPK_FAN];
     for (uint left = lpk_load_fan(job, range, first, least, kth->ordinal - least, fan); left != 0;
          left &= left - 1) {
-      const uint k = __builtin_ctz(left);
+      const uint k = lpk_first_flag(left);
       lpk_write_pick(job, range, kth, first + k, fan[k] == kth->ordinal, before);
       before += (ulong2)(fan[k] != kth->ordinal, fan[k] == kth->ordinal);
     }

@@ -93,7 +93,7 @@ LPK_INLINE void lpk_tally_range(const lpk_top_k_job* job, const lpk_range* range
       counts[lpk_digit_of(fan[0], digit)] += popcount(left);
       continue;
     }
-    for (; left != 0; left &= left - 1) ++counts[lpk_digit_of(fan[__builtin_ctz(left)], digit)];
+    for (; left != 0; left &= left - 1) ++counts[lpk_digit_of(fan[lpk_first_flag(left)], digit)];
   }
 }
 
