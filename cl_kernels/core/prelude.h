@@ -38,6 +38,18 @@
 #define LPK_STRIDED
 #endif
 
+// The first statement of a kernel. In a work-group of one, PoCL 7.1 runs twice the code before a
+// barrier that is in a branch, and it adds barriers to any loop that all work-items take alike. So
+// it must not know that they do, and the `vector` family, which needs no barrier, has none.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && LPK_VECTOR
+#define LPK_RUN_ONCE() \
+  if (get_local_id(0) != 0) return
+#undef barrier
+#define barrier(flags)
+#else
+#define LPK_RUN_ONCE()
+#endif
+
 // Before a fold that must round as a scan does. Intel's CPU runtime 2026.22 would vectorise it, and
 // so add its floats in another order.
 #if LPK_MONOTONIC

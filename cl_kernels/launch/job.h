@@ -107,6 +107,7 @@ LPK_INLINE void lpk_open_launch(lpk_launch* launch, const lpk_launch_numbers* gi
 
 // Declares the variable `job`, and fills it from those parameters.
 #define LPK_OPEN_JOB(name)                                                                         \
+  LPK_RUN_ONCE();                                                                                  \
   lpk_bindings lpk_bound;                                                                          \
   LPK_START_CHECKS();                                                                              \
   LPK_FILL_BINDINGS()                                                                              \

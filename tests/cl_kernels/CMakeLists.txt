@@ -8,7 +8,8 @@ endforeach()
 lanepack_add_gtest(pieces_test pieces_test.cpp)
 target_link_libraries(pieces_test PRIVATE test_support)
 
-add_test(NAME cases_on_one_compute_unit COMMAND cases_test --gtest_filter=*odd_of_many:*many_runs)
+add_test(NAME cases_on_one_compute_unit COMMAND cases_test
+         --gtest_filter=*odd_of_many:*many_runs:*run_once)
 set_tests_properties(cases_on_one_compute_unit PROPERTIES ENVIRONMENT POCL_MAX_PTHREAD_COUNT=1)
 
 if(NOT native_linux)

@@ -146,5 +146,14 @@ TEST_F(cases, integers_need_neither_fp16_nor_fp64) {
   expect_odd_kept(plain, 100);
 }
 
+// See LPK_RUN_ONCE. Sorted twice from the same keys, the values would be as they began.
+TEST(kernels, run_once) {
+  const engine& e = default_engine();
+  const device_array<cl_int> keys(e, {3, 2, 1}), sorted(e, {}, 3), offsets(e, {0, 3});
+  const device_array<cl_uint> values(e, {0, 1, 2});
+  segmented_sort_by_key(e, {keys, sorted}, {values, values}, segments::by_offsets(offsets)).wait();
+  EXPECT_TRUE(values.holds({2, 1, 0}));
+}
+
 }  // namespace
 }  // namespace lanepack::test
