@@ -21,15 +21,15 @@
   ARRAY(states, uint, ALWAYS) NUMBER(state_count, size_t) NUMBER(phase, uint) /* sort/look_back.h */
 
 // Those of segments.h.
-#define LPK_PARAMETERS_segmented_sort(SOURCE, ARRAY, NUMBER, VALUE)                         \
-  LPK_PARAMETERS_columns(ARRAY, NUMBER)                                                     \
-  NUMBER(length, ulong) /* Of each segment, if there are no offsets. */                     \
-  SOURCE(offsets, offset, HAS_OFFSETS)                                                      \
-  NUMBER(segments, ulong) /* One less than the offsets. */                                  \
-  ARRAY(fault, uint, HAS_OFFSETS)                                                           \
-  NUMBER(run, uint) /* See few.cl. */                                                       \
-  NUMBER(window, uint) ARRAY(parts, ulong, MERGES) /* These are for windows.h. */           \
-  ARRAY(progress, uint, MERGES) /* An lpk_progress. With offsets it is 0 at first. */       \
+#define LPK_PARAMETERS_segmented_sort(SOURCE, ARRAY, NUMBER, VALUE)                            \
+  LPK_PARAMETERS_columns(ARRAY, NUMBER)                                                        \
+  NUMBER(length, ulong) /* Of each segment, if there are no offsets. */                        \
+  SOURCE(offsets, offset, HAS_OFFSETS)                                                         \
+  NUMBER(segments, ulong) /* One less than the offsets. */                                     \
+  ARRAY(fault, uint, HAS_OFFSETS)                                                              \
+  NUMBER(run, uint) /* See few.cl. */                                                          \
+  NUMBER(window, uint) ARRAY(parts, ulong, MERGES) /* These are for windows.h. */              \
+  ARRAY(progress, uint, MERGES) /* An lpk_progress. With offsets it is 0 at first. */          \
   ARRAY(bounds, ulong, MERGES) /* With offsets: the first that is past each window's start. */ \
   ARRAY(shares, ulong, ALWAYS) NUMBER(workers, uint) /* See cpu.cl. */
 // clang-format on

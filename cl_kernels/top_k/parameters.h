@@ -14,7 +14,7 @@
   NUMBER(ranges, uint) /* The work-groups that share a row. The rest is for pick.cl. */   \
   NUMBER(k, ulong)                                                                        \
   NUMBER(only_last, uint) /* Level 0 writes just the k-th. */                             \
-  NUMBER(sorts, uint) /* For short_rows.cl: they are written from the best on. */ \
+  NUMBER(sorts, uint) /* For short_rows.cl: they are written from the best on. */         \
   ARRAY(parents, const ulong, ALWAYS) /* What the level above picked; null at the top. */ \
   ARRAY(picked, ulong, ALWAYS)        /* Above level 0. */                                \
   ARRAY(items, lpk_key, ALWAYS) ARRAY(indices, lpk_output, ALWAYS)                        \

@@ -105,7 +105,7 @@ TEST(scan_along, keeps_the_order) {
 TEST(scan_along, never_lets_a_sum_fall_and_is_level_on_a_zero) {
   trial t(default_engine(), test_scope() == scope::tiny ? 600 : 300'000, 1);
   const auto items =
-      t.make([&](size_t) { return t.draw() % 2 * static_cast<float>(t.draw() % 999) / 7; });
+      t.make([&](size_t) { return static_cast<float>(t.draw() % 2 * (t.draw() % 999)) / 7; });
   const device_array<float> input(t.owner(), items), output(t.owner(), {}, items.size());
   exclusive_scan_along(t.owner(), input, {items.size() / 3, 3}, output, 0.3F).wait();
   const std::vector<float> sums = t.owner().download<float>(output);
