@@ -43,7 +43,7 @@
 // it must not know that they do, and the `vector` family, which needs no barrier, has none.
 #if defined(POCL_DEVICE_ADDRESS_BITS) && LPK_VECTOR
 #define LPK_RUN_ONCE() \
-  if (get_local_id(0) != 0) return
+  if (get_local_id(1) != 0) return
 #undef barrier
 #define barrier(flags)
 #else
