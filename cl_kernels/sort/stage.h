@@ -77,7 +77,11 @@ LPK_INLINE void lpk_merge_slots(LPK_SHARED lpk_stage* stage, const lpk_sources* 
   const uint next_lanes = lpk_first_slot() + LPK_SHARE;
   const bool takes_part =
       begin < middle && middle < end && begin < next_lanes && lpk_first_slot() < end;
+#ifdef POCL_DEVICE_ADDRESS_BITS
+  lpk_held held = {0};  // PoCL 7.1's compiler crashes on a value that is unset at a barrier.
+#else
   lpk_held held;
+#endif
   uint left = 0;
   if (takes_part) left = lpk_merge_share(stage, from, begin, middle, end, &held);
   barrier(CLK_LOCAL_MEM_FENCE);  // The slots are read before any is written.
